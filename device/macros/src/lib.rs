@@ -1,0 +1,1 @@
+//! Checks and interns wavelibc's formats at compile time.

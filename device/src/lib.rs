@@ -1,0 +1,3 @@
+//! printf and fprintf for GPU kernels written in Rust.
+
+#![no_std]

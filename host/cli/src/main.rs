@@ -1,0 +1,3 @@
+//! The wavelibc command.
+
+fn main() {}

@@ -1,0 +1,1 @@
+//! Executes amdgcn machine code on the CPU.

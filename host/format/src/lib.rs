@@ -1,0 +1,1 @@
+//! Turns the arguments of wavelibc calls into text.

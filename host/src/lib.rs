@@ -1,0 +1,1 @@
+//! Launches GPU kernels and completes their wavelibc calls.

@@ -1,0 +1,3 @@
+//! The layouts and grammars that wavelibc's device and host share.
+
+#![no_std]

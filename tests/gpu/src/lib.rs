@@ -1,0 +1,1 @@
+//! Kernels beside their expected output, run on every back end.

@@ -1,0 +1,3 @@
+//! Sets up, checks and tests the project.
+
+fn main() {}
