@@ -1,0 +1,189 @@
+//! The GPU's address space: one sorted table of ranges, each backed by a host pointer.
+
+use std::alloc::{self, Layout};
+use std::ops::Range;
+use std::ptr::NonNull;
+
+use crate::Error;
+
+/// Every byte of memory that nobody has written.
+pub(crate) const GARBAGE: u8 = 0xcd;
+/// Where LDS and scratch appear among flat addresses. The kernel driver uses the same bases.
+pub(crate) const SHARED_APERTURE: u64 = 1 << 48;
+pub(crate) const PRIVATE_APERTURE: u64 = 2 << 48;
+
+/// Addresses that the emulator picks lie above every user-space pointer, so they never meet a
+/// caller's mapping, and a host pointer passed to a kernel by mistake faults.
+const FIRST_OWN_ADDRESS: u64 = 0x8000_0000_0000;
+/// Unmapped bytes after each allocation, so that an overrun faults.
+const GUARD: u64 = 1 << 21;
+const PAGE: usize = 4096;
+const MAX_ALLOCATION: u64 = 16 << 30;
+
+/// Where mapped memory lives, which decides what a kernel may assume about it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum MemoryKind {
+    /// On the GPU: always coherent among waves, and every atomic operation works.
+    Device,
+    /// Across the link: weakly ordered, counted in the statistics, with few or no atomics.
+    Host,
+}
+
+/// Page-aligned memory that the emulator owns.
+pub(crate) struct Block {
+    pointer: NonNull<u8>,
+    layout: Layout,
+}
+
+impl Block {
+    pub fn new(len: u64, fill: u8) -> Result<Self, Error> {
+        let failed = Error::OutOfMemory(len);
+        if len > MAX_ALLOCATION {
+            return Err(failed);
+        }
+        let layout =
+            Layout::from_size_align(len.max(1) as usize, PAGE).map_err(|_| failed.clone())?;
+        // SAFETY: the layout is not empty.
+        let pointer = NonNull::new(unsafe { alloc::alloc(layout) }).ok_or(failed)?;
+        // SAFETY: the allocation has `layout.size()` bytes.
+        unsafe { pointer.write_bytes(fill, layout.size()) };
+        Ok(Self { pointer, layout })
+    }
+
+    pub fn bytes(&mut self) -> &mut [u8] {
+        // SAFETY: `new` initialised the allocation, and nothing else points into a block that is
+        // not yet mapped.
+        unsafe { std::slice::from_raw_parts_mut(self.pointer.as_ptr(), self.layout.size()) }
+    }
+}
+
+impl Drop for Block {
+    fn drop(&mut self) {
+        // SAFETY: `new` allocated the pointer with this layout.
+        unsafe { alloc::dealloc(self.pointer.as_ptr(), self.layout) };
+    }
+}
+
+pub(crate) struct Region {
+    pub start: u64,
+    pub len: u64,
+    pub pointer: *mut u8,
+    pub kind: MemoryKind,
+    /// Kernels may store only at this offset and above.
+    pub writable_from: u64,
+    /// The functions of a loaded code object, by offset.
+    pub functions: Vec<(Range<u64>, String)>,
+    _owner: Option<Block>,
+}
+
+// SAFETY: the memory behind `pointer` is either owned, or promised by the caller of `Gpu::map`
+// to be usable from any thread.
+unsafe impl Send for Region {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Region {}
+
+impl Region {
+    pub fn borrowed(start: u64, pointer: *mut u8, len: usize, kind: MemoryKind) -> Self {
+        Self {
+            start,
+            len: len as u64,
+            pointer,
+            kind,
+            writable_from: 0,
+            functions: Vec::new(),
+            _owner: None,
+        }
+    }
+
+    pub fn owned(start: u64, block: Block) -> Self {
+        let (pointer, len) = (block.pointer.as_ptr(), block.layout.size());
+        Self {
+            _owner: Some(block),
+            ..Self::borrowed(start, pointer, len, MemoryKind::Device)
+        }
+    }
+}
+
+pub(crate) struct AddressSpace {
+    regions: Vec<Region>,
+    next: u64,
+}
+
+impl AddressSpace {
+    pub fn new() -> Self {
+        Self {
+            regions: Vec::new(),
+            next: FIRST_OWN_ADDRESS,
+        }
+    }
+
+    /// Picks an address for `len` bytes. It is never picked again, so a use after free faults.
+    pub fn reserve(&mut self, len: u64) -> u64 {
+        let start = self.next;
+        self.next += len.min(SHARED_APERTURE).next_multiple_of(GUARD) + GUARD;
+        start
+    }
+
+    pub fn insert(&mut self, region: Region) -> Result<u64, Error> {
+        let (address, end) = (region.start, region.start.saturating_add(region.len));
+        let at = self.regions.partition_point(|r| r.start + r.len <= address);
+        let overlaps = self.regions.get(at).is_some_and(|next| next.start < end);
+        if overlaps || address == 0 || region.len == 0 || end > SHARED_APERTURE {
+            let len = region.len as usize;
+            return Err(Error::NotFree { address, len });
+        }
+        self.regions.insert(at, region);
+        Ok(address)
+    }
+
+    pub fn remove(&mut self, address: u64) -> Result<Region, Error> {
+        match self.regions.binary_search_by_key(&address, |r| r.start) {
+            Ok(at) => Ok(self.regions.remove(at)),
+            Err(_) => Err(Error::Unmapped { address, len: 1 }),
+        }
+    }
+
+    pub fn find(&self, address: u64) -> Option<&Region> {
+        let at = self.regions.partition_point(|r| r.start + r.len <= address);
+        self.regions.get(at).filter(|r| r.start <= address)
+    }
+
+    fn pointer(&self, address: u64, len: usize) -> Result<*mut u8, Error> {
+        self.find(address)
+            .filter(|r| len as u64 <= r.start + r.len - address)
+            .map(|r| r.pointer.wrapping_add((address - r.start) as usize))
+            .ok_or(Error::Unmapped { address, len })
+    }
+
+    pub fn read(&self, address: u64, bytes: &mut [u8]) -> Result<(), Error> {
+        if !bytes.is_empty() {
+            let from = self.pointer(address, bytes.len())?;
+            // SAFETY: the range lies inside a mapping, which stays while `self` is borrowed.
+            unsafe { from.copy_to(bytes.as_mut_ptr(), bytes.len()) };
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Error> {
+        if !bytes.is_empty() {
+            let to = self.pointer(address, bytes.len())?;
+            // SAFETY: the range lies inside a mapping, which stays while `self` is borrowed.
+            unsafe { to.copy_from(bytes.as_ptr(), bytes.len()) };
+        }
+        Ok(())
+    }
+
+    /// `function+0x1c` for an address in a loaded code object.
+    pub fn function_at(&self, address: u64) -> Option<String> {
+        let region = self.find(address)?;
+        let offset = address - region.start;
+        let (range, name) = region.functions.iter().find(|f| f.0.contains(&offset))?;
+        Some(format!("{name}+{:#x}", offset - range.start))
+    }
+}
+
+/// Up to eight bytes as a number.
+pub(crate) fn little_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |n, &b| n << 8 | u64::from(b))
+}
