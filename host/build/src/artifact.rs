@@ -1,0 +1,80 @@
+//! The result of a build.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use wavelibc_wire::target::TargetId;
+
+use crate::Error;
+
+/// A code object: an ELF file for AMD, PTX for NVIDIA.
+#[derive(Clone)]
+pub struct Artifact {
+    pub(crate) path: PathBuf,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) gpu: TargetId,
+    pub(crate) warnings: String,
+    pub(crate) sources: Vec<PathBuf>,
+}
+
+impl Artifact {
+    /// The file. Only a build of the same crate with the same settings replaces it, in one step.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The file's contents.
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// The target that it was built for.
+    pub fn gpu(&self) -> TargetId {
+        self.gpu
+    }
+
+    /// The compiler's warnings, as it would print them.
+    pub fn warnings(&self) -> &str {
+        &self.warnings
+    }
+
+    /// The local files that went into it.
+    pub fn sources(&self) -> &[PathBuf] {
+        &self.sources
+    }
+
+    /// A toolchain that ignores the request for a mode still succeeds, so look at what it made.
+    pub(crate) fn check_target(&self) -> Result<(), Error> {
+        const E_FLAGS: usize = 48;
+        if self.gpu.elf_flags().is_none() {
+            return Ok(());
+        }
+        let flags = self.bytes.get(E_FLAGS..).and_then(<[u8]>::first_chunk);
+        let flags = flags.filter(|_| self.bytes.starts_with(b"\x7fELF"));
+        let flags = flags.ok_or_else(|| Error::Toolchain("the linker wrote no ELF file".into()))?;
+        let (wanted, found) = (
+            self.gpu,
+            TargetId::from_elf_flags(u32::from_le_bytes(*flags))?,
+        );
+        if found != wanted {
+            return Err(Error::WrongTarget { wanted, found });
+        }
+        Ok(())
+    }
+
+    /// Writes the file so that a reader never sees half of it. The caller holds the build lock.
+    pub(crate) fn save(&self) -> Result<(), Error> {
+        if fs::read(&self.path).is_ok_and(|old| old == self.bytes) {
+            return Ok(());
+        }
+        let partial = self.path.with_extension("partial");
+        fs::write(&partial, &self.bytes).map_err(Error::io(&partial))?;
+        fs::rename(&partial, &self.path).map_err(Error::io(&self.path))
+    }
+}
+
+impl std::fmt::Debug for Artifact {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{} for {}", self.path.display(), self.gpu)
+    }
+}

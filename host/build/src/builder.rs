@@ -1,0 +1,232 @@
+//! What to build, and the steps of a build.
+
+use std::fs::{self, File};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
+use std::os::unix::fs::MetadataExt;
+use std::path::{self, Path, PathBuf};
+use std::process::Command;
+use std::{env, io};
+
+use wavelibc_wire::target::{TargetId, Vendor};
+
+use crate::toolchain::Toolchain;
+use crate::{Artifact, Error, cargo, settings};
+
+/// Builds one kernel crate for one GPU. Any number of builds may run at once.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Builder {
+    crate_dir: PathBuf,
+    gpu: String,
+    features: Vec<String>,
+    default_features: bool,
+    debug_assertions: bool,
+    target_dir: Option<PathBuf>,
+    progress: bool,
+}
+
+impl Builder {
+    /// Starts from the folder that holds the crate's `Cargo.toml`.
+    pub fn new(crate_dir: impl AsRef<Path>) -> Builder {
+        Builder {
+            crate_dir: crate_dir.as_ref().to_owned(),
+            gpu: TargetId::default().to_string(),
+            features: Vec::new(),
+            default_features: true,
+            debug_assertions: false,
+            target_dir: None,
+            progress: false,
+        }
+    }
+
+    /// Sets the target ID, as text or as a [`TargetId`]. The default is gfx1100.
+    pub fn gpu(mut self, id: impl ToString) -> Builder {
+        self.gpu = id.to_string();
+        self
+    }
+
+    /// Adds cargo features, such as `verbose` or `wavelibc/panic-message`.
+    pub fn features(mut self, features: impl IntoIterator<Item = impl AsRef<str>>) -> Builder {
+        let names = features.into_iter().map(|name| name.as_ref().to_owned());
+        self.features.extend(names);
+        self.features.sort();
+        self.features.dedup();
+        self
+    }
+
+    /// Whether the crate's default features are on. They are by default.
+    pub fn default_features(mut self, on: bool) -> Builder {
+        self.default_features = on;
+        self
+    }
+
+    /// Turns on `debug_assert!` and overflow checks in the kernel crate. It is still optimised.
+    pub fn debug_assertions(mut self, on: bool) -> Builder {
+        self.debug_assertions = on;
+        self
+    }
+
+    /// Sets the folder for intermediate files, in place of `WAVELIBC_TARGET_DIR`.
+    pub fn target_dir(mut self, dir: impl AsRef<Path>) -> Builder {
+        self.target_dir = Some(dir.as_ref().to_owned());
+        self
+    }
+
+    /// Shows on standard error what is being compiled.
+    pub fn progress(mut self, on: bool) -> Builder {
+        self.progress = on;
+        self
+    }
+
+    /// Compiles what has changed, and returns the code object.
+    pub fn build(&self) -> Result<Artifact, Error> {
+        let gpu: TargetId = self.gpu.parse()?;
+        let dir = fs::canonicalize(&self.crate_dir).map_err(Error::io(&self.crate_dir))?;
+        let manifest = dir.join("Cargo.toml");
+        if !manifest.is_file() {
+            let reason = "it has no Cargo.toml".to_owned();
+            return Err(Error::NotACrate {
+                path: self.crate_dir.clone(),
+                reason,
+            });
+        }
+        let toolchain = Toolchain::find(&dir)?;
+        let package = cargo::describe(toolchain.cargo(), &dir)?;
+        let target_dir = (self.target_dir.clone())
+            .or_else(|| {
+                env::var_os("WAVELIBC_TARGET_DIR")
+                    .filter(|dir| !dir.is_empty())
+                    .map(PathBuf::from)
+            })
+            .unwrap_or_else(|| package.target_dir.join("wavelibc"));
+        let target_dir = path::absolute(&target_dir).map_err(Error::io(&target_dir))?;
+        let results = target_dir.join("code-objects");
+        fs::create_dir_all(&results).map_err(Error::io(&results))?;
+
+        // Cargo's own lock ends too early: its output must stay ours until we have read it.
+        let _lock = self.lock(&results.join(".lock"))?;
+        let key = self.key(&dir, gpu);
+        let command = self.command(&toolchain, gpu, &target_dir, &key);
+        let outcome = cargo::compile(command, &manifest, self.progress)?;
+        let Some(output) = outcome.output.filter(|_| outcome.succeeded) else {
+            let (path, diagnostics) = (self.crate_dir.clone(), outcome.diagnostics);
+            return Err(Error::Compile {
+                path,
+                gpu,
+                diagnostics,
+            });
+        };
+
+        let mut sources = cargo::dependencies(&output.with_extension("d"));
+        sources.extend(outcome.manifests);
+        sources.extend(["Cargo.toml", "Cargo.lock"].map(|name| package.workspace.join(name)));
+        sources.retain(|file| file.exists() && !file.starts_with(&target_dir));
+        sources.sort();
+        sources.dedup();
+        let (code, extension) = match gpu.vendor() {
+            Vendor::Nvidia => (assembly_of(&output)?, "ptx"),
+            _ => (output, "elf"),
+        };
+        let artifact = Artifact {
+            path: results.join(format!(
+                "{}-{}-{key}.{extension}",
+                package.name,
+                gpu.processor()
+            )),
+            bytes: fs::read(&code).map_err(Error::io(&code))?,
+            gpu,
+            warnings: outcome.diagnostics,
+            sources,
+        };
+        artifact.check_target()?;
+        artifact.save()?;
+        Ok(artifact)
+    }
+
+    /// Names this crate with these settings.
+    fn key(&self, dir: &Path, gpu: TargetId) -> String {
+        let mut hasher = DefaultHasher::new();
+        (dir, gpu, &self.features).hash(&mut hasher);
+        (self.default_features, self.debug_assertions).hash(&mut hasher);
+        format!("{:016x}", hasher.finish())
+    }
+
+    fn lock(&self, path: &Path) -> Result<File, Error> {
+        let file = File::create(path).map_err(Error::io(path))?;
+        if file.try_lock().is_err() {
+            if self.progress {
+                let _ = writeln!(
+                    io::stderr(),
+                    "    Blocking waiting for another kernel build"
+                );
+            }
+            file.lock().map_err(Error::io(path))?;
+        }
+        Ok(file)
+    }
+
+    fn command(
+        &self,
+        toolchain: &Toolchain,
+        gpu: TargetId,
+        target_dir: &Path,
+        key: &str,
+    ) -> Command {
+        let mut cargo = toolchain.cargo();
+        cargo
+            .args(["rustc", "--lib", "-Zbuild-std=core"])
+            .args(["--message-format=json", "--color=never"])
+            .args(["--target", gpu.triple(), "--profile", settings::PROFILE])
+            .args(["--crate-type", settings::crate_type(gpu)])
+            .arg("--target-dir")
+            .arg(target_dir)
+            .env("CARGO_BUILD_BUILD_DIR", target_dir)
+            .env(
+                "CARGO_ENCODED_RUSTFLAGS",
+                settings::all_crates(gpu).join("\x1f"),
+            )
+            // Gives a cdylib a hash in its name, as other crates have, so that builds for several
+            // GPUs stay cached side by side.
+            .env("__CARGO_DEFAULT_LIB_METADATA", "wavelibc");
+        for setting in settings::PROFILE_SETTINGS {
+            cargo.arg(format!("--config=profile.{}.{setting}", settings::PROFILE));
+        }
+        if !self.features.is_empty() {
+            cargo.arg(format!("--features={}", self.features.join(",")));
+        }
+        if !self.default_features {
+            cargo.arg("--no-default-features");
+        }
+        // Cargo would take two crates of one name, in different folders, for the same.
+        cargo.args(["--", &format!("-Cmetadata={key}")]);
+        cargo.args(settings::kernel_crate(gpu, self.debug_assertions));
+        cargo
+    }
+}
+
+/// Finds the PTX that rustc wrote beside a static library. Cargo names only a link to that
+/// library, without the hash that tells it from the builds with other settings.
+fn assembly_of(library: &Path) -> Result<PathBuf, Error> {
+    let linked = fs::metadata(library).map_err(Error::io(library))?;
+    let deps = library.with_file_name("deps");
+    let entries = fs::read_dir(&deps).map_err(Error::io(&deps))?;
+    let is_original = |entry: &fs::DirEntry| {
+        // Where the file system has no hard links, cargo copies.
+        entry.metadata().is_ok_and(|file| {
+            file.ino() == linked.ino()
+                || linked.nlink() == 1
+                    && file.len() == linked.len()
+                    && fs::read(entry.path()).ok() == fs::read(library).ok()
+        })
+    };
+    let original = entries
+        .flatten()
+        .find(is_original)
+        .map(|entry| entry.file_name());
+    let name = original
+        .as_ref()
+        .and_then(|name| name.to_str()?.strip_prefix("lib"));
+    let name = name.ok_or_else(|| Error::Toolchain(format!("no PTX in {}", deps.display())))?;
+    Ok(deps.join(name).with_extension("s"))
+}

@@ -1,0 +1,75 @@
+//! Every compiler setting of a device build.
+
+use wavelibc_wire::target::{TargetId, Vendor};
+
+/// The cargo profile of device builds. It is defined on the command line.
+pub const PROFILE: &str = "wavelibc";
+
+pub const PROFILE_SETTINGS: &[&str] = &[
+    "inherits='release'",
+    "opt-level=3",
+    "lto='fat'",
+    "codegen-units=1",
+    "panic='abort'",
+    "debug=false",
+    "strip='none'",
+    "debug-assertions=false",
+    "overflow-checks=false",
+    "incremental=false",
+    "build-override.opt-level=0",
+    "build-override.codegen-units=16",
+    "build-override.debug=false",
+];
+
+/// Flags for every crate, `core` included: each distinct list costs one build of `core`.
+pub fn all_crates(gpu: TargetId) -> Vec<String> {
+    vec![
+        format!("-Ctarget-cpu={}", gpu.processor()),
+        // A per-package profile overrides ours, but not these. Unoptimised, `core` does not
+        // compile for amdgcn; stripped, a code object has no kernel that ROCr can find.
+        "-Copt-level=3".into(),
+        "-Cdebuginfo=0".into(),
+        "-Cstrip=none".into(),
+        // Compiles a library's functions only where they are used, which few of `core`'s are.
+        "-Zhint-mostly-unused".into(),
+    ]
+}
+
+/// Flags for the kernel crate alone, where link-time optimisation generates all machine code.
+pub fn kernel_crate(gpu: TargetId, debug_assertions: bool) -> Vec<String> {
+    let checks = if debug_assertions { "on" } else { "off" };
+    let mut flags = vec![
+        format!("-Cdebug-assertions={checks}"),
+        format!("-Coverflow-checks={checks}"),
+    ];
+    flags.extend(target_id_modes(gpu));
+    if gpu.vendor() == Vendor::Nvidia {
+        flags.push("--emit=asm".into());
+    }
+    flags
+}
+
+/// PTX is the assembly of a static library, which needs no bitcode linker.
+pub fn crate_type(gpu: TargetId) -> &'static str {
+    match gpu.vendor() {
+        Vendor::Nvidia => "staticlib",
+        _ => "cdylib",
+    }
+}
+
+/// Asks for the xnack and sramecc modes. LLVM 22 takes them as target features; later releases
+/// take the module flags `amdgpu.xnack` and `amdgpu.sramecc`, and only this function will change.
+fn target_id_modes(gpu: TargetId) -> Option<String> {
+    let features: Vec<String> = gpu
+        .features()
+        .into_iter()
+        .filter_map(|(name, mode)| Some(format!("{}{name}", mode.sign()?)))
+        .collect();
+    (!features.is_empty()).then(|| format!("-Ctarget-feature={}", features.join(",")))
+}
+
+/// Whether a warning is about the flags above rather than about the user's code.
+pub fn is_own_warning(message: &str) -> bool {
+    message.contains("-Ctarget-feature")
+        && (message.contains("xnack") || message.contains("sramecc"))
+}
