@@ -2,4 +2,11 @@
 
 #![no_std]
 
+pub mod call;
+pub mod client;
+pub mod record;
+pub mod ring;
 pub mod target;
+
+/// The version of every layout here. A code object carries it in its client.
+pub const VERSION: u32 = 1;

@@ -1,0 +1,136 @@
+//! The writing end. Every lane of a wave runs these functions with the same arguments.
+//!
+//! They are inlined so that all the wave operations of a call end up in one function.
+
+use core::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
+
+use super::{CLOSED, HostMemory, Stamp, Word, distance};
+
+/// A waiter takes one nap for each 2^10 bytes that the host must still read.
+const BYTES_PER_NAP_LOG2: u32 = 10;
+const MAX_NAPS: u32 = 1023;
+
+/// A ticket 2 TiB ahead of the host is taken to come from a damaged head, and its call is dropped.
+const ABSURD_DISTANCE_LOG2: u32 = 41;
+
+/// The lanes that arrived at a call together.
+pub trait Lanes: Copy {
+    /// Whether this lane acts for all.
+    fn is_leader(self) -> bool;
+    /// The leader's `value`.
+    fn broadcast(self, value: u64) -> u64;
+    /// Waits for the other lanes.
+    fn converge(self);
+    /// A fence at system scope.
+    fn fence(self, order: Ordering);
+    /// Sleeps for a few microseconds.
+    fn nap(self);
+}
+
+/// A ring's words in device memory. All accesses are relaxed.
+pub trait DeviceMemory {
+    /// Adds to the head and returns its old value.
+    fn advance_head(&self, bytes: u64) -> u64;
+    /// The copy of the limit. It may be old, which is safe: the limit only grows.
+    fn limit_copy(&self) -> u64;
+    /// Replaces the copy of the limit.
+    fn set_limit_copy(&self, limit: u64);
+}
+
+/// Reserves `bytes`, a multiple of the unit, and returns their position.
+#[inline(always)]
+pub fn take_ticket(lanes: impl Lanes, ring: &impl DeviceMemory, bytes: u64) -> u64 {
+    let mut ticket = 0;
+    if lanes.is_leader() {
+        ticket = ring.advance_head(bytes);
+    }
+    lanes.broadcast(ticket)
+}
+
+/// Waits until the limit reaches `position`. False if it never will.
+///
+/// There is no acquire: the wave reads nothing that the host wrote, and a GPU issues no store
+/// before the branch that leads to it is resolved.
+#[inline(always)]
+#[must_use]
+pub fn await_limit<R>(lanes: impl Lanes, ring: &R, position: u64) -> bool
+where
+    R: HostMemory + DeviceMemory,
+{
+    loop {
+        let limit = lanes.broadcast(ring.limit_copy());
+        let missing = distance(limit, position);
+        if missing <= 0 {
+            return true;
+        }
+        if (limit & CLOSED) | (missing >> ABSURD_DISTANCE_LOG2) as u64 != 0 {
+            return false;
+        }
+        let limit = lanes.broadcast(ring.load(Word::Limit, Relaxed));
+        ring.set_limit_copy(limit);
+        back_off(lanes, distance(limit, position));
+    }
+}
+
+/// Sleeps longer the further back the wave is, so that the one the host needs gets the bus.
+#[inline(always)]
+fn back_off(lanes: impl Lanes, missing: i64) {
+    let mut naps = (((missing - 1) >> BYTES_PER_NAP_LOG2) as i32).min(MAX_NAPS as i32);
+    while naps >= 0 {
+        lanes.nap();
+        naps -= 1;
+    }
+}
+
+/// Whether a record that ends at `end` is known never to fit, so that none of it is written.
+#[inline(always)]
+pub fn never_fits(lanes: impl Lanes, ring: &impl DeviceMemory, end: u64) -> bool {
+    let limit = lanes.broadcast(ring.limit_copy());
+    limit & CLOSED != 0 && distance(limit, end) > 0
+}
+
+/// Hands the piece from `start` to `end` to the host, once every lane has written its part.
+#[inline(always)]
+pub fn publish(lanes: impl Lanes, ring: &impl HostMemory, start: u64, end: u64, flags: Stamp) {
+    // Where lanes run independently, the leader's fence must also come after the others' stores.
+    lanes.converge();
+    // Pairs with the acquire in `reader::inspect`.
+    lanes.fence(Release);
+    lanes.converge();
+    if lanes.is_leader() {
+        let stamp = end | flags.union(Stamp::PUBLISHED).bits();
+        ring.store(Word::Stamp(start), stamp, Relaxed);
+    }
+}
+
+/// The limit that shows that the host has dealt with everything before `end`.
+#[inline(always)]
+pub fn limit_once_read(ring: &impl HostMemory, end: u64) -> u64 {
+    end.wrapping_add(ring.capacity().0 as u64)
+}
+
+/// Waits until the host has answered the record that ends at `end`. False if it never will.
+///
+/// This polls the host's own word, not the copy, since the answer must be acquired from the host.
+/// The number of mailboxes bounds the number of waves that do so.
+#[inline(always)]
+#[must_use]
+pub fn await_answer(lanes: impl Lanes, ring: &impl HostMemory, end: u64) -> bool {
+    let wanted = limit_once_read(ring, end);
+    loop {
+        // Every lane loads, so that every lane's fence has a load to pair with the release.
+        let limit = lanes.broadcast(ring.load(Word::Limit, Relaxed));
+        let missing = distance(limit, wanted);
+        if missing <= 0 {
+            lanes.converge();
+            // Pairs with the release in `reader::set_limit`.
+            lanes.fence(Acquire);
+            lanes.converge();
+            return true;
+        }
+        if limit & CLOSED != 0 {
+            return false;
+        }
+        back_off(lanes, missing);
+    }
+}
