@@ -4,6 +4,7 @@
 
 pub mod call;
 pub mod client;
+mod processors;
 pub mod record;
 pub mod ring;
 pub mod target;

@@ -3,12 +3,10 @@
 //! An ID is a processor with its `sramecc` and `xnack` modes, as in `gfx942:sramecc+:xnack-`, or
 //! an NVIDIA architecture such as `sm_90`.
 
-mod processors;
-
 use core::fmt;
 use core::str::FromStr;
 
-use processors::{PROCESSORS, Processor};
+use crate::processors::{self, PROCESSORS, Processor};
 
 /// Who makes a GPU.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
