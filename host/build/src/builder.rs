@@ -11,18 +11,22 @@ use std::{env, io};
 use wavelibc_wire::target::{TargetId, Vendor};
 
 use crate::toolchain::Toolchain;
-use crate::{Artifact, Error, cargo, settings};
+use crate::{Artifact, Error, cargo, foreign, settings};
 
 /// Builds one kernel crate for one GPU. Any number of builds may run at once.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Builder {
     crate_dir: PathBuf,
-    gpu: String,
+    pub(crate) gpu: Option<String>,
     features: Vec<String>,
     default_features: bool,
     debug_assertions: bool,
     target_dir: Option<PathBuf>,
+    pub(crate) fallback_target_dir: Option<PathBuf>,
+    code_object_version: Option<u32>,
+    linked: Vec<PathBuf>,
+    c_flags: Vec<String>,
     progress: bool,
 }
 
@@ -31,18 +35,22 @@ impl Builder {
     pub fn new(crate_dir: impl AsRef<Path>) -> Builder {
         Builder {
             crate_dir: crate_dir.as_ref().to_owned(),
-            gpu: TargetId::default().to_string(),
+            gpu: None,
             features: Vec::new(),
             default_features: true,
             debug_assertions: false,
             target_dir: None,
+            fallback_target_dir: None,
+            code_object_version: None,
+            linked: Vec::new(),
+            c_flags: Vec::new(),
             progress: false,
         }
     }
 
     /// Sets the target ID, as text or as a [`TargetId`]. The default is gfx1100.
     pub fn gpu(mut self, id: impl ToString) -> Builder {
-        self.gpu = id.to_string();
+        self.gpu = Some(id.to_string());
         self
     }
 
@@ -67,6 +75,24 @@ impl Builder {
         self
     }
 
+    /// Sets AMD's code object version: 6, the default, or 5 for ROCm releases that cannot load 6.
+    pub fn code_object_version(mut self, version: u32) -> Builder {
+        self.code_object_version = Some(version).filter(|&version| version != 6);
+        self
+    }
+
+    /// Links in a C file, which clang compiles, or an object or bitcode file. AMD only.
+    pub fn link(mut self, file: impl AsRef<Path>) -> Builder {
+        self.linked.push(file.as_ref().to_owned());
+        self
+    }
+
+    /// Adds a flag for clang, such as `-DN=4`.
+    pub fn c_flag(mut self, flag: impl Into<String>) -> Builder {
+        self.c_flags.push(flag.into());
+        self
+    }
+
     /// Sets the folder for intermediate files, in place of `WAVELIBC_TARGET_DIR`.
     pub fn target_dir(mut self, dir: impl AsRef<Path>) -> Builder {
         self.target_dir = Some(dir.as_ref().to_owned());
@@ -81,7 +107,7 @@ impl Builder {
 
     /// Compiles what has changed, and returns the code object.
     pub fn build(&self) -> Result<Artifact, Error> {
-        let gpu: TargetId = self.gpu.parse()?;
+        let gpu = self.target()?;
         let dir = fs::canonicalize(&self.crate_dir).map_err(Error::io(&self.crate_dir))?;
         let manifest = dir.join("Cargo.toml");
         if !manifest.is_file() {
@@ -99,6 +125,7 @@ impl Builder {
                     .filter(|dir| !dir.is_empty())
                     .map(PathBuf::from)
             })
+            .or_else(|| self.fallback_target_dir.clone())
             .unwrap_or_else(|| package.target_dir.join("wavelibc"));
         let target_dir = path::absolute(&target_dir).map_err(Error::io(&target_dir))?;
         let results = target_dir.join("code-objects");
@@ -107,7 +134,14 @@ impl Builder {
         // Cargo's own lock ends too early: its output must stay ours until we have read it.
         let _lock = self.lock(&results.join(".lock"))?;
         let key = self.key(&dir, gpu);
-        let command = self.command(&toolchain, gpu, &target_dir, &key);
+        let mut c_flags = self.c_flags.clone();
+        c_flags.extend(
+            self.code_object_version
+                .map(|n| format!("-mcode-object-version={n}")),
+        );
+        let foreign = foreign::prepare(&self.linked, &c_flags, gpu, &target_dir.join("foreign"))?;
+        let mut command = self.command(&toolchain, gpu, &target_dir, &key);
+        command.args(&foreign.rustc_flags);
         let outcome = cargo::compile(command, &manifest, self.progress)?;
         let Some(output) = outcome.output.filter(|_| outcome.succeeded) else {
             let (path, diagnostics) = (self.crate_dir.clone(), outcome.diagnostics);
@@ -120,6 +154,7 @@ impl Builder {
 
         let mut sources = cargo::dependencies(&output.with_extension("d"));
         sources.extend(outcome.manifests);
+        sources.extend(foreign.sources);
         sources.extend(["Cargo.toml", "Cargo.lock"].map(|name| package.workspace.join(name)));
         sources.retain(|file| file.exists() && !file.starts_with(&target_dir));
         sources.sort();
@@ -136,7 +171,7 @@ impl Builder {
             )),
             bytes: fs::read(&code).map_err(Error::io(&code))?,
             gpu,
-            warnings: outcome.diagnostics,
+            warnings: foreign.warnings + &outcome.diagnostics,
             sources,
         };
         artifact.check_target()?;
@@ -144,10 +179,36 @@ impl Builder {
         Ok(artifact)
     }
 
+    /// The target, if the other settings suit it.
+    fn target(&self) -> Result<TargetId, Error> {
+        let gpu = self
+            .gpu
+            .as_deref()
+            .map_or(Ok(TargetId::default()), str::parse)?;
+        let amd = gpu.vendor() == Vendor::Amd;
+        Err(Error::Unsupported(match self.code_object_version {
+            Some(_) if !amd => format!("{gpu} takes PTX, which has no code object version"),
+            Some(5) if gpu.is_generic() => format!("{gpu} needs code object version 6"),
+            Some(version) if version != 5 => {
+                format!("code object version {version} cannot be built: 5 and 6 can")
+            }
+            _ if !amd && !self.linked.is_empty() => {
+                format!("C and object files can be linked for AMD GPUs only, not for {gpu}")
+            }
+            _ => return Ok(gpu),
+        }))
+    }
+
     /// Names this crate with these settings.
     fn key(&self, dir: &Path, gpu: TargetId) -> String {
         let mut hasher = DefaultHasher::new();
-        (dir, gpu, &self.features).hash(&mut hasher);
+        let linked: Vec<_> = self
+            .linked
+            .iter()
+            .map(|file| path::absolute(file).ok())
+            .collect();
+        (dir, gpu, &self.features, self.code_object_version).hash(&mut hasher);
+        (linked, &self.c_flags).hash(&mut hasher);
         (self.default_features, self.debug_assertions).hash(&mut hasher);
         format!("{:016x}", hasher.finish())
     }
@@ -175,7 +236,8 @@ impl Builder {
     ) -> Command {
         let mut cargo = toolchain.cargo();
         cargo
-            .args(["rustc", "--lib", "-Zbuild-std=core"])
+            .args(["rustc", "--lib"])
+            .args(settings::STANDARD_LIBRARY)
             .args(["--message-format=json", "--color=never"])
             .args(["--target", gpu.triple(), "--profile", settings::PROFILE])
             .args(["--crate-type", settings::crate_type(gpu)])
@@ -184,7 +246,7 @@ impl Builder {
             .env("CARGO_BUILD_BUILD_DIR", target_dir)
             .env(
                 "CARGO_ENCODED_RUSTFLAGS",
-                settings::all_crates(gpu).join("\x1f"),
+                settings::all_crates(gpu, self.code_object_version).join("\x1f"),
             )
             // Gives a cdylib a hash in its name, as other crates have, so that builds for several
             // GPUs stay cached side by side.

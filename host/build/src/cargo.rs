@@ -97,7 +97,10 @@ impl Outcome {
                 let text = message["message"]["rendered"].as_str().unwrap_or_default();
                 let warning = message["message"]["level"] == "warning";
                 if !(warning && settings::is_own_warning(text)) {
-                    self.diagnostics += text;
+                    self.diagnostics.extend(
+                        text.split_inclusive('\n')
+                            .filter(|line| !is_linker_command(line)),
+                    );
                 }
             }
             Some("compiler-artifact") if local => {
@@ -110,6 +113,11 @@ impl Outcome {
             _ => {}
         }
     }
+}
+
+/// The linker's command line, all of it ours, would bury the linker's message.
+fn is_linker_command(line: &str) -> bool {
+    line.contains(r#""-flavor" "gnu""#) || line.contains("to show all linker arguments")
 }
 
 /// Shows cargo's progress lines if asked to, and returns the others.

@@ -29,6 +29,9 @@ pub enum Error {
     /// A compiler is absent, too old or does not work.
     #[error("{0}")]
     Toolchain(String),
+    /// The settings do not go together.
+    #[error("{0}")]
+    Unsupported(String),
     /// The code does not compile or link.
     #[error("could not build {} for {gpu}\n{diagnostics}", path.display())]
     Compile {

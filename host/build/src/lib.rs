@@ -13,7 +13,9 @@
 mod artifact;
 mod builder;
 mod cargo;
+mod embed;
 mod error;
+mod foreign;
 mod settings;
 mod toolchain;
 

@@ -1,9 +1,17 @@
 //! Every compiler setting of a device build.
 
+use std::path::Path;
+
 use wavelibc_wire::target::{TargetId, Vendor};
 
 /// The cargo profile of device builds. It is defined on the command line.
 pub const PROFILE: &str = "wavelibc";
+
+/// amdgcn has no libc to supply `memcmp` and its kin.
+pub const STANDARD_LIBRARY: [&str; 2] = [
+    "-Zbuild-std=core",
+    "-Zbuild-std-features=compiler-builtins-mem",
+];
 
 pub const PROFILE_SETTINGS: &[&str] = &[
     "inherits='release'",
@@ -22,8 +30,8 @@ pub const PROFILE_SETTINGS: &[&str] = &[
 ];
 
 /// Flags for every crate, `core` included: each distinct list costs one build of `core`.
-pub fn all_crates(gpu: TargetId) -> Vec<String> {
-    vec![
+pub fn all_crates(gpu: TargetId, code_object_version: Option<u32>) -> Vec<String> {
+    let mut flags = vec![
         format!("-Ctarget-cpu={}", gpu.processor()),
         // A per-package profile overrides ours, but not these. Unoptimised, `core` does not
         // compile for amdgcn; stripped, a code object has no kernel that ROCr can find.
@@ -32,7 +40,11 @@ pub fn all_crates(gpu: TargetId) -> Vec<String> {
         "-Cstrip=none".into(),
         // Compiles a library's functions only where they are used, which few of `core`'s are.
         "-Zhint-mostly-unused".into(),
-    ]
+    ];
+    flags.extend(
+        code_object_version.map(|n| format!("-Cllvm-args=--amdhsa-code-object-version={n}")),
+    );
+    flags
 }
 
 /// Flags for the kernel crate alone, where link-time optimisation generates all machine code.
@@ -43,11 +55,43 @@ pub fn kernel_crate(gpu: TargetId, debug_assertions: bool) -> Vec<String> {
         format!("-Coverflow-checks={checks}"),
     ];
     flags.extend(target_id_modes(gpu));
-    if gpu.vendor() == Vendor::Nvidia {
-        flags.push("--emit=asm".into());
-    }
+    flags.push(match gpu.vendor() {
+        Vendor::Nvidia => "--emit=asm".into(),
+        // A missing function would otherwise show only when a runtime refuses to load the code.
+        _ => "-Clink-arg=--no-undefined".into(),
+    });
     flags
 }
+
+/// Clang's flags for a C file.
+pub fn c_file(gpu: TargetId) -> Vec<String> {
+    let mut flags = vec![format!("--target={}", gpu.triple()), format!("-mcpu={gpu}")];
+    // Unless freestanding, clang turns `printf` into a call to OpenCL's runtime.
+    let fixed = [
+        "-ffreestanding",
+        "-nogpulib",
+        "-nostdlibinc",
+        "-O2",
+        "-flto",
+        "-c",
+    ];
+    flags.extend(fixed.map(String::from));
+    flags
+}
+
+/// More flags for a kernel crate that is linked with C. The linker then compiles both as one
+/// module, so that a call into the library needs no dynamic stack.
+pub fn foreign_link(exports: &Path) -> Vec<String> {
+    vec![
+        "-Clinker-plugin-lto".into(),
+        // A kernel's descriptor symbol does not exist until the linker has generated its code.
+        "-Clink-arg=--undefined-version".into(),
+        format!("-Clink-arg=--version-script={}", exports.display()),
+    ]
+}
+
+/// rustc's version script hides all that Rust does not define, C's kernels too. This outranks it.
+pub const FOREIGN_EXPORTS: &str = "{ global: [A-Za-z_]*; };\n";
 
 /// PTX is the assembly of a static library, which needs no bitcode linker.
 pub fn crate_type(gpu: TargetId) -> &'static str {

@@ -1,0 +1,120 @@
+//! Prepares C files, and objects from other compilers, for the link.
+
+use std::ffi::OsString;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::ErrorKind;
+use std::path::{self, Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::{env, fs};
+
+use wavelibc_wire::target::TargetId;
+
+use crate::{Error, cargo, settings};
+
+const HEADERS: [(&str, &str); 4] = [
+    ("assert.h", include_str!("../include/assert.h")),
+    ("stdio.h", include_str!("../include/stdio.h")),
+    ("stdlib.h", include_str!("../include/stdlib.h")),
+    ("string.h", include_str!("../include/string.h")),
+];
+
+/// What the foreign files add to a build.
+#[derive(Default)]
+pub struct Foreign {
+    pub rustc_flags: Vec<String>,
+    pub sources: Vec<PathBuf>,
+    pub warnings: String,
+}
+
+/// Compiles the C among `files`, working in `dir`. The caller holds the build lock.
+pub fn prepare(
+    files: &[PathBuf],
+    c_flags: &[String],
+    gpu: TargetId,
+    dir: &Path,
+) -> Result<Foreign, Error> {
+    let mut foreign = Foreign::default();
+    if files.is_empty() {
+        return Ok(foreign);
+    }
+    let include = dir.join("include");
+    fs::create_dir_all(&include).map_err(Error::io(&include))?;
+    for (name, text) in HEADERS {
+        write_if_changed(&include.join(name), text.as_bytes())?;
+    }
+    let exports = dir.join("exports.map");
+    write_if_changed(&exports, settings::FOREIGN_EXPORTS.as_bytes())?;
+    foreign.rustc_flags = settings::foreign_link(&exports);
+
+    for file in files {
+        let mut bytes = fs::read(file).map_err(Error::io(file))?;
+        foreign
+            .sources
+            .push(path::absolute(file).map_err(Error::io(file))?);
+        if file.extension().is_some_and(|extension| extension == "c") {
+            let depfile = dir.join("headers.d");
+            let output = clang(|clang| {
+                clang
+                    .args(settings::c_file(gpu))
+                    .args(c_flags)
+                    .arg("-isystem")
+                    .arg(&include);
+                clang
+                    .args(["-MMD", "-MF"])
+                    .arg(&depfile)
+                    .args(["-o", "-", "--"])
+                    .arg(file);
+            })?;
+            let diagnostics = String::from_utf8_lossy(&output.stderr);
+            if !output.status.success() {
+                return Err(Error::Compile {
+                    path: file.clone(),
+                    gpu,
+                    diagnostics: diagnostics.trim_end().to_owned(),
+                });
+            }
+            foreign.warnings += &diagnostics;
+            let headers = cargo::dependencies(&depfile).into_iter();
+            foreign
+                .sources
+                .extend(headers.filter_map(|header| path::absolute(header).ok()));
+            bytes = output.stdout;
+        }
+        // Cargo does not watch linker inputs, but it does notice a new name.
+        let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(&bytes);
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        let object = dir.join(format!("{stem}-{hash:016x}.o"));
+        write_if_changed(&object, &bytes)?;
+        foreign
+            .rustc_flags
+            .push(format!("-Clink-arg={}", object.display()));
+    }
+    Ok(foreign)
+}
+
+/// Runs the first clang that exists.
+fn clang(add_arguments: impl Fn(&mut Command)) -> Result<Output, Error> {
+    let names = match env::var_os("WAVELIBC_CLANG") {
+        Some(name) => vec![name],
+        None => vec![OsString::from("clang-22"), OsString::from("clang")],
+    };
+    for name in &names {
+        let mut command = Command::new(name);
+        add_arguments(command.stdin(Stdio::null()));
+        match command.output() {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {}
+            result => return result.map_err(Error::io(name.as_ref())),
+        }
+    }
+    Err(Error::Toolchain(format!(
+        "C kernels need clang 22, and {} was not found: install it, or name it in WAVELIBC_CLANG",
+        names[0].display()
+    )))
+}
+
+fn write_if_changed(path: &Path, bytes: &[u8]) -> Result<(), Error> {
+    if fs::read(path).is_ok_and(|old| old == bytes) {
+        return Ok(());
+    }
+    fs::write(path, bytes).map_err(Error::io(path))
+}
