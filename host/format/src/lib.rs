@@ -1,1 +1,21 @@
 //! Turns the arguments of wavelibc calls into text.
+//!
+//! [`Sites`] renders the calls of the macros, and [`CFormat`] those of the C functions. Formats are
+//! parsed once, rendering allocates nothing, and no input is trusted.
+
+#![forbid(unsafe_code)]
+
+mod c;
+mod decimal;
+mod digits;
+mod error;
+mod rust;
+mod sites;
+mod value;
+mod writer;
+
+pub use c::CFormat;
+pub use error::Error;
+pub use sites::{Site, Sites};
+pub use value::Value;
+pub use writer::Out;

@@ -1,0 +1,150 @@
+//! Reads arguments out of a `va_list`'s block or a macro's payload.
+
+use wavelibc_wire::c_format::{ArgType, Conversion, Element};
+use wavelibc_wire::value::{NULL_STRING, UNICODE_CHAR};
+
+use crate::Error;
+
+pub(super) struct Arguments<'a> {
+    pub(super) bytes: &'a [u8],
+    pub(super) offsets: &'a [usize],
+    pub(super) encoding: Encoding<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Encoding<'a> {
+    Varargs { strings: &'a [Option<&'a [u8]>] },
+    Macro { types: &'a [ArgType], doubles: bool },
+}
+
+/// What `%c` or `%lc` prints.
+pub(super) enum Character {
+    Byte(u8),
+    Wide(u32),
+}
+
+/// One element of a vector.
+pub(super) enum Lane {
+    Integer(u64),
+    Single(f32),
+    Double(f64),
+}
+
+/// Where each argument starts in a macro's payload; `None` if a string's length is not there.
+#[inline]
+pub(super) fn offsets(
+    types: &[ArgType],
+    doubles: bool,
+    payload: &[u8],
+) -> impl Iterator<Item = Option<usize>> {
+    let mut end = 0;
+    types.iter().map(move |&arg_type| {
+        let start = end;
+        end += match arg_type {
+            ArgType::Int | ArgType::Char | ArgType::WideChar => 4,
+            ArgType::Double if !doubles => 4,
+            ArgType::Long | ArgType::Pointer | ArgType::Double => 8,
+            ArgType::Vector(element, lanes) => {
+                (element.size() * usize::from(lanes)).next_multiple_of(4)
+            }
+            ArgType::String | ArgType::WideString => {
+                4 + inline_string(payload, start)?
+                    .map_or(0, <[u8]>::len)
+                    .next_multiple_of(4)
+            }
+        };
+        Some(start)
+    })
+}
+
+/// The outer `None` is a payload that ends too early, the inner one a null string.
+#[inline]
+fn inline_string(payload: &[u8], start: usize) -> Option<Option<&[u8]>> {
+    let (len, rest) = payload.get(start..)?.split_first_chunk()?;
+    match u32::from_le_bytes(*len) {
+        NULL_STRING => Some(None),
+        len => rest.get(..len as usize).map(Some),
+    }
+}
+
+impl<'a> Arguments<'a> {
+    #[inline(always)]
+    fn read<const N: usize>(&self, index: u16, skip: usize) -> Result<[u8; N], Error> {
+        let start = self.offsets[usize::from(index)] + skip;
+        match self.bytes.get(start..).and_then(<[u8]>::first_chunk) {
+            Some(bytes) => Ok(*bytes),
+            None => Err(Error::TRUNCATED),
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn int(&self, index: u16) -> Result<u32, Error> {
+        self.read(index, 0).map(u32::from_le_bytes)
+    }
+
+    #[inline(always)]
+    pub(super) fn long(&self, index: u16) -> Result<u64, Error> {
+        self.read(index, 0).map(u64::from_le_bytes)
+    }
+
+    #[inline(always)]
+    pub(super) fn floats_are_single(&self) -> bool {
+        matches!(self.encoding, Encoding::Macro { doubles: false, .. })
+    }
+
+    #[inline(always)]
+    pub(super) fn float(&self, index: u16) -> Result<f64, Error> {
+        if self.floats_are_single() {
+            self.int(index).map(|bits| f32::from_bits(bits).into())
+        } else {
+            self.long(index).map(f64::from_bits)
+        }
+    }
+
+    pub(super) fn character(&self, conversion: &Conversion) -> Result<Character, Error> {
+        let word = self.int(conversion.argument)?;
+        Ok(match self.encoding {
+            _ if conversion.arg_type == ArgType::WideChar => Character::Wide(word),
+            Encoding::Macro { types, .. }
+                if types[usize::from(conversion.argument)] == ArgType::Char
+                    && word & UNICODE_CHAR != 0 =>
+            {
+                Character::Wide(word & !UNICODE_CHAR)
+            }
+            _ => Character::Byte(word as u8),
+        })
+    }
+
+    /// The string of argument `index`, which the `ordinal`th string conversion prints.
+    #[inline]
+    pub(super) fn string(&self, index: u16, ordinal: usize) -> Result<Option<&'a [u8]>, Error> {
+        match self.encoding {
+            Encoding::Varargs { strings } => strings.get(ordinal).copied(),
+            Encoding::Macro { .. } => inline_string(self.bytes, self.offsets[usize::from(index)]),
+        }
+        .ok_or(Error::TRUNCATED)
+    }
+
+    pub(super) fn lane(&self, index: u16, element: Element, lane: u8) -> Result<Lane, Error> {
+        let skip = element.size() * usize::from(lane);
+        Ok(match element {
+            Element::Char => Lane::Integer(u8::from_le_bytes(self.read(index, skip)?).into()),
+            Element::Short => Lane::Integer(u16::from_le_bytes(self.read(index, skip)?).into()),
+            Element::Int => Lane::Integer(u32::from_le_bytes(self.read(index, skip)?).into()),
+            Element::Long => Lane::Integer(u64::from_le_bytes(self.read(index, skip)?)),
+            Element::Half => Lane::Single(widen_half(u16::from_le_bytes(self.read(index, skip)?))),
+            Element::Float => Lane::Single(f32::from_le_bytes(self.read(index, skip)?)),
+            Element::Double => Lane::Double(f64::from_le_bytes(self.read(index, skip)?)),
+        })
+    }
+}
+
+fn widen_half(bits: u16) -> f32 {
+    let (exponent, fraction) = (u32::from(bits >> 10 & 31), u32::from(bits & 1023));
+    let magnitude = match exponent {
+        0 => (fraction as f32 / (1 << 24) as f32).to_bits(),
+        31 => 255 << 23 | fraction << 13,
+        _ => (exponent + 127 - 15) << 23 | fraction << 13,
+    };
+    f32::from_bits(u32::from(bits >> 15) << 31 | magnitude)
+}

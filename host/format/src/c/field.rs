@@ -1,0 +1,71 @@
+//! Width, sign and padding, which all conversions share.
+
+use wavelibc_wire::c_format::Flags;
+
+use crate::writer::Writer;
+
+/// A conversion's options, with every `*` replaced by its argument.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Field {
+    pub(super) flags: Flags,
+    pub(super) letter: u8,
+    pub(super) width: usize,
+    pub(super) precision: Option<usize>,
+}
+
+impl Field {
+    #[inline(always)]
+    pub(super) fn has(&self, flag: Flags) -> bool {
+        self.flags.contains(flag)
+    }
+
+    #[inline(always)]
+    pub(super) fn sign(&self, negative: bool) -> Option<u8> {
+        if negative {
+            Some(b'-')
+        } else if self.has(Flags::PLUS) {
+            Some(b'+')
+        } else {
+            self.has(Flags::SPACE).then_some(b' ')
+        }
+    }
+
+    /// Writes what precedes a body of `len` bytes, and returns how many spaces must follow it.
+    #[inline(always)]
+    pub(super) fn open(
+        &self,
+        writer: &mut Writer,
+        sign: Option<u8>,
+        prefix: &[u8],
+        len: usize,
+        zeros: bool,
+    ) -> usize {
+        let padding = self
+            .width
+            .saturating_sub(usize::from(sign.is_some()) + prefix.len() + len);
+        let (before, between, after) = if self.has(Flags::LEFT) {
+            (0, 0, padding)
+        } else if zeros && self.has(Flags::ZERO) {
+            (0, padding, 0)
+        } else {
+            (padding, 0, 0)
+        };
+        writer.fill(b' ', before);
+        if let Some(sign) = sign {
+            writer.buffer.push(sign);
+        }
+        for &byte in prefix {
+            writer.buffer.push(byte);
+        }
+        writer.fill(b'0', between);
+        after
+    }
+
+    /// Writes `bytes`, padded with spaces.
+    #[inline]
+    pub(super) fn text(&self, writer: &mut Writer, sign: Option<u8>, bytes: &[u8]) {
+        let after = self.open(writer, sign, b"", bytes.len(), false);
+        writer.bytes(bytes);
+        writer.fill(b' ', after);
+    }
+}

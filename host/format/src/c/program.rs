@@ -1,0 +1,256 @@
+//! A format as a list of steps, and the loop that runs them.
+
+use std::mem;
+
+use wavelibc_wire::c_format::{ArgType, Conversion, Count, Flags, Piece, Pieces};
+
+use super::arguments::{Arguments, Lane};
+use super::field::Field;
+use super::text::Encoded;
+use super::{float, integer, text};
+use crate::writer::{Literal, Writer};
+use crate::{Error, Out, Value};
+
+#[derive(Clone, Debug)]
+pub(super) struct Program {
+    steps: Box<[Step]>,
+    tail: Literal,
+}
+
+#[derive(Clone, Debug)]
+struct Step {
+    before: Literal,
+    conversion: Conversion,
+    /// The options that are written in the format.
+    field: Field,
+    shortcut: Shortcut,
+    /// How many string conversions come earlier.
+    string_ordinal: usize,
+}
+
+/// The commonest conversions skip the handling of options that they do not have.
+#[derive(Clone, Copy, Debug)]
+enum Shortcut {
+    None,
+    Int,
+    Fixed { places: usize },
+}
+
+impl Program {
+    /// `format` has been checked.
+    pub(super) fn compile(format: &[u8]) -> Self {
+        let mut steps = Vec::new();
+        let mut literal = Literal::default();
+        let mut strings = 0;
+        for piece in Pieces::new(format).flatten() {
+            match piece {
+                Piece::Text(bytes) => literal.push(bytes),
+                Piece::Conversion(conversion) => {
+                    steps.push(Step::new(mem::take(&mut literal), conversion, strings));
+                    strings += usize::from(conversion.letter == b's');
+                }
+            }
+        }
+        Self {
+            steps: steps.into(),
+            tail: literal,
+        }
+    }
+
+    pub(super) fn render(&self, arguments: &Arguments, out: &mut dyn Out) -> Result<usize, Error> {
+        Writer::run(out, |writer| {
+            for step in &self.steps {
+                step.before.write(writer);
+                let index = step.conversion.argument;
+                match step.shortcut {
+                    Shortcut::Int => {
+                        integer::write_plain(writer, (arguments.int(index)? as i32).into())
+                    }
+                    Shortcut::Fixed { places } => {
+                        float::write_plain(writer, &step.field, arguments.float(index)?, places)
+                    }
+                    Shortcut::None => step.write(writer, arguments)?,
+                }
+                writer.checkpoint()?;
+            }
+            self.tail.write(writer);
+            Ok(())
+        })
+    }
+
+    /// An argument that is printed more than once has the type of its first conversion.
+    pub(super) fn values(&self, arguments: &Arguments) -> Result<Vec<Value>, Error> {
+        let mut printed = vec![None; arguments.offsets.len()];
+        for step in &self.steps {
+            printed[usize::from(step.conversion.argument)].get_or_insert(step);
+        }
+        let value = |(step, index): (Option<&Step>, u16)| match step {
+            Some(step) => step.value(arguments),
+            None => Ok(Value::Signed((arguments.int(index)? as i32).into())),
+        };
+        printed.into_iter().zip(0..).map(value).collect()
+    }
+}
+
+impl Step {
+    fn new(before: Literal, conversion: Conversion, string_ordinal: usize) -> Self {
+        let fixed = |count| {
+            if let Count::Fixed(number) = count {
+                Some(number as usize)
+            } else {
+                None
+            }
+        };
+        let Conversion {
+            flags,
+            width,
+            precision,
+            letter,
+            arg_type,
+            integer_bytes,
+            ..
+        } = conversion;
+        let field = Field {
+            flags,
+            letter,
+            width: fixed(width).unwrap_or(0),
+            precision: fixed(precision),
+        };
+        let shortcut = match (arg_type, letter, precision) {
+            _ if !flags.is_empty() || width != Count::None => Shortcut::None,
+            (ArgType::Int, b'd' | b'i', Count::None) if integer_bytes == 4 => Shortcut::Int,
+            (ArgType::Double, b'f', Count::None | Count::Fixed(1..)) => Shortcut::Fixed {
+                places: field.precision.unwrap_or(float::DEFAULT_PRECISION),
+            },
+            _ => Shortcut::None,
+        };
+        Self {
+            before,
+            conversion,
+            field,
+            shortcut,
+            string_ordinal,
+        }
+    }
+
+    #[inline]
+    fn field(&self, arguments: &Arguments) -> Result<Field, Error> {
+        let mut field = self.field;
+        if let Count::Argument(index) = self.conversion.width {
+            let width = arguments.int(index)? as i32;
+            field.width = width.unsigned_abs() as usize;
+            if width < 0 {
+                field.flags |= Flags::LEFT;
+            }
+        }
+        if let Count::Argument(index) = self.conversion.precision {
+            field.precision = usize::try_from(arguments.int(index)? as i32).ok();
+        }
+        Ok(field)
+    }
+
+    #[inline(never)]
+    fn write(&self, writer: &mut Writer, arguments: &Arguments) -> Result<(), Error> {
+        let field = &self.field(arguments)?;
+        let Conversion {
+            argument: index,
+            integer_bytes,
+            ..
+        } = self.conversion;
+        match self.conversion.arg_type {
+            ArgType::Int => {
+                integer::write(writer, field, arguments.int(index)?.into(), integer_bytes)
+            }
+            ArgType::Long | ArgType::Pointer => {
+                integer::write(writer, field, arguments.long(index)?, 8)
+            }
+            ArgType::Double => float::write(writer, field, arguments.float(index)?),
+            ArgType::Char | ArgType::WideChar => {
+                field.text(
+                    writer,
+                    None,
+                    Encoded::new(arguments.character(&self.conversion)?)?.bytes(),
+                );
+            }
+            ArgType::String => {
+                text::write_string(writer, field, arguments.string(index, self.string_ordinal)?)
+            }
+            ArgType::WideString => text::write_wide_string(
+                writer,
+                field,
+                arguments.string(index, self.string_ordinal)?,
+            )?,
+            ArgType::Vector(element, lanes) => {
+                for lane in 0..lanes {
+                    if lane > 0 {
+                        writer.buffer.push(b',');
+                    }
+                    match arguments.lane(index, element, lane)? {
+                        Lane::Integer(bits) => integer::write(writer, field, bits, integer_bytes),
+                        Lane::Single(value) => float::write(writer, field, value.into()),
+                        Lane::Double(value) => float::write(writer, field, value),
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn value(&self, arguments: &Arguments) -> Result<Value, Error> {
+        let Conversion {
+            argument: index,
+            integer_bytes,
+            letter,
+            arg_type,
+            ..
+        } = self.conversion;
+        let integer = |bits| match letter {
+            b'd' | b'i' => Value::Signed(integer::signed(bits, integer_bytes).into()),
+            _ => Value::Unsigned(integer::unsigned(bits, integer_bytes).into()),
+        };
+        Ok(match arg_type {
+            ArgType::Int => integer(arguments.int(index)?.into()),
+            ArgType::Long => integer(arguments.long(index)?),
+            ArgType::Pointer => Value::Pointer(arguments.long(index)?),
+            ArgType::Double if arguments.floats_are_single() => {
+                Value::F32(f32::from_bits(arguments.int(index)?))
+            }
+            ArgType::Double => Value::F64(arguments.float(index)?),
+            ArgType::Char | ArgType::WideChar => Value::Text(
+                Encoded::new(arguments.character(&self.conversion)?)?
+                    .bytes()
+                    .to_vec(),
+            ),
+            ArgType::String | ArgType::WideString => self.string_value(arguments)?,
+            ArgType::Vector(element, lanes) => {
+                let value = |lane| match lane {
+                    Lane::Integer(bits) => integer(bits),
+                    Lane::Single(value) => Value::F32(value),
+                    Lane::Double(value) => Value::F64(value),
+                };
+                Value::List(
+                    (0..lanes)
+                        .map(|lane| arguments.lane(index, element, lane).map(value))
+                        .collect::<Result<_, _>>()?,
+                )
+            }
+        })
+    }
+
+    fn string_value(&self, arguments: &Arguments) -> Result<Value, Error> {
+        let Some(string) = arguments.string(self.conversion.argument, self.string_ordinal)? else {
+            return Ok(Value::Null);
+        };
+        let precision = self.field(arguments)?.precision;
+        let mut bytes = Vec::new();
+        if self.conversion.arg_type == ArgType::WideString {
+            text::each_wide(string, precision, |character| {
+                bytes.extend_from_slice(character);
+                Ok(())
+            })?;
+        } else {
+            bytes.extend(string.iter().take(precision.unwrap_or(usize::MAX)));
+        }
+        Ok(Value::Text(bytes))
+    }
+}

@@ -1,0 +1,103 @@
+//! The digits of integers.
+
+pub(crate) const POWERS_OF_TEN: [u64; 20] = {
+    let mut powers = [1; 20];
+    let mut i = 1;
+    while i < powers.len() {
+        powers[i] = powers[i - 1] * 10;
+        i += 1;
+    }
+    powers
+};
+
+/// The number of decimal digits; 1 for zero.
+#[inline(always)]
+pub(crate) fn decimal_len(number: u64) -> usize {
+    // 1233 / 4096 is just below log10(2).
+    let estimate = ((64 - (number | 1).leading_zeros() as usize) * 1233) >> 12;
+    estimate + usize::from(number | 1 >= POWERS_OF_TEN[estimate])
+}
+
+/// The eight digits of `number`, which is below 10^8, with the first in the lowest byte.
+///
+/// Each step divides every lane of the word at once: by 10^4, by 100, then by 10.
+#[inline(always)]
+pub(crate) fn eight_digits(number: u32) -> u64 {
+    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
+    let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
+    let twos = hundreds | (fours - hundreds * 100) << 16;
+    let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
+    tens | (twos - tens * 10) << 8 | 0x3030_3030_3030_3030
+}
+
+/// Appends `number` as exactly `len` digits, at most 24, which must be enough for it.
+#[inline(always)]
+pub(crate) fn push_decimal(buffer: &mut Vec<u8>, number: u64, len: usize) {
+    match len {
+        0 => {}
+        1..=8 => push_up_to_eight(buffer, number as u32, len),
+        _ => push_long_decimal(buffer, number, len),
+    }
+}
+
+#[inline(always)]
+fn push_up_to_eight(buffer: &mut Vec<u8>, number: u32, len: usize) {
+    let end = buffer.len() + len;
+    buffer.extend_from_slice(&(eight_digits(number) >> (64 - 8 * len)).to_le_bytes());
+    buffer.truncate(end);
+}
+
+fn push_long_decimal(buffer: &mut Vec<u8>, number: u64, len: usize) {
+    const EIGHT: u64 = POWERS_OF_TEN[8];
+    let high = number / EIGHT;
+    if len > 16 {
+        push_up_to_eight(buffer, (high / EIGHT) as u32, len - 16);
+        push_up_to_eight(buffer, (high % EIGHT) as u32, 8);
+    } else {
+        push_up_to_eight(buffer, high as u32, len - 8);
+    }
+    push_up_to_eight(buffer, (number % EIGHT) as u32, 8);
+}
+
+/// A base that is a power of two.
+#[derive(Clone, Copy)]
+pub(crate) struct Radix {
+    bits: usize,
+    digits: &'static [u8; 16],
+}
+
+impl Radix {
+    pub(crate) const BINARY: Self = Self {
+        bits: 1,
+        ..Self::LOWER_HEX
+    };
+    pub(crate) const OCTAL: Self = Self {
+        bits: 3,
+        ..Self::LOWER_HEX
+    };
+    pub(crate) const LOWER_HEX: Self = Self {
+        bits: 4,
+        digits: b"0123456789abcdef",
+    };
+    pub(crate) const UPPER_HEX: Self = Self {
+        bits: 4,
+        digits: b"0123456789ABCDEF",
+    };
+
+    /// The number of digits; 1 for zero.
+    #[inline]
+    pub(crate) fn len(self, number: u64) -> usize {
+        (64 - (number | 1).leading_zeros() as usize).div_ceil(self.bits)
+    }
+
+    /// Appends the last `len` digits of `number`.
+    #[inline]
+    pub(crate) fn push(self, buffer: &mut Vec<u8>, number: u64, len: usize) {
+        let mask = (1 << self.bits) - 1;
+        buffer.extend(
+            (0..len)
+                .rev()
+                .map(|i| self.digits[(number >> (i * self.bits)) as usize & mask & 15]),
+        );
+    }
+}

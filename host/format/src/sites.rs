@@ -1,0 +1,166 @@
+//! The call sites of a code object.
+
+use wavelibc_wire::site::{DOUBLES, Descriptor, Kind};
+
+use crate::c::MacroFormat;
+use crate::rust::{RustFormat, Shape};
+use crate::{Error, Out, Value};
+
+/// One macro call in a kernel's source.
+#[derive(Clone, Debug)]
+pub struct Site {
+    id: u64,
+    format: Box<[u8]>,
+    file: Box<str>,
+    line: u32,
+    parsed: Parsed,
+}
+
+#[derive(Clone, Debug)]
+enum Parsed {
+    C(MacroFormat),
+    Rust(RustFormat),
+}
+
+impl Site {
+    fn parse(id: u64, descriptor: &Descriptor) -> Result<Self, Error> {
+        let Descriptor {
+            kind,
+            text,
+            file,
+            line,
+            column,
+        } = *descriptor;
+        let parsed = match kind {
+            Kind::C => Parsed::C(MacroFormat::parse(text)?),
+            Kind::Located => Parsed::Rust(RustFormat::parse(
+                &format!("[{file}:{line}:{column}]"),
+                text,
+            )?),
+            _ => Parsed::Rust(RustFormat::parse("", text)?),
+        };
+        Ok(Self {
+            id,
+            format: text.into(),
+            file: file.into(),
+            line,
+            parsed,
+        })
+    }
+
+    /// The id, which is unique within a code object.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// The format, in C's or Rust's syntax.
+    pub fn format(&self) -> &[u8] {
+        &self.format
+    }
+
+    /// The source file, as `file!()` names it.
+    pub fn file(&self) -> &str {
+        &self.file
+    }
+
+    /// The line in that file.
+    pub fn line(&self) -> u32 {
+        self.line
+    }
+}
+
+/// The call sites of one code object, with their formats parsed.
+#[derive(Clone, Debug, Default)]
+pub struct Sites {
+    /// Ordered by file and line.
+    sites: Vec<Site>,
+    /// Each id with its index in `sites`, ordered by id.
+    by_id: Vec<(u64, usize)>,
+    /// Ordered by id.
+    shapes: Vec<Shape>,
+}
+
+impl Sites {
+    /// Reads a run of descriptors, which may be repeated or have zero bytes between them.
+    pub fn parse(section: &[u8]) -> Result<Self, Error> {
+        let mut descriptors = Vec::new();
+        let mut offset = 0;
+        while let Some(padding) = section[offset..].iter().position(|&byte| byte != 0) {
+            offset += padding;
+            let (id, descriptor) =
+                Descriptor::decode(&section[offset..]).ok_or(Error::Descriptor(offset))?;
+            descriptors.push((id, descriptor, offset));
+            offset += descriptor.encoded_len();
+        }
+        descriptors.sort_by_key(|&(id, ..)| id);
+        descriptors.dedup_by_key(|&mut (id, descriptor, _)| (id, descriptor));
+        if let Some(pair) = descriptors
+            .array_windows()
+            .find(|[first, second]| first.0 == second.0)
+        {
+            return Err(Error::SameId(Box::new(pair.map(|(_, at, _)| {
+                format!("{}:{}", at.file.escape_debug(), at.line)
+            }))));
+        }
+
+        let (shapes, mut calls): (Vec<_>, _) = descriptors
+            .into_iter()
+            .partition(|(_, at, _)| at.kind == Kind::Shape);
+        let shapes = shapes
+            .iter()
+            .map(|(id, descriptor, offset)| {
+                Shape::parse(*id, descriptor.text).ok_or(Error::Descriptor(*offset))
+            })
+            .collect::<Result<_, _>>()?;
+        calls.sort_by_key(|(_, at, _)| (at.file, at.line, at.column));
+        let sites: Vec<_> = calls
+            .iter()
+            .map(|(id, at, _)| Site::parse(*id, at))
+            .collect::<Result<_, _>>()?;
+        let mut by_id: Vec<_> = sites.iter().map(Site::id).zip(0..).collect();
+        by_id.sort_unstable();
+        Ok(Self {
+            sites,
+            by_id,
+            shapes,
+        })
+    }
+
+    /// Every site, ordered by file and line.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Site> {
+        self.sites.iter()
+    }
+
+    /// The site that a record's `id` names.
+    pub fn get(&self, id: u64) -> Option<&Site> {
+        let found = self
+            .by_id
+            .binary_search_by_key(&(id & !DOUBLES), |&(id, _)| id)
+            .ok()?;
+        Some(&self.sites[self.by_id[found].1])
+    }
+
+    /// Appends the text of one lane's call to `out` and returns its length, or appends nothing.
+    ///
+    /// `id` is the record's. Bytes of `payload` after the last argument are ignored.
+    pub fn render(
+        &self,
+        site: &Site,
+        id: u64,
+        payload: &[u8],
+        out: &mut dyn Out,
+    ) -> Result<usize, Error> {
+        match &site.parsed {
+            Parsed::C(format) => format.render(id & DOUBLES != 0, payload, out),
+            Parsed::Rust(format) => format.render(&self.shapes, payload, out),
+        }
+    }
+
+    /// The values of one lane's call: one per argument of a C format, or per placeholder of a Rust one.
+    pub fn arguments(&self, site: &Site, id: u64, payload: &[u8]) -> Result<Vec<Value>, Error> {
+        match &site.parsed {
+            Parsed::C(format) => format.arguments(id & DOUBLES != 0, payload),
+            Parsed::Rust(format) => format.arguments(&self.shapes, payload),
+        }
+    }
+}

@@ -1,0 +1,80 @@
+//! The markers inside the payload of a macro call.
+
+/// The length that stands for a null string in a C-style call.
+pub const NULL_STRING: u32 = u32::MAX;
+
+/// Set in the word of a `%c` argument that is a Rust `char`, to be printed as UTF-8.
+pub const UNICODE_CHAR: u32 = 1 << 31;
+
+macro_rules! tags {
+    ($($(#[$doc:meta])* $name:ident = $byte:literal,)*) => {
+        /// The byte before each value of a Rust-style call. Zero bytes before a tag are padding.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Tag {
+            $($(#[$doc])* $name = $byte,)*
+        }
+
+        impl Tag {
+            /// The tag that `byte` stands for.
+            pub const fn from_byte(byte: u8) -> Option<Self> {
+                match byte {
+                    $($byte => Some(Self::$name),)*
+                    _ => None,
+                }
+            }
+        }
+    };
+}
+
+tags! {
+    /// 1 byte follows.
+    U8 = 1,
+    /// 2 bytes follow.
+    U16 = 2,
+    /// 4 bytes follow.
+    U32 = 3,
+    /// 8 bytes follow.
+    U64 = 4,
+    /// 16 bytes follow.
+    U128 = 5,
+    /// 1 byte follows.
+    I8 = 6,
+    /// 2 bytes follow.
+    I16 = 7,
+    /// 4 bytes follow.
+    I32 = 8,
+    /// 8 bytes follow.
+    I64 = 9,
+    /// 16 bytes follow.
+    I128 = 10,
+    /// 4 bytes follow.
+    F32 = 11,
+    /// 8 bytes follow.
+    F64 = 12,
+    /// 0 or 1 follows.
+    Bool = 13,
+    /// A 4-byte code point follows.
+    Char = 14,
+    /// An 8-byte address follows.
+    Pointer = 15,
+    /// A tagged address and a tagged length follow.
+    SlicePointer = 16,
+    /// A 4-byte length, padding to a word and that many bytes of UTF-8 follow.
+    Str = 17,
+    /// A 4-byte count and that many tagged values follow.
+    List = 18,
+    /// A scalar's tag, a 4-byte count, padding to a word and that many untagged scalars follow.
+    Scalars = 19,
+    /// A 1-byte count and that many tagged values follow.
+    Tuple = 20,
+    /// The 5-byte id of a shape and a tagged value for each of its fields follow.
+    Shape = 21,
+    /// Nothing follows.
+    None = 22,
+    /// A tagged value follows.
+    Some = 23,
+    /// A tagged value follows.
+    Ok = 24,
+    /// A tagged value follows.
+    Err = 25,
+}
