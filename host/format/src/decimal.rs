@@ -2,7 +2,7 @@
 //!
 //! A float is `m * 2^e`. That is an integer for `e >= 0`, and otherwise the integer `m * 5^-e` with
 //! the point moved `-e` places. The powers are tabled in base 10^9, so one short multiplication
-//! gives every digit, with no long division and no approximation to fall back from.
+//! gives every digit, with no long division.
 
 use crate::digits::{POWERS_OF_TEN, decimal_len, eight_digits};
 
@@ -121,7 +121,16 @@ impl Scratch {
             return ZERO;
         }
         let mut limbs = [0; _];
-        let (limbs, places) = expand(value, &mut limbs);
+        let product = Product::new(value);
+        let leading = match keep {
+            Keep::Significant(count) => {
+                product.leading(count.div_ceil(BASE_DIGITS) + 1, &mut limbs)
+            }
+            Keep::Places(_) => None,
+        };
+        let (len, places) =
+            leading.unwrap_or_else(|| (product.multiply(0, &mut limbs), product.places));
+        let limbs = &limbs[..len];
         let top_digits = limbs.last().map_or(0, |&top| decimal_len(top.into()));
         let point = ((limbs.len() - 1) * BASE_DIGITS + top_digits) as isize - places;
         let kept = match keep {
@@ -169,42 +178,79 @@ impl Scratch {
     }
 }
 
-/// All digits of a `value` that is not zero, and how many of them are after the point.
-#[inline]
-fn expand(value: f64, limbs: &mut [u32; MAX_LIMBS + FACTOR_LIMBS]) -> (&[u32], isize) {
-    let (mantissa, exponent) = decompose(value);
-    let zeros = mantissa.trailing_zeros();
-    let (mantissa, exponent) = (mantissa >> zeros, exponent + zeros as i32);
-    let steps = exponent.unsigned_abs();
-    let (power, rest, places) = if exponent >= 0 {
-        (
-            TWOS[(steps / TWO_STEP) as usize].limbs(),
-            1 << (steps % TWO_STEP),
-            0,
-        )
-    } else {
-        let rest = POWERS_OF_TEN[(steps % FIVE_STEP) as usize] >> (steps % FIVE_STEP);
-        (
-            FIVES[(steps / FIVE_STEP) as usize].limbs(),
-            rest,
-            steps as isize,
-        )
-    };
-    let low = mantissa % BASE * rest;
-    let high = mantissa / BASE * rest + low / BASE;
-    let factor = [low % BASE, high % BASE, high / BASE];
+type Limbs = [u32; MAX_LIMBS + FACTOR_LIMBS];
 
-    let mut len = power.len() + FACTOR_LIMBS;
-    let (mut previous, mut before_previous, mut carry) = (0, 0, 0);
-    for (i, limb) in limbs[..len].iter_mut().enumerate() {
-        let current = u64::from(power.get(i).copied().unwrap_or(0));
-        carry += current * factor[0] + previous * factor[1] + before_previous * factor[2];
-        *limb = (carry % BASE) as u32;
-        carry /= BASE;
-        (before_previous, previous) = (previous, current);
+/// The number `power * factor / 10^places`.
+struct Product {
+    power: &'static [u32],
+    factor: [u64; FACTOR_LIMBS],
+    places: isize,
+}
+
+impl Product {
+    /// The magnitude of a `value` that is not zero.
+    #[inline]
+    fn new(value: f64) -> Self {
+        let (mantissa, exponent) = decompose(value);
+        let zeros = mantissa.trailing_zeros();
+        let (mantissa, exponent) = (mantissa >> zeros, exponent + zeros as i32);
+        let steps = exponent.unsigned_abs();
+        let (power, rest, places) = if exponent >= 0 {
+            (
+                TWOS[(steps / TWO_STEP) as usize].limbs(),
+                1 << (steps % TWO_STEP),
+                0,
+            )
+        } else {
+            let rest = POWERS_OF_TEN[(steps % FIVE_STEP) as usize] >> (steps % FIVE_STEP);
+            (
+                FIVES[(steps / FIVE_STEP) as usize].limbs(),
+                rest,
+                steps as isize,
+            )
+        };
+        let low = mantissa % BASE * rest;
+        let high = mantissa / BASE * rest + low / BASE;
+        Self {
+            power,
+            factor: [low % BASE, high % BASE, high / BASE],
+            places,
+        }
     }
-    while limbs[len - 1] == 0 {
-        len -= 1;
+
+    /// Multiplies, leaving out the `skipped` lowest limbs of the power, and returns the length.
+    #[inline]
+    fn multiply(&self, skipped: usize, limbs: &mut Limbs) -> usize {
+        let power = &self.power[skipped..];
+        let mut len = power.len() + FACTOR_LIMBS;
+        let (mut previous, mut before_previous, mut carry) = (0, 0, 0);
+        for (i, limb) in limbs[..len].iter_mut().enumerate() {
+            let current = u64::from(power.get(i).copied().unwrap_or(0));
+            carry += current * self.factor[0]
+                + previous * self.factor[1]
+                + before_previous * self.factor[2];
+            *limb = (carry % BASE) as u32;
+            carry /= BASE;
+            (before_previous, previous) = (previous, current);
+        }
+        while limbs[len - 1] == 0 {
+            len -= 1;
+        }
+        len
     }
-    (&limbs[..len], places)
+
+    /// The length and places of a shorter number that has the same `wanted` first limbs and, like
+    /// the whole, is not zero below them. `None` if that saves nothing or cannot be known.
+    #[inline]
+    fn leading(&self, wanted: usize, limbs: &mut Limbs) -> Option<(usize, isize)> {
+        let skipped = self.power.len().checked_sub(wanted + FACTOR_LIMBS + 1)?;
+        let len = self.multiply(skipped, limbs);
+        // What is left out is less than the factor, so it adds at most 1 to this limb.
+        if u64::from(limbs[FACTOR_LIMBS]) == BASE - 1 {
+            return None;
+        }
+        // The whole ends in at most 22 zeros: it is odd, or has only the mantissa's factors of 5.
+        limbs[0] = 1;
+        Some((len, self.places - (skipped * BASE_DIGITS) as isize))
+    }
 }

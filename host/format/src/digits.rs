@@ -1,5 +1,7 @@
 //! The digits of integers.
 
+use crate::writer::push_prefix;
+
 pub(crate) const POWERS_OF_TEN: [u64; 20] = {
     let mut powers = [1; 20];
     let mut i = 1;
@@ -42,9 +44,11 @@ pub(crate) fn push_decimal(buffer: &mut Vec<u8>, number: u64, len: usize) {
 
 #[inline(always)]
 fn push_up_to_eight(buffer: &mut Vec<u8>, number: u32, len: usize) {
-    let end = buffer.len() + len;
-    buffer.extend_from_slice(&(eight_digits(number) >> (64 - 8 * len)).to_le_bytes());
-    buffer.truncate(end);
+    push_prefix(
+        buffer,
+        &(eight_digits(number) >> (64 - 8 * len)).to_le_bytes(),
+        len,
+    );
 }
 
 fn push_long_decimal(buffer: &mut Vec<u8>, number: u64, len: usize) {
@@ -63,41 +67,47 @@ fn push_long_decimal(buffer: &mut Vec<u8>, number: u64, len: usize) {
 #[derive(Clone, Copy)]
 pub(crate) struct Radix {
     bits: usize,
-    digits: &'static [u8; 16],
+    /// The digit for ten.
+    ten: u8,
 }
 
 impl Radix {
-    pub(crate) const BINARY: Self = Self {
-        bits: 1,
-        ..Self::LOWER_HEX
-    };
-    pub(crate) const OCTAL: Self = Self {
-        bits: 3,
-        ..Self::LOWER_HEX
-    };
-    pub(crate) const LOWER_HEX: Self = Self {
-        bits: 4,
-        digits: b"0123456789abcdef",
-    };
-    pub(crate) const UPPER_HEX: Self = Self {
-        bits: 4,
-        digits: b"0123456789ABCDEF",
-    };
+    pub(crate) const BINARY: Self = Self { bits: 1, ten: 0 };
+    pub(crate) const OCTAL: Self = Self { bits: 3, ten: 0 };
+    pub(crate) const LOWER_HEX: Self = Self { bits: 4, ten: b'a' };
+    pub(crate) const UPPER_HEX: Self = Self { bits: 4, ten: b'A' };
 
     /// The number of digits; 1 for zero.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn len(self, number: u64) -> usize {
         (64 - (number | 1).leading_zeros() as usize).div_ceil(self.bits)
     }
 
-    /// Appends the last `len` digits of `number`.
-    #[inline]
-    pub(crate) fn push(self, buffer: &mut Vec<u8>, number: u64, len: usize) {
-        let mask = (1 << self.bits) - 1;
-        buffer.extend(
-            (0..len)
-                .rev()
-                .map(|i| self.digits[(number >> (i * self.bits)) as usize & mask & 15]),
+    /// Appends the last `len` digits of `number`, eight at a time.
+    #[inline(always)]
+    pub(crate) fn push(self, buffer: &mut Vec<u8>, number: u64, mut len: usize) {
+        while len > 0 {
+            let now = (len - 1) % 8 + 1;
+            len -= now;
+            let digits = self.last_eight(number >> (len * self.bits));
+            push_prefix(buffer, &(digits << (64 - 8 * now)).to_be_bytes(), now);
+        }
+    }
+
+    /// Spreads the digits over the bytes of a word by halves, with the last in the lowest byte.
+    #[inline(always)]
+    fn last_eight(self, number: u64) -> u64 {
+        const BYTES: u64 = 0x0101_0101_0101_0101;
+        let split = |word: u64, digits: usize, lanes: u64| {
+            let mask = lanes * ((1 << (digits * self.bits)) - 1);
+            word & mask | (word >> (digits * self.bits) & mask) << (8 * digits)
+        };
+        let values = split(
+            split(split(number, 4, 1), 2, 0x1_0000_0001),
+            1,
+            0x1_0001_0001_0001,
         );
+        let letters = (values + 6 * BYTES) >> 4 & BYTES;
+        values + u64::from(b'0') * BYTES + letters * u64::from(self.ten.saturating_sub(b'0' + 10))
     }
 }

@@ -30,56 +30,59 @@ const MAX_LEN: usize = i32::MAX as usize;
 /// streamed by a second, so a call that fails prints nothing.
 pub(crate) struct Writer<'a> {
     /// For appending a bounded number of bytes, between calls of [`Self::checkpoint`].
-    pub(crate) buffer: Vec<u8>,
-    out: &'a mut dyn Out,
+    pub(crate) buffer: &'a mut Vec<u8>,
+    /// In the second pass, the owner of `buffer`.
+    streaming: Option<&'a mut dyn Out>,
     /// Where this call's text starts in `buffer`.
     start: usize,
     /// The bytes that were counted and not kept.
     measured: usize,
-    streaming: bool,
 }
 
 impl Writer<'_> {
     /// Appends what `render` writes to `out`, and returns its length.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn run(
         out: &mut dyn Out,
         render: impl Fn(&mut Writer) -> Result<(), Error>,
     ) -> Result<usize, Error> {
-        let buffer = mem::take(out.buffer());
+        let buffer = out.buffer();
         let start = buffer.len();
         let mut writer = Writer {
             buffer,
-            out,
+            streaming: None,
             start,
             measured: 0,
-            streaming: false,
         };
-        let mut result = render(&mut writer);
+        let result = render(&mut writer);
         let len = writer.measured + writer.buffer.len() - start;
-        if result.is_err() || writer.measured > 0 {
-            result = result.and_then(|()| writer.stream(len, &render));
-            if result.is_err() {
-                writer.buffer.truncate(start);
-            }
+        if result.is_ok() && writer.measured == 0 {
+            return Ok(len);
         }
-        *writer.out.buffer() = writer.buffer;
-        result.map(|()| len)
+        writer.buffer.truncate(start);
+        result?;
+        Self::stream(out, len, &render)
     }
 
     #[cold]
     fn stream(
-        &mut self,
+        out: &mut dyn Out,
         len: usize,
         render: &dyn Fn(&mut Writer) -> Result<(), Error>,
-    ) -> Result<(), Error> {
+    ) -> Result<usize, Error> {
         if len > MAX_LEN {
             return Err(Error::TooLong);
         }
-        self.buffer.truncate(self.start);
-        self.measured = 0;
-        self.streaming = true;
-        render(self)
+        let mut buffer = mem::take(out.buffer());
+        let start = buffer.len();
+        let result = render(&mut Writer {
+            buffer: &mut buffer,
+            streaming: Some(out),
+            start,
+            measured: 0,
+        });
+        *out.buffer() = buffer;
+        result.map(|()| len)
     }
 
     /// Keeps the buffer bounded. Called after each value.
@@ -97,10 +100,10 @@ impl Writer<'_> {
 
     #[cold]
     fn make_room(&mut self) {
-        if self.streaming {
-            mem::swap(&mut self.buffer, self.out.buffer());
-            self.out.spill();
-            mem::swap(&mut self.buffer, self.out.buffer());
+        if let Some(out) = &mut self.streaming {
+            mem::swap(self.buffer, out.buffer());
+            out.spill();
+            mem::swap(self.buffer, out.buffer());
             self.start = self.buffer.len();
         } else {
             self.measured += self.buffer.len() - self.start;
@@ -122,21 +125,27 @@ impl Writer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn fill(&mut self, byte: u8, count: usize) {
-        if count == 0 {
-        } else if self.fits(count) {
-            self.buffer.resize(self.buffer.len() + count, byte);
-        } else {
-            const RUN: usize = 1024;
-            let run = [byte; RUN];
-            self.repeat(&run, count / RUN);
-            self.repeat(&run[..count % RUN], 1);
+        match count {
+            0 => {}
+            1..=16 => push_prefix(self.buffer, &[byte; 16], count),
+            _ => self.long_fill(byte, count),
         }
     }
 
+    fn long_fill(&mut self, byte: u8, count: usize) {
+        const RUN: usize = 1024;
+        if self.fits(count) {
+            return self.buffer.resize(self.buffer.len() + count, byte);
+        }
+        let run = [byte; RUN];
+        self.repeat(&run, count / RUN);
+        self.repeat(&run[..count % RUN], 1);
+    }
+
     pub(crate) fn repeat(&mut self, bytes: &[u8], count: usize) {
-        if !self.streaming && !self.fits(bytes.len() * count) {
+        if self.streaming.is_none() && !self.fits(bytes.len() * count) {
             self.measured += bytes.len() * count;
             return;
         }
@@ -149,10 +158,18 @@ impl Writer<'_> {
     }
 }
 
+/// Appends the first `len` of `bytes`. Moving a fixed size and cutting back beats calling `memcpy`.
+#[inline(always)]
+pub(crate) fn push_prefix<const N: usize>(buffer: &mut Vec<u8>, bytes: &[u8; N], len: usize) {
+    let end = buffer.len() + len;
+    buffer.extend_from_slice(bytes);
+    buffer.truncate(end);
+}
+
 /// The text of a format between two of its values.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Literal {
-    /// A copy of the start of `bytes`: moving a fixed size and cutting back beats calling `memcpy`.
+    /// A copy of the start of `bytes`, for [`push_prefix`].
     head: [u8; 16],
     bytes: Vec<u8>,
 }
@@ -167,9 +184,7 @@ impl Literal {
     #[inline(always)]
     pub(crate) fn write(&self, writer: &mut Writer) {
         if self.bytes.len() <= self.head.len() {
-            let end = writer.buffer.len() + self.bytes.len();
-            writer.buffer.extend_from_slice(&self.head);
-            writer.buffer.truncate(end);
+            push_prefix(writer.buffer, &self.head, self.bytes.len());
         } else {
             writer.bytes(&self.bytes);
         }

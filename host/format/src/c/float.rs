@@ -55,10 +55,10 @@ pub(super) fn write_plain(writer: &mut Writer, field: &Field, value: f64, places
     let Some((whole, fraction)) = short_fixed(value, places) else {
         return write(writer, field, value);
     };
-    push_minus_if(&mut writer.buffer, value.is_sign_negative());
-    push_decimal(&mut writer.buffer, whole, decimal_len(whole));
+    push_minus_if(writer.buffer, value.is_sign_negative());
+    push_decimal(writer.buffer, whole, decimal_len(whole));
     writer.buffer.push(b'.');
-    push_decimal(&mut writer.buffer, fraction, places);
+    push_decimal(writer.buffer, fraction, places);
 }
 
 fn point(field: &Field, places: usize) -> Option<u8> {
@@ -85,9 +85,9 @@ fn short(
         whole_len + fraction_len(field, places),
         true,
     );
-    push_decimal(&mut writer.buffer, whole, whole_len);
+    push_decimal(writer.buffer, whole, whole_len);
     writer.buffer.extend(point(field, places));
-    push_decimal(&mut writer.buffer, fraction, places);
+    push_decimal(writer.buffer, fraction, places);
     writer.fill(b' ', after);
 }
 
@@ -192,9 +192,9 @@ fn hexadecimal(writer: &mut Writer, field: &Field, sign: Option<u8>, value: f64)
         1 + fraction_len(field, places) + exponent.len(),
         true,
     );
-    radix.push(&mut writer.buffer, digits >> (4 * kept), 1);
+    radix.push(writer.buffer, digits >> (4 * kept), 1);
     writer.buffer.extend(point(field, places));
-    radix.push(&mut writer.buffer, digits, kept);
+    radix.push(writer.buffer, digits, kept);
     writer.fill(b'0', places - kept);
     exponent.write(writer);
     writer.fill(b' ', after);
@@ -227,6 +227,6 @@ impl Exponent {
 
     fn write(&self, writer: &mut Writer) {
         writer.buffer.extend_from_slice(&self.letter_and_sign);
-        push_decimal(&mut writer.buffer, self.magnitude, self.digits);
+        push_decimal(writer.buffer, self.magnitude, self.digits);
     }
 }

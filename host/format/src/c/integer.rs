@@ -4,7 +4,7 @@ use wavelibc_wire::c_format::Flags;
 
 use super::field::Field;
 use crate::digits::{Radix, decimal_len, push_decimal};
-use crate::writer::Writer;
+use crate::writer::{Writer, push_prefix};
 
 /// The low `bytes` bytes of `bits`, as a signed number.
 #[inline(always)]
@@ -89,9 +89,9 @@ pub(super) fn write(writer: &mut Writer, field: &Field, bits: u64, bytes: u8) {
 /// `%d` with no flag, width or precision.
 #[inline(always)]
 pub(super) fn write_plain(writer: &mut Writer, number: i64) {
-    push_minus_if(&mut writer.buffer, number < 0);
+    push_minus_if(writer.buffer, number < 0);
     push_decimal(
-        &mut writer.buffer,
+        writer.buffer,
         number.unsigned_abs(),
         decimal_len(number.unsigned_abs()),
     );
@@ -100,9 +100,7 @@ pub(super) fn write_plain(writer: &mut Writer, number: i64) {
 /// Has no branch on the sign, which real data makes hard to predict.
 #[inline(always)]
 pub(super) fn push_minus_if(buffer: &mut Vec<u8>, negative: bool) {
-    let end = buffer.len() + usize::from(negative);
-    buffer.push(b'-');
-    buffer.truncate(end);
+    push_prefix(buffer, b"-", negative.into());
 }
 
 #[inline(always)]
@@ -128,8 +126,8 @@ fn digits(
     let after = field.open(writer, sign, prefix, zeros + len, field.precision.is_none());
     writer.fill(b'0', zeros);
     match radix {
-        Some(radix) => radix.push(&mut writer.buffer, number, len),
-        None => push_decimal(&mut writer.buffer, number, len),
+        Some(radix) => radix.push(writer.buffer, number, len),
+        None => push_decimal(writer.buffer, number, len),
     }
     writer.fill(b' ', after);
 }

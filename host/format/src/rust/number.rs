@@ -151,10 +151,10 @@ impl Printer<'_, '_> {
             "",
             whole_len + usize::from(places > 0) + places,
         );
-        push_decimal(&mut self.writer.buffer, whole, whole_len);
+        push_decimal(self.writer.buffer, whole, whole_len);
         if places > 0 {
             self.writer.buffer.push(b'.');
-            push_decimal(&mut self.writer.buffer, fraction, places);
+            push_decimal(self.writer.buffer, fraction, places);
         }
         self.pad(after);
     }

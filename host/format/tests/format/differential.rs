@@ -1,0 +1,56 @@
+//! Generated calls against glibc.
+
+use fastrand::Rng;
+use wavelibc_wire::varargs::Layout;
+
+use crate::encode::{through_macro, through_varargs};
+use crate::generate::{Arg, Call};
+use crate::{cases, glibc};
+
+#[test]
+fn generated_calls_equal_glibc() {
+    let mut differences = 0;
+    for seed in 0..cases() {
+        let call = Call::random(&mut Rng::with_seed(seed));
+        let (format, args) = call.spell();
+        let expected = glibc::expected(&call).map(|text| (text.len(), text));
+        for layout in [None, Some(Layout::Packed), Some(Layout::Natural)] {
+            let mut text = Vec::new();
+            let result = match layout {
+                None => through_macro(&format, &args, &mut text),
+                Some(layout) => through_varargs(&format, &args, layout, &mut text),
+            };
+            let actual = result.ok().map(|len| (len, text));
+            if actual != expected {
+                let show = |result: &Option<(usize, Vec<u8>)>| {
+                    result
+                        .as_ref()
+                        .map(|(len, text)| (*len, text.escape_ascii().to_string()))
+                };
+                println!(
+                    "seed {seed}, {layout:?}: \"{}\" {args:x?}",
+                    format.escape_ascii()
+                );
+                println!("  glibc {:?}\n  ours  {:?}", show(&expected), show(&actual));
+                differences += 1;
+                assert!(differences < 20, "too many differences");
+                break;
+            }
+        }
+    }
+    assert_eq!(differences, 0);
+}
+
+/// Reaches every entry of the tables of powers, with the longest and shortest mantissas.
+#[test]
+fn every_exponent_has_exact_digits() {
+    let format = b"%1$.1100f %1$.800e %1$.17g %1$f %1$.19f";
+    for exponent in 0..2047 {
+        for fraction in [0, 1, (1 << 52) - 1] {
+            let args = [Arg::Double(exponent << 52 | fraction)];
+            let mut text = Vec::new();
+            through_macro(format, &args, &mut text).unwrap();
+            assert_eq!(Some(text), glibc::printf(format, &args), "{args:x?}");
+        }
+    }
+}
