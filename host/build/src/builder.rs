@@ -1,15 +1,15 @@
 //! What to build, and the steps of a build.
 
+use std::env;
 use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Write;
 use std::os::unix::fs::MetadataExt;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
-use std::{env, io};
 
 use wavelibc_wire::target::{TargetId, Vendor};
 
+use crate::progress::Progress;
 use crate::toolchain::Toolchain;
 use crate::{Artifact, Error, cargo, foreign, settings};
 
@@ -99,7 +99,7 @@ impl Builder {
         self
     }
 
-    /// Shows on standard error what is being compiled.
+    /// Shows on standard error what is being compiled, once a build has taken two seconds.
     pub fn progress(mut self, on: bool) -> Builder {
         self.progress = on;
         self
@@ -131,8 +131,9 @@ impl Builder {
         let results = target_dir.join("code-objects");
         fs::create_dir_all(&results).map_err(Error::io(&results))?;
 
+        let progress = Progress::new(self.progress);
         // Cargo's own lock ends too early: its output must stay ours until we have read it.
-        let _lock = self.lock(&results.join(".lock"))?;
+        let _lock = lock(&results.join(".lock"), &progress)?;
         let key = self.key(&dir, gpu);
         let mut c_flags = self.c_flags.clone();
         c_flags.extend(
@@ -142,7 +143,7 @@ impl Builder {
         let foreign = foreign::prepare(&self.linked, &c_flags, gpu, &target_dir.join("foreign"))?;
         let mut command = self.command(&toolchain, gpu, &target_dir, &key);
         command.args(&foreign.rustc_flags);
-        let outcome = cargo::compile(command, &manifest, self.progress)?;
+        let outcome = cargo::compile(command, &manifest, &progress)?;
         let Some(output) = outcome.output.filter(|_| outcome.succeeded) else {
             let (path, diagnostics) = (self.crate_dir.clone(), outcome.diagnostics);
             return Err(Error::Compile {
@@ -213,20 +214,6 @@ impl Builder {
         format!("{:016x}", hasher.finish())
     }
 
-    fn lock(&self, path: &Path) -> Result<File, Error> {
-        let file = File::create(path).map_err(Error::io(path))?;
-        if file.try_lock().is_err() {
-            if self.progress {
-                let _ = writeln!(
-                    io::stderr(),
-                    "    Blocking waiting for another kernel build"
-                );
-            }
-            file.lock().map_err(Error::io(path))?;
-        }
-        Ok(file)
-    }
-
     fn command(
         &self,
         toolchain: &Toolchain,
@@ -265,6 +252,15 @@ impl Builder {
         cargo.args(settings::kernel_crate(gpu, self.debug_assertions));
         cargo
     }
+}
+
+fn lock(path: &Path, progress: &Progress) -> Result<File, Error> {
+    let file = File::create(path).map_err(Error::io(path))?;
+    if file.try_lock().is_err() {
+        progress.show("    Blocking waiting for another kernel build".to_owned());
+        file.lock().map_err(Error::io(path))?;
+    }
+    Ok(file)
 }
 
 /// Finds the PTX that rustc wrote beside a static library. Cargo names only a link to that

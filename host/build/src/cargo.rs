@@ -1,13 +1,14 @@
 //! Runs cargo and reads what it says.
 
 use std::fs;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
 
 use serde_json::Value;
 
+use crate::progress::Progress;
 use crate::{Error, settings};
 
 /// What cargo knows about the kernel crate.
@@ -62,7 +63,7 @@ pub struct Outcome {
     pub manifests: Vec<PathBuf>,
 }
 
-pub fn compile(mut cargo: Command, manifest: &Path, progress: bool) -> Result<Outcome, Error> {
+pub fn compile(mut cargo: Command, manifest: &Path, progress: &Progress) -> Result<Outcome, Error> {
     cargo.stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = cargo.spawn().map_err(cannot_run)?;
     let stdout = child.stdout.take().expect("stdout is piped");
@@ -120,18 +121,15 @@ fn is_linker_command(line: &str) -> bool {
     line.contains(r#""-flavor" "gnu""#) || line.contains("to show all linker arguments")
 }
 
-/// Shows cargo's progress lines if asked to, and returns the others.
-fn follow_status(stderr: impl Read, progress: bool) -> String {
+/// Sends cargo's progress lines on, and returns the others.
+fn follow_status(stderr: impl Read, progress: &Progress) -> String {
     const SHOWN: &[&str] = &["Blocking", "Compiling", "Downloading", "Updating"];
     const HIDDEN: &[&str] = &["Adding", "Downloaded", "Finished", "Locking"];
     let mut others = String::new();
     for line in lines(stderr) {
         let verb = line.split_whitespace().next().unwrap_or_default();
         if SHOWN.contains(&verb) {
-            if progress {
-                // Progress that cannot be shown is no reason to stop.
-                let _ = writeln!(io::stderr(), "{line}");
-            }
+            progress.show(line);
         } else if !HIDDEN.contains(&verb) {
             others += &line;
             others.push('\n');

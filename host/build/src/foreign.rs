@@ -11,11 +11,12 @@ use wavelibc_wire::target::TargetId;
 
 use crate::{Error, cargo, settings};
 
-const HEADERS: [(&str, &str); 4] = [
-    ("assert.h", include_str!("../include/assert.h")),
-    ("stdio.h", include_str!("../include/stdio.h")),
-    ("stdlib.h", include_str!("../include/stdlib.h")),
-    ("string.h", include_str!("../include/string.h")),
+const C_FILES: [(&str, &str); 5] = [
+    ("string.c", include_str!("../c/string.c")),
+    ("assert.h", include_str!("../c/assert.h")),
+    ("stdio.h", include_str!("../c/stdio.h")),
+    ("stdlib.h", include_str!("../c/stdlib.h")),
+    ("string.h", include_str!("../c/string.h")),
 ];
 
 /// What the foreign files add to a build.
@@ -39,19 +40,21 @@ pub fn prepare(
     }
     let include = dir.join("include");
     fs::create_dir_all(&include).map_err(Error::io(&include))?;
-    for (name, text) in HEADERS {
+    for (name, text) in C_FILES {
         write_if_changed(&include.join(name), text.as_bytes())?;
     }
     let exports = dir.join("exports.map");
     write_if_changed(&exports, settings::FOREIGN_EXPORTS.as_bytes())?;
     foreign.rustc_flags = settings::foreign_link(&exports);
 
-    for file in files {
+    let is_c = |file: &PathBuf| file.extension().is_some_and(|extension| extension == "c");
+    let support = files.iter().any(is_c).then(|| include.join("string.c"));
+    for file in files.iter().chain(&support) {
         let mut bytes = fs::read(file).map_err(Error::io(file))?;
         foreign
             .sources
             .push(path::absolute(file).map_err(Error::io(file))?);
-        if file.extension().is_some_and(|extension| extension == "c") {
+        if is_c(file) {
             let depfile = dir.join("headers.d");
             let output = clang(|clang| {
                 clang
@@ -89,6 +92,7 @@ pub fn prepare(
             .rustc_flags
             .push(format!("-Clink-arg={}", object.display()));
     }
+    foreign.sources.retain(|file| !file.starts_with(dir));
     Ok(foreign)
 }
 

@@ -16,6 +16,7 @@ mod cargo;
 mod embed;
 mod error;
 mod foreign;
+mod progress;
 mod settings;
 mod toolchain;
 

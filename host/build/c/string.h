@@ -1,4 +1,4 @@
-/* The part of <string.h> that Rust's compiler_builtins provides. */
+/* The part of <string.h> that wavelibc provides. */
 #ifndef WAVELIBC_STRING_H
 #define WAVELIBC_STRING_H
 
