@@ -3,6 +3,8 @@
 //! One lane's request is three words (an [`Op`], a stream and a number), then any number of
 //! strings. A string is its length in bytes, or [`NULL_STRING`], then its bytes padded to a word.
 
+use crate::varargs::{Limit, StringArg};
+
 /// The words of a request before its strings.
 pub const REQUEST_WORDS: u32 = 3;
 
@@ -56,7 +58,7 @@ operations! {
     Print = 2,
     /// As `Print`, but the first *number* bytes of the text come back, starting in the slot.
     Format = 3,
-    /// The slot gets the last `Format`'s text from byte *number* on.
+    /// The slot gets the last `Format`'s text from byte *number* on. Answer: the count again.
     Fetch = 4,
     /// Strings: the bytes to write; a newline follows if *number* is 1. Answer: the count.
     Write = 5,
@@ -131,4 +133,23 @@ pub struct PlanEntry {
     pub flags: StringFlags,
     /// The most bytes of text to read; negative for no limit.
     pub limit: i32,
+}
+
+impl From<StringArg> for PlanEntry {
+    fn from(string: StringArg) -> Self {
+        let (mut flags, limit) = match string.limit {
+            Limit::None => (StringFlags::empty(), -1),
+            Limit::Fixed(bytes) => (StringFlags::empty(), bytes as i32),
+            Limit::At(offset) => (StringFlags::INDIRECT, offset.into()),
+        };
+        flags.set(StringFlags::WIDE, string.wide);
+        Self { offset: string.offset, flags, limit }
+    }
+}
+
+impl PlanEntry {
+    /// The entry as it lies in the table.
+    pub const fn to_bytes(self) -> [u8; 8] {
+        (self.offset as u64 | (self.flags.bits() as u64) << 16 | (self.limit as u32 as u64) << 32).to_le_bytes()
+    }
 }

@@ -1,0 +1,77 @@
+//! Reports of panics, failed assertions, `abort` and `exit`.
+
+use wavelibc_format::Out;
+use wavelibc_wire::call::Op;
+
+use super::console::Console;
+use super::report::Ending;
+use super::request::Request;
+use crate::output::Origin;
+
+/// How many threads' reports are shown for one launch.
+const SHOWN: u64 = 4;
+
+/// The most bytes of a failed assertion's text that are shown.
+const MAX_TEXT: usize = 64 << 10;
+
+/// Records a request that ends the kernel.
+pub(super) fn request(console: &mut Console, origin: Origin, request: &Request) {
+    let text = |index| String::from_utf8_lossy(request.string(index).unwrap_or_default());
+    let line = request.number;
+    match request.op {
+        Op::Exit => {
+            console.report.ending.get_or_insert(Ending::Exit(request.number as i32));
+        }
+        Op::Panic => failure(console, Ending::Panic, || {
+            let separator = if text(1).is_empty() { "" } else { ": " };
+            format!("{origin} panicked at {}:{line}:{}{separator}{}", text(0), request.stream, text(1))
+        }),
+        Op::Assert => failure(console, Ending::Abort, || {
+            format!("{origin} aborted at {}:{line} in {}: assertion `{}` failed", text(0), text(2), text(1))
+        }),
+        _ => failure(console, Ending::Abort, || format!("{origin} called abort")),
+    }
+}
+
+/// Counts a failed thread, and shows its message if it is among the first.
+pub(super) fn failure(console: &mut Console, ending: Ending, message: impl FnOnce() -> String) {
+    let report = &mut console.report;
+    report.panics += 1;
+    if report.panics == 1 {
+        report.ending = Some(ending);
+    }
+    if report.panics <= SHOWN {
+        console.tell(&message());
+    }
+}
+
+/// Says how many failed threads were not shown.
+pub(super) fn summarise(console: &mut Console) {
+    match console.report.panics.saturating_sub(SHOWN) {
+        0 => {}
+        1 => console.tell("1 more thread was seen to fail"),
+        more => console.tell(&format!("{more} more threads were seen to fail")),
+    }
+}
+
+/// Keeps the start of a text of any length.
+pub(super) struct Start {
+    pub(super) bytes: Vec<u8>,
+    pub(super) limit: usize,
+}
+
+impl Start {
+    pub(super) fn for_report() -> Self {
+        Self { bytes: Vec::new(), limit: MAX_TEXT }
+    }
+}
+
+impl Out for Start {
+    fn buffer(&mut self) -> &mut Vec<u8> {
+        &mut self.bytes
+    }
+
+    fn spill(&mut self) {
+        self.bytes.truncate(self.limit);
+    }
+}

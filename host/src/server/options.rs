@@ -1,0 +1,131 @@
+//! What is chosen when a server attaches.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::str::FromStr;
+
+use wavelibc_wire::ring::{Capacity, MAX_CAPACITY, PIECE};
+
+use crate::Error;
+use crate::output::{Sink, Stdio};
+
+/// When the host reads a kernel's output. One code object works with every kind.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum PrintfKind {
+    /// `Hostcall` where there is coherent host memory, else `Buffered`, with a report that says so.
+    Auto,
+    /// While the kernel runs. A wave that finds the buffer full waits, and nothing is lost.
+    #[default]
+    Hostcall,
+    /// After the kernel. Calls that find the buffer full are dropped whole, counted and reported.
+    Buffered,
+}
+
+impl FromStr for PrintfKind {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        [Self::Auto, Self::Hostcall, Self::Buffered]
+            .into_iter()
+            .find(|kind| kind.to_string().eq_ignore_ascii_case(name))
+            .ok_or_else(|| Error::Invalid(format!("unknown printf kind {name:?}: use auto, hostcall or buffered")))
+    }
+}
+
+impl fmt::Display for PrintfKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Auto => "auto",
+            Self::Hostcall => "hostcall",
+            Self::Buffered => "buffered",
+        })
+    }
+}
+
+/// How a server completes a code object's calls.
+///
+/// By default it serves while the kernel runs, through 4 MiB, to the process's standard streams,
+/// and lets the kernel open no file.
+pub struct Options {
+    pub(super) kind: PrintfKind,
+    buffer: usize,
+    pub(super) sync: bool,
+    pub(super) allowed_dirs: Vec<PathBuf>,
+    pub(super) sink: Box<dyn Sink>,
+}
+
+impl Options {
+    /// The defaults.
+    pub fn new() -> Self {
+        Self {
+            kind: PrintfKind::default(),
+            buffer: 4 << 20,
+            sync: false,
+            allowed_dirs: Vec::new(),
+            sink: Box::new(Stdio::new()),
+        }
+    }
+
+    /// Chooses when the output is read.
+    #[must_use]
+    pub fn kind(mut self, kind: PrintfKind) -> Self {
+        self.kind = kind;
+        self
+    }
+
+    /// Sets the ring's size, from 4 KiB to 1 GiB. It is rounded up to a power of two.
+    #[must_use]
+    pub fn buffer(mut self, bytes: usize) -> Self {
+        self.buffer = bytes;
+        self
+    }
+
+    /// Makes every print wait until the sink has flushed it. A buffered server cannot do that.
+    #[must_use]
+    pub fn sync(mut self, sync: bool) -> Self {
+        self.sync = sync;
+        self
+    }
+
+    /// Lets `fopen` reach the files under `dir`. Relative paths start at the first such folder.
+    #[must_use]
+    pub fn allow_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.allowed_dirs.push(dir.into());
+        self
+    }
+
+    /// Sends the kernel's standard output and standard error, and wavelibc's reports, to `sink`.
+    #[must_use]
+    pub fn sink(mut self, sink: impl Sink + 'static) -> Self {
+        self.sink = Box::new(sink);
+        self
+    }
+
+    pub(super) fn capacity(&self) -> Result<Capacity, Error> {
+        match u32::try_from(self.buffer) {
+            Ok(bytes @ PIECE..=MAX_CAPACITY) => Ok(Capacity(bytes.next_power_of_two())),
+            _ => Err(Error::Invalid(format!(
+                "a buffer of {} bytes is impossible: it takes from {PIECE} to {MAX_CAPACITY}",
+                self.buffer
+            ))),
+        }
+    }
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl fmt::Debug for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Options")
+            .field("kind", &self.kind)
+            .field("buffer", &self.buffer)
+            .field("sync", &self.sync)
+            .field("allowed_dirs", &self.allowed_dirs)
+            .finish_non_exhaustive()
+    }
+}

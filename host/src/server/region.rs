@@ -1,0 +1,71 @@
+//! Bounds-checked access to the memory that is shared with the GPU.
+
+use std::ptr;
+use std::sync::atomic::{AtomicU64, Ordering};
+
+use super::link::SharedMemory;
+
+/// A range of shared memory. A kernel may write to it at any time, so nothing borrows its bytes.
+#[derive(Clone, Copy)]
+pub(super) struct Region {
+    host: *mut u8,
+    device: u64,
+    len: usize,
+}
+
+// SAFETY: the memory belongs to no thread, and is only copied or accessed atomically.
+unsafe impl Send for Region {}
+
+impl Region {
+    /// # Safety
+    /// `memory` has `len` bytes, and outlives every use of the region and of its parts.
+    pub(super) unsafe fn new(memory: &dyn SharedMemory, len: usize) -> Self {
+        Self { host: memory.host(), device: memory.device(), len }
+    }
+
+    /// Cuts off and returns the first `len` bytes, a multiple of 8.
+    pub(super) fn take(&mut self, len: usize) -> Self {
+        assert!(len <= self.len && len.is_multiple_of(8));
+        let first = Self { len, ..*self };
+        *self = Self {
+            host: self.host.wrapping_add(len),
+            device: self.device + len as u64,
+            len: self.len - len,
+        };
+        first
+    }
+
+    pub(super) fn device_address(&self) -> u64 {
+        self.device
+    }
+
+    #[inline]
+    pub(super) fn load(&self, offset: usize, order: Ordering) -> u64 {
+        self.word(offset).load(order)
+    }
+
+    #[inline]
+    pub(super) fn store(&self, offset: usize, value: u64, order: Ordering) {
+        self.word(offset).store(value, order);
+    }
+
+    #[inline]
+    fn word(&self, offset: usize) -> &AtomicU64 {
+        assert!(offset + 8 <= self.len && offset.is_multiple_of(8));
+        // SAFETY: the word is in bounds and aligned, and `new`'s caller keeps the memory.
+        unsafe { AtomicU64::from_ptr(self.host.add(offset).cast()) }
+    }
+
+    #[inline]
+    pub(super) fn read(&self, offset: usize, bytes: &mut [u8]) {
+        assert!(offset + bytes.len() <= self.len);
+        // SAFETY: the range is in bounds, and any bytes that a wild kernel leaves there are valid.
+        unsafe { ptr::copy_nonoverlapping(self.host.add(offset), bytes.as_mut_ptr(), bytes.len()) };
+    }
+
+    pub(super) fn write(&self, offset: usize, bytes: &[u8]) {
+        assert!(offset + bytes.len() <= self.len);
+        // SAFETY: the range is in bounds, and no reference to it exists.
+        unsafe { ptr::copy_nonoverlapping(bytes.as_ptr(), self.host.add(offset), bytes.len()) };
+    }
+}

@@ -1,0 +1,227 @@
+//! The host's end of one ring: its tail, its limit, and stepping over holes.
+
+use std::sync::atomic::Ordering::{self, Relaxed};
+
+use wavelibc_wire::client::Channel;
+use wavelibc_wire::ring::reader::{self, Slot};
+use wavelibc_wire::ring::{CLOSED, Capacity, HostMemory, LIMIT_OFFSET, PIECE, UNIT, Word, distance};
+
+use super::records::{Parser, Receiver};
+use super::region::Region;
+
+/// Positions start just below the wrap, so that every run crosses it.
+const FIRST_POSITION: u64 = 0u64.wrapping_sub(2048);
+
+/// A head further ahead than this is damaged; the device gives up at the same distance.
+const MAX_BACKLOG: i64 = 1 << 41;
+
+pub(super) struct Ring {
+    region: Region,
+    capacity: Capacity,
+    /// Where the tail was when the stamps were last blanked.
+    origin: u64,
+    /// Where the tail was at the last reopening.
+    opened_at: u64,
+    tail: u64,
+    /// The value of the limit word, which the kernel may have overwritten.
+    limit: u64,
+    parser: Parser,
+    /// A private copy of the piece in hand, so that it cannot change once it has been checked.
+    piece: Box<[u8; PIECE as usize]>,
+}
+
+/// How much room a kernel will get.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Offer {
+    Endless,
+    OneLap,
+    Nothing,
+}
+
+/// What [`Ring::salvage`] found.
+#[derive(Default)]
+pub(super) struct Salvage {
+    /// Unpublished bytes that published ones followed.
+    pub(super) holes: u64,
+    /// Reserved bytes after the last published piece.
+    pub(super) trailing: u64,
+    /// All bytes reserved since the ring was reopened.
+    pub(super) reserved: u64,
+    /// Whether the room that was left would not have taken another piece.
+    pub(super) nearly_full: bool,
+    pub(super) damaged: bool,
+}
+
+impl Ring {
+    /// `region` has the capacity's footprint.
+    pub(super) fn new(region: Region, capacity: Capacity) -> Self {
+        let mut ring = Self {
+            region,
+            capacity,
+            origin: FIRST_POSITION,
+            opened_at: FIRST_POSITION,
+            tail: FIRST_POSITION,
+            limit: CLOSED,
+            parser: Parser::default(),
+            piece: Box::new([0; _]),
+        };
+        ring.blank();
+        ring
+    }
+
+    /// Forgets every stamp. No kernel may be running.
+    pub(super) fn blank(&mut self) {
+        self.origin = self.tail;
+        for offset in (0..self.capacity.0).step_by(UNIT as usize) {
+            self.store(Word::Stamp(offset.into()), reader::blank_stamp(self.origin), Relaxed);
+        }
+    }
+
+    /// Offers room to the next kernel, and returns the client's view of that.
+    pub(super) fn reopen(&mut self, offer: Offer, sync: bool) -> Channel {
+        self.opened_at = self.tail;
+        self.set_limit(match offer {
+            Offer::Endless => self.full_limit(),
+            Offer::OneLap => self.full_limit() | CLOSED,
+            Offer::Nothing => self.tail | CLOSED,
+        });
+        Channel {
+            data: self.region.device_address() + u64::from(LIMIT_OFFSET),
+            capacity: self.capacity.0,
+            sync: sync.into(),
+            head: self.tail,
+            limit: self.limit,
+        }
+    }
+
+    /// Tells waiting waves that no more room will come.
+    pub(super) fn close(&mut self) {
+        self.set_limit(self.limit | CLOSED);
+    }
+
+    pub(super) fn is_closed(&self) -> bool {
+        self.limit & CLOSED != 0
+    }
+
+    fn full_limit(&self) -> u64 {
+        self.tail.wrapping_add(self.capacity.0.into())
+    }
+
+    fn set_limit(&mut self, limit: u64) {
+        self.limit = limit;
+        reader::set_limit(self, limit);
+    }
+
+    /// Restores the limit word if the kernel has overwritten it, and says whether it had.
+    pub(super) fn mend_limit(&mut self) -> bool {
+        let damaged = self.load(Word::Limit, Relaxed) != self.limit;
+        if damaged {
+            self.set_limit(self.limit);
+        }
+        damaged
+    }
+
+    #[inline]
+    fn inspect(&self, position: u64) -> Slot {
+        match reader::inspect(self, self.origin, position) {
+            // No wave writes beyond the limit.
+            Slot::Published { len, .. } if distance(position, self.limit) < len.into() => Slot::Empty,
+            slot => slot,
+        }
+    }
+
+    /// Deals with the piece at the tail, if there is one, and returns what the stamp said.
+    #[inline]
+    pub(super) fn step(&mut self, receiver: &mut impl Receiver) -> Slot {
+        let slot = self.inspect(self.tail);
+        if let Slot::Published { len, continuation } = slot {
+            let offset = LIMIT_OFFSET + self.capacity.offset(self.tail);
+            let piece = &mut self.piece[..len as usize];
+            self.region.read(offset as usize, piece);
+            self.parser.feed(piece, continuation, receiver);
+            self.tail = self.tail.wrapping_add(len.into());
+            if !self.is_closed() {
+                self.set_limit(self.full_limit());
+            }
+        }
+        slot
+    }
+
+    /// The end of the last piece that is published now, or else the tail.
+    pub(super) fn published_end(&self) -> u64 {
+        let (mut position, mut end) = (self.tail, self.tail);
+        while distance(position, self.limit & !CLOSED) > 0 {
+            let Slot::Published { len, .. } = self.inspect(position) else {
+                position = position.wrapping_add(UNIT.into());
+                continue;
+            };
+            position = position.wrapping_add(len.into());
+            end = position;
+        }
+        end
+    }
+
+    pub(super) fn has_read(&self, position: u64) -> bool {
+        distance(self.tail, position) <= 0
+    }
+
+    /// Closes the ring and reads all that is published, stepping over holes. No writer may come
+    /// back. `head` is the client's, if that could be read.
+    pub(super) fn salvage(&mut self, head: Option<u64>, receiver: &mut impl Receiver) -> Salvage {
+        let mut found = Salvage { damaged: self.mend_limit(), ..Salvage::default() };
+        self.close();
+        let limit = self.limit & !CLOSED;
+        let sane = |head: &u64| head.is_multiple_of(UNIT.into()) && (0..MAX_BACKLOG).contains(&distance(self.tail, *head));
+        found.damaged |= head.is_some_and(|head| !sane(&head));
+        let head = head.filter(sane);
+
+        let mut last_end = self.tail;
+        let horizon = head.filter(|&head| distance(head, limit) > 0).unwrap_or(limit);
+        while !self.has_read(horizon) {
+            let start = self.tail;
+            match self.step(receiver) {
+                Slot::Published { .. } => {
+                    found.holes += start.wrapping_sub(last_end);
+                    last_end = self.tail;
+                }
+                slot => {
+                    found.damaged |= slot == Slot::Damaged;
+                    self.parser.abandon();
+                    self.tail = start.wrapping_add(UNIT.into());
+                }
+            }
+        }
+        if let Some(head) = head.filter(|&head| distance(self.tail, head) >= 0) {
+            self.tail = head;
+            found.trailing = head.wrapping_sub(last_end);
+            found.reserved = head.wrapping_sub(self.opened_at);
+        }
+        found.nearly_full = last_end != self.opened_at && distance(last_end, limit) < PIECE.into();
+        self.parser.abandon();
+        found
+    }
+}
+
+impl HostMemory for Ring {
+    fn capacity(&self) -> Capacity {
+        self.capacity
+    }
+
+    #[inline]
+    fn load(&self, word: Word, order: Ordering) -> u64 {
+        self.region.load(offset_of(word, self.capacity), order)
+    }
+
+    #[inline]
+    fn store(&self, word: Word, value: u64, order: Ordering) {
+        self.region.store(offset_of(word, self.capacity), value, order);
+    }
+}
+
+#[inline]
+fn offset_of(word: Word, capacity: Capacity) -> usize {
+    match word {
+        Word::Limit => 0,
+        Word::Stamp(position) => (LIMIT_OFFSET + capacity.stamp_offset(position)) as usize,
+    }
+}

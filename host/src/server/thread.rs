@@ -1,0 +1,97 @@
+//! The serving thread, and the lock that it shares with the server's owner.
+
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use super::service::Service;
+use crate::Error;
+
+/// For this long after a record the thread only yields: a wave's next request is usually close.
+const EAGER: Duration = Duration::from_micros(200);
+
+/// The longest sleep, which bounds the delay of a lone line.
+const MAX_SLEEP: Duration = Duration::from_millis(5);
+
+/// The flags only steer the thread; the mutex orders the data.
+pub(super) struct Shared {
+    /// `None` once the memory may be gone.
+    service: Mutex<Option<Service>>,
+    /// Threads that want the lock. A busy serving thread would otherwise keep taking it back.
+    visitors: AtomicUsize,
+    quit: AtomicBool,
+}
+
+impl Shared {
+    pub(super) fn new(service: Service) -> Arc<Self> {
+        Arc::new(Self { service: Mutex::new(Some(service)), visitors: AtomicUsize::new(0), quit: AtomicBool::new(false) })
+    }
+
+    pub(super) fn visit(&self) -> MutexGuard<'_, Option<Service>> {
+        self.visitors.fetch_add(1, Relaxed);
+        let service = self.lock();
+        self.visitors.fetch_sub(1, Relaxed);
+        service
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Option<Service>> {
+        self.service.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn serve(&self) {
+        let mut last_record = Instant::now();
+        while !self.quit.load(Relaxed) {
+            if self.visitors.load(Relaxed) > 0 {
+                thread::yield_now();
+            } else if self.lock().as_mut().is_some_and(Service::poll) {
+                last_record = Instant::now();
+            } else {
+                match last_record.elapsed() {
+                    idle if idle < EAGER => thread::yield_now(),
+                    idle => thread::park_timeout((idle / 4).min(MAX_SLEEP)),
+                }
+            }
+        }
+    }
+}
+
+/// Ends the thread when dropped.
+pub(super) struct ServingThread {
+    shared: Arc<Shared>,
+    handle: Option<JoinHandle<()>>,
+}
+
+impl ServingThread {
+    pub(super) fn start(shared: &Arc<Shared>) -> Result<Self, Error> {
+        let stop_on_exit = StopOnExit(Arc::clone(shared));
+        let handle = thread::Builder::new()
+            .name("wavelibc".into())
+            .spawn(move || stop_on_exit.0.serve())
+            .map_err(|error| Error::Runtime(format!("cannot start the serving thread: {error}")))?;
+        Ok(Self { shared: Arc::clone(shared), handle: Some(handle) })
+    }
+}
+
+impl Drop for ServingThread {
+    fn drop(&mut self) {
+        self.shared.quit.store(true, Relaxed);
+        if let Some(handle) = self.handle.take() {
+            handle.thread().unpark();
+            // A panic there has been printed, and has stopped the service.
+            let _ = handle.join();
+        }
+    }
+}
+
+/// However the thread ends, no wave may go on waiting for it.
+struct StopOnExit(Arc<Shared>);
+
+impl Drop for StopOnExit {
+    fn drop(&mut self) {
+        if let Some(service) = self.0.lock().as_mut() {
+            service.stop();
+        }
+    }
+}
