@@ -1,3 +1,48 @@
-//! printf and fprintf for GPU kernels written in Rust.
+//! `printf` and `fprintf` for GPU kernels written in Rust.
+//!
+//! The macros are the fast path: they check their format at compile time, send only the
+//! arguments, and do not wait for the host. The C functions, which exist on GPU targets only, take
+//! run-time formats and return what C's do. `wavelibc run` or the `wavelibc-host` crate completes
+//! the calls.
 
 #![no_std]
+#![cfg_attr(
+    gpu,
+    feature(abi_unadjusted, c_variadic, core_intrinsics, link_llvm_intrinsics)
+)]
+#![cfg_attr(target_arch = "amdgpu", feature(gpu_intrinsics, stdarch_amdgpu))]
+#![cfg_attr(gpu, feature(optimize_attribute))]
+#![cfg_attr(gpu, allow(internal_features))]
+
+#[cfg(gpu)]
+mod arch;
+#[cfg(gpu)]
+mod c;
+pub mod gpu;
+#[cfg(all(gpu, feature = "panic-handler"))]
+mod panic;
+mod payload;
+#[cfg(gpu)]
+mod request;
+mod stream;
+
+// A transport has four functions: `print` and `fail` for the macros, `call` for the C functions,
+// and `end` for a kernel's last words.
+#[cfg(all(gpu, not(feature = "no-print")))]
+#[path = "ring/mod.rs"]
+mod transport;
+#[cfg(all(gpu, feature = "no-print"))]
+#[path = "silent.rs"]
+mod transport;
+
+#[cfg(gpu)]
+pub use c::*;
+pub use stream::{FILE, Stream, stderr, stdout};
+
+/// What the macros expand to. Not part of the API.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::payload::{Payload, Words};
+    #[cfg(gpu)]
+    pub use crate::transport::{fail, print};
+}

@@ -21,7 +21,7 @@ mod service;
 mod streams;
 mod thread;
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 use std::{fmt, mem};
 
@@ -59,7 +59,11 @@ pub struct Server {
 
 impl Server {
     /// No kernel of the code object may be running.
-    pub(crate) fn attach(code: &CodeObject, link: Box<dyn Link>, options: Options) -> Result<Self, Error> {
+    pub(crate) fn attach(
+        code: &CodeObject,
+        link: Box<dyn Link>,
+        options: Options,
+    ) -> Result<Self, Error> {
         let layout = match code.target().vendor() {
             Vendor::Nvidia => Layout::Natural,
             _ => Layout::Packed,
@@ -67,30 +71,54 @@ impl Server {
         Self::serve(Arc::clone(code.sites()), layout, link, options)
     }
 
-    fn serve(sites: Arc<wavelibc_format::Sites>, layout: Layout, link: Box<dyn Link>, options: Options) -> Result<Self, Error> {
+    fn serve(
+        sites: Arc<wavelibc_format::Sites>,
+        layout: Layout,
+        link: Box<dyn Link>,
+        options: Options,
+    ) -> Result<Self, Error> {
         let capacity = options.capacity()?;
         let files = Files::new(&options.allowed_dirs)?;
         let before = read_client(&*link)?;
-        if before.ring.data != 0 {
-            return Err(Error::Invalid("a server is attached to this module already".into()));
+        if before.ring.data != 0 && !abandoned().contains(&before.ring.data) {
+            return Err(Error::Invalid(
+                "a server is attached to this module already".into(),
+            ));
         }
         let epoch = before.epoch.wrapping_add(1);
-        let mut setup = Setup { capacity, live: true, sync: options.sync, epoch, layout };
+        let mut setup = Setup {
+            capacity,
+            live: true,
+            sync: options.sync,
+            epoch,
+            layout,
+        };
         let memory = allocate(&*link, &mut setup, options.kind)?;
 
         let mut console = Console::new(options.sink);
         if options.kind == PrintfKind::Auto && !setup.live {
-            console.tell("there is no coherent host memory, so output is buffered until each kernel ends");
+            console.tell(
+                "there is no coherent host memory, so output is buffered until each kernel ends",
+            );
         }
         if before.dropped > 0 {
             console.report.dropped = before.dropped;
-            console.tell(&format!("{} earlier calls were dropped because no server was attached", before.dropped));
+            console.tell(&format!(
+                "{} earlier calls were dropped because no server was attached",
+                before.dropped
+            ));
         }
         // SAFETY: `drop` takes the service away before it frees the memory.
         let region = unsafe { Region::new(&*memory, setup.footprint()) };
         let mut service = Service::new(setup, region, sites, Streams::new(console, files));
         let client = service.reopen();
-        let mut server = Self { shared: Shared::new(service), thread: None, link, memory: Some(memory), setup };
+        let mut server = Self {
+            shared: Shared::new(service),
+            thread: None,
+            link,
+            memory: Some(memory),
+            setup,
+        };
         if setup.live {
             server.thread = Some(ServingThread::start(&server.shared)?);
         }
@@ -101,14 +129,21 @@ impl Server {
 
     /// The kind in use, which is never `Auto`.
     pub fn kind(&self) -> PrintfKind {
-        if self.setup.live { PrintfKind::Hostcall } else { PrintfKind::Buffered }
+        if self.setup.live {
+            PrintfKind::Hostcall
+        } else {
+            PrintfKind::Buffered
+        }
     }
 
     /// Delivers all that was published, steps over what was not, and makes ready for the next
     /// kernel. Every kernel of the code object must have ended or died.
     pub(crate) fn drain(&mut self) -> Result<Report, Error> {
         // After a fault the GPU may answer nothing; the stamps are enough to deliver the output.
-        let client = self.memory.as_ref().and_then(|_| read_client(&*self.link).ok());
+        let client = self
+            .memory
+            .as_ref()
+            .and_then(|_| read_client(&*self.link).ok());
         let (report, next) = self.with_service(|service| {
             if client.is_none() {
                 service.stop();
@@ -129,7 +164,9 @@ impl Server {
         let started = Instant::now();
         while !self.with_service(|service| service.flush_to(end)) {
             if started.elapsed() > FLUSH_PATIENCE {
-                return Err(Error::Runtime("cannot flush: a wave has not finished an earlier call".into()));
+                return Err(Error::Runtime(
+                    "cannot flush: a wave has not finished an earlier call".into(),
+                ));
             }
             std::thread::sleep(Duration::from_micros(100));
         }
@@ -148,11 +185,19 @@ impl Server {
     pub(crate) fn abandon(&mut self) -> Report {
         self.stop();
         mem::forget(self.memory.take());
-        self.with_service(|service| service.drain(None))
+        self.with_service(|service| {
+            abandoned().push(service.ring_address());
+            service.drain(None)
+        })
     }
 
     fn with_service<T>(&self, action: impl FnOnce(&mut Service) -> T) -> T {
-        action(self.shared.visit().as_mut().expect("only `drop` takes the service"))
+        action(
+            self.shared
+                .visit()
+                .as_mut()
+                .expect("only `drop` takes the service"),
+        )
     }
 }
 
@@ -161,7 +206,10 @@ impl Drop for Server {
         if self.memory.is_some() {
             // The sink has been told of any loss.
             let _ = self.drain();
-            let detached = Client { epoch: self.setup.epoch, ..Client::DETACHED };
+            let detached = Client {
+                epoch: self.setup.epoch,
+                ..Client::DETACHED
+            };
             if self.link.write_client(&detached.to_bytes()).is_err() {
                 // The client still points there.
                 mem::forget(self.memory.take());
@@ -174,8 +222,17 @@ impl Drop for Server {
 
 impl fmt::Debug for Server {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Server").field("kind", &self.kind()).finish_non_exhaustive()
+        f.debug_struct("Server")
+            .field("kind", &self.kind())
+            .finish_non_exhaustive()
     }
+}
+
+/// The rings that clients still point to although their servers are gone. They are never freed, so
+/// no live ring has one of these addresses.
+fn abandoned() -> MutexGuard<'static, Vec<u64>> {
+    static RINGS: Mutex<Vec<u64>> = Mutex::new(Vec::new());
+    RINGS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn read_client(link: &dyn Link) -> Result<Client, Error> {
@@ -185,7 +242,11 @@ fn read_client(link: &dyn Link) -> Result<Client, Error> {
 }
 
 /// Gets the shared memory, and with it settles whether the server is live.
-fn allocate(link: &dyn Link, setup: &mut Setup, kind: PrintfKind) -> Result<Box<dyn SharedMemory>, Error> {
+fn allocate(
+    link: &dyn Link,
+    setup: &mut Setup,
+    kind: PrintfKind,
+) -> Result<Box<dyn SharedMemory>, Error> {
     if kind != PrintfKind::Buffered {
         if let Some(memory) = link.allocate(setup.footprint(), true)? {
             return Ok(memory);
@@ -197,7 +258,9 @@ fn allocate(link: &dyn Link, setup: &mut Setup, kind: PrintfKind) -> Result<Box<
         }
     }
     if setup.sync {
-        return Err(Error::Invalid("prints cannot wait for a buffered host: sync needs the hostcall kind".into()));
+        return Err(Error::Invalid(
+            "prints cannot wait for a buffered host: sync needs the hostcall kind".into(),
+        ));
     }
     setup.live = false;
     // Coherent memory still shows what was published if the kernel dies.

@@ -143,13 +143,18 @@ impl From<StringArg> for PlanEntry {
             Limit::At(offset) => (StringFlags::INDIRECT, offset.into()),
         };
         flags.set(StringFlags::WIDE, string.wide);
-        Self { offset: string.offset, flags, limit }
+        Self {
+            offset: string.offset,
+            flags,
+            limit,
+        }
     }
 }
 
 impl PlanEntry {
     /// The entry as it lies in the table.
     pub const fn to_bytes(self) -> [u8; 8] {
-        (self.offset as u64 | (self.flags.bits() as u64) << 16 | (self.limit as u32 as u64) << 32).to_le_bytes()
+        (self.offset as u64 | (self.flags.bits() as u64) << 16 | (self.limit as u32 as u64) << 32)
+            .to_le_bytes()
     }
 }

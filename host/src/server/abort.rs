@@ -47,12 +47,14 @@ fn install(then: impl FnOnce(&[Report]) + Send + 'static) -> io::Result<()> {
         return Ok(());
     }
     // A signal handler may not lock or allocate, so a thread does the work.
-    thread::Builder::new().name("wavelibc-abort".into()).spawn(move || {
-        if line.read_exact(&mut [0]).is_ok() {
-            then(&drain_all());
-            let _ = line.write_all(&[0]);
-        }
-    })?;
+    thread::Builder::new()
+        .name("wavelibc-abort".into())
+        .spawn(move || {
+            if line.read_exact(&mut [0]).is_ok() {
+                then(&drain_all());
+                let _ = line.write_all(&[0]);
+            }
+        })?;
     action.sa_sigaction = on_abort as extern "C" fn(i32) as usize;
     // SAFETY: the handler makes only async-signal-safe calls.
     match unsafe { libc::sigaction(libc::SIGABRT, &action, ptr::null_mut()) } {
@@ -62,19 +64,32 @@ fn install(then: impl FnOnce(&[Report]) + Send + 'static) -> io::Result<()> {
 }
 
 fn drain_all() -> Vec<Report> {
-    let servers = SERVERS.lock().unwrap_or_else(PoisonError::into_inner).clone();
+    let servers = SERVERS
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .clone();
     let drain = |server: Arc<Shared>| {
         let mut service = server.visit();
         let service = service.as_mut()?;
         service.stop();
         Some(service.drain(None))
     };
-    servers.iter().filter_map(Weak::upgrade).filter_map(drain).collect()
+    servers
+        .iter()
+        .filter_map(Weak::upgrade)
+        .filter_map(drain)
+        .collect()
 }
 
 extern "C" fn on_abort(signal: i32) {
-    let Some((line, previous)) = HOOK.get() else { return };
-    let mut done = libc::pollfd { fd: line.as_raw_fd(), events: libc::POLLIN, revents: 0 };
+    let Some((line, previous)) = HOOK.get() else {
+        return;
+    };
+    let mut done = libc::pollfd {
+        fd: line.as_raw_fd(),
+        events: libc::POLLIN,
+        revents: 0,
+    };
     // SAFETY: these calls are async-signal-safe, and their pointers are to live values.
     unsafe {
         libc::send(done.fd, [0u8].as_ptr().cast(), 1, libc::MSG_NOSIGNAL);

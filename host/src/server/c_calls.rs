@@ -31,15 +31,29 @@ type Answer = Result<i64, String>;
 
 impl CCalls {
     pub(super) fn new(layout: Layout, answers: Option<(Mailboxes, PlanTable)>) -> Self {
-        Self { formats: Formats::new(layout), answers, listening: false, written: Vec::new(), strings: Vec::new() }
+        Self {
+            formats: Formats::new(layout),
+            answers,
+            listening: false,
+            written: Vec::new(),
+            strings: Vec::new(),
+        }
     }
 
     /// Carries out one lane's request, and answers it if it has a `slot`.
-    pub(super) fn serve(&mut self, streams: &mut Streams, origin: Origin, slot: Option<Slot>, request: &Request) {
-        let answer = self.carry_out(streams, origin, slot, request).unwrap_or_else(|why| {
-            streams.console.refuse(why);
-            FAILED
-        });
+    pub(super) fn serve(
+        &mut self,
+        streams: &mut Streams,
+        origin: Origin,
+        slot: Option<Slot>,
+        request: &Request,
+    ) {
+        let answer = self
+            .carry_out(streams, origin, slot, request)
+            .unwrap_or_else(|why| {
+                streams.console.refuse(why);
+                FAILED
+            });
         self.answer(slot, answer);
     }
 
@@ -61,7 +75,13 @@ impl CCalls {
         self.written.clear();
     }
 
-    fn carry_out(&mut self, streams: &mut Streams, origin: Origin, slot: Option<Slot>, request: &Request) -> Answer {
+    fn carry_out(
+        &mut self,
+        streams: &mut Streams,
+        origin: Origin,
+        slot: Option<Slot>,
+        request: &Request,
+    ) -> Answer {
         let status = |worked: bool| if worked { 0 } else { FAILED };
         match (request.op, slot) {
             (Op::Panic | Op::Assert | Op::Abort | Op::Exit, _) => {
@@ -71,13 +91,17 @@ impl CCalls {
             }
             (Op::Print | Op::Write, _) => self.write(streams, origin, slot, request),
             (Op::Flush, _) if request.number == 1 => Ok(status(streams.flush())),
-            (Op::Flush, _) => Ok(streams.expect(request.stream).map_or(FAILED, |destination| {
-                streams.flush();
-                status(!streams.has_failed(destination))
-            })),
+            (Op::Flush, _) => Ok(streams
+                .expect(request.stream)
+                .map_or(FAILED, |destination| {
+                    streams.flush();
+                    status(!streams.has_failed(destination))
+                })),
             (op, None) => {
                 if op == Op::Plan {
-                    self.formats.get(format_of(request)?).map_err(|error| error.to_string())?;
+                    self.formats
+                        .get(format_of(request)?)
+                        .map_err(|error| error.to_string())?;
                 }
                 Err(needs_an_answer(op))
             }
@@ -93,10 +117,17 @@ impl CCalls {
                 count.ok_or_else(|| "snprintf asked for text that the host does not have".into())
             }
             (Op::Open, _) => Ok(open(streams, request)),
-            (Op::Close, _) => Ok(status(streams.expect(request.stream).is_some_and(|open| streams.close(open)))),
+            (Op::Close, _) => Ok(status(
+                streams
+                    .expect(request.stream)
+                    .is_some_and(|open| streams.close(open)),
+            )),
             (Op::Error, _) => {
                 streams.flush();
-                Ok(streams.find(request.stream).is_none_or(|open| streams.has_failed(open)).into())
+                Ok(streams
+                    .find(request.stream)
+                    .is_none_or(|open| streams.has_failed(open))
+                    .into())
             }
             (Op::ClearError, _) => {
                 if let Some(destination) = streams.expect(request.stream) {
@@ -108,31 +139,58 @@ impl CCalls {
     }
 
     fn mailboxes(&mut self) -> Result<&mut Mailboxes, String> {
-        self.answers.as_mut().map(|(mailboxes, _)| mailboxes).ok_or_else(|| needs_an_answer(Op::Format))
+        self.answers
+            .as_mut()
+            .map(|(mailboxes, _)| mailboxes)
+            .ok_or_else(|| needs_an_answer(Op::Format))
     }
 
     fn plan(&mut self, request: &Request) -> Answer {
-        let format = self.formats.get(format_of(request)?).map_err(|error| error.to_string())?;
-        let (_, plans) = self.answers.as_mut().ok_or_else(|| needs_an_answer(Op::Plan))?;
+        let format = self
+            .formats
+            .get(format_of(request)?)
+            .map_err(|error| error.to_string())?;
+        let (_, plans) = self
+            .answers
+            .as_mut()
+            .ok_or_else(|| needs_an_answer(Op::Plan))?;
         let plan = plans.add(&format).ok_or_else(|| {
             format!("too many different run-time formats: their layouts may hold {PLAN_ENTRIES} strings in all")
         })?;
         Ok(plan.to_answer())
     }
 
-    fn write(&mut self, streams: &mut Streams, origin: Origin, slot: Option<Slot>, request: &Request) -> Answer {
-        let Some(destination) = streams.expect(request.stream) else { return Ok(FAILED) };
+    fn write(
+        &mut self,
+        streams: &mut Streams,
+        origin: Origin,
+        slot: Option<Slot>,
+        request: &Request,
+    ) -> Answer {
+        let Some(destination) = streams.expect(request.stream) else {
+            return Ok(FAILED);
+        };
         let call = Call::new(Stream::Stdout, origin, &[]);
         let len = if request.op == Op::Write {
-            let text = request.string(0).ok_or("a call to write text got a null pointer")?;
-            let written = streams.print(destination, call, |out| Ok(copy(text, request.number == 1, out)));
+            let text = request
+                .string(0)
+                .ok_or("a call to write text got a null pointer")?;
+            let written = streams.print(destination, call, |out| {
+                Ok(copy(text, request.number == 1, out))
+            });
             written.map_err(|error| error.to_string())?
         } else {
             let text = format_of(request)?;
             self.with_arguments(request, |format, block, strings| {
                 let wanted = streams.console.wants_arguments;
-                let arguments = wanted.then(|| format.arguments(block, strings)).transpose()?;
-                let call = Call { format: Some(text), arguments: arguments.as_deref(), ..call };
+                let arguments = wanted
+                    .then(|| format.arguments(block, strings))
+                    .transpose()?;
+                let call = Call {
+                    format: Some(text),
+                    arguments: arguments.as_deref(),
+                    ..call
+                };
                 streams.print(destination, call, |out| format.render(block, strings, out))
             })?
         };
@@ -142,10 +200,18 @@ impl CCalls {
 
     fn format(&mut self, slot: Slot, request: &Request) -> Answer {
         let (wanted, room) = (request.number as usize, self.mailboxes()?.room());
-        let mut text = Start { bytes: Vec::new(), limit: wanted.min(room) };
-        let len = self.with_arguments(request, |format, block, strings| format.render(block, strings, &mut text))?;
+        let mut text = Start {
+            bytes: Vec::new(),
+            limit: wanted.min(room),
+        };
+        let len = self.with_arguments(request, |format, block, strings| {
+            format.render(block, strings, &mut text)
+        })?;
         if len.min(wanted) > room {
-            return Err(format!("the snprintf calls in progress may hold {} MiB of text in all", MAX_KEPT_BYTES >> 20));
+            return Err(format!(
+                "the snprintf calls in progress may hold {} MiB of text in all",
+                MAX_KEPT_BYTES >> 20
+            ));
         }
         text.spill();
         self.mailboxes()?.send_text(slot, text.bytes, len as i64);
@@ -155,9 +221,16 @@ impl CCalls {
     fn with_arguments<T>(
         &mut self,
         request: &Request,
-        then: impl FnOnce(&wavelibc_format::CFormat, &[u8], &[Option<&[u8]>]) -> Result<T, wavelibc_format::Error>,
+        then: impl FnOnce(
+            &wavelibc_format::CFormat,
+            &[u8],
+            &[Option<&[u8]>],
+        ) -> Result<T, wavelibc_format::Error>,
     ) -> Result<T, String> {
-        let format = self.formats.get(format_of(request)?).map_err(|error| error.to_string())?;
+        let format = self
+            .formats
+            .get(format_of(request)?)
+            .map_err(|error| error.to_string())?;
         let mut strings = recycle(mem::take(&mut self.strings));
         strings.extend(request.strings().skip(2).take(format.strings().len()));
         let result = then(&format, request.string(1).unwrap_or_default(), &strings);
@@ -173,12 +246,17 @@ fn recycle<'new>(mut list: Vec<Option<&[u8]>>) -> Vec<Option<&'new [u8]>> {
 }
 
 fn format_of<'a>(request: &Request<'a>) -> Result<&'a [u8], &'static str> {
-    request.string(0).ok_or("a call got a null pointer as its format")
+    request
+        .string(0)
+        .ok_or("a call got a null pointer as its format")
 }
 
 fn needs_an_answer(op: Op) -> String {
     let (functions, remedy) = match op {
-        Op::Plan => ("C's printf family", "use the macros, wavelibc's `buffered-printf` feature, or the hostcall kind"),
+        Op::Plan => (
+            "C's printf family",
+            "use the macros, wavelibc's `buffered-printf` feature, or the hostcall kind",
+        ),
         Op::Format | Op::Fetch => ("snprintf", "use the hostcall kind"),
         Op::Open | Op::Close => ("opening or closing a file", "use the hostcall kind"),
         _ => ("a stream's error indicator", "use the hostcall kind"),
@@ -208,7 +286,9 @@ fn open(streams: &mut Streams, request: &Request) -> i64 {
     };
     opened.map_or_else(
         |error| {
-            streams.console.complain(format!("fopen cannot open {path:?}: {error}"));
+            streams
+                .console
+                .complain(format!("fopen cannot open {path:?}: {error}"));
             FAILED
         },
         i64::from,

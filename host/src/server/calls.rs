@@ -30,8 +30,15 @@ impl Receiver for Calls {
 
     fn lanes(&mut self, header: &Header, lanes: u64, stride: usize, words: Option<&[u8]>) {
         let lanes = each_lane(lanes).enumerate().map(|(rank, lane)| {
-            let origin = Origin { block: header.block, thread: header.thread(lane) };
-            (lane, origin, words.map(|words| &words[rank * stride..][..stride]))
+            let origin = Origin {
+                block: header.block,
+                thread: header.thread(lane),
+            };
+            (
+                lane,
+                origin,
+                words.map(|words| &words[rank * stride..][..stride]),
+            )
         });
         if header.site() == REQUEST_SITE {
             for (lane, origin, words) in lanes {
@@ -39,8 +46,14 @@ impl Receiver for Calls {
             }
             return;
         }
-        let Some(site) = self.sites.get(header.site()) else { return self.damage() };
-        let call = MacroCall { sites: &self.sites, site, id: header.site() };
+        let Some(site) = self.sites.get(header.site()) else {
+            return self.damage();
+        };
+        let call = MacroCall {
+            sites: &self.sites,
+            site,
+            id: header.site(),
+        };
         for (_, origin, words) in lanes {
             match header.target() {
                 stream::FAILURE => call.fail(&mut self.streams, origin, words),
@@ -56,7 +69,11 @@ impl Receiver for Calls {
         } else if self.sync {
             self.streams.flush();
         }
-        let waited = if request { header.target() != NO_MAILBOX } else { self.sync };
+        let waited = if request {
+            header.target() != NO_MAILBOX
+        } else {
+            self.sync
+        };
         self.streams.console.report.round_trips += u64::from(waited);
     }
 
@@ -64,7 +81,9 @@ impl Receiver for Calls {
     fn damage(&mut self) {
         let console = &mut self.streams.console;
         if !std::mem::replace(&mut console.report.damaged, true) {
-            console.tell("the kernel has written over wavelibc's own memory: output may be lost or wrong");
+            console.tell(
+                "the kernel has written over wavelibc's own memory: output may be lost or wrong",
+            );
         }
     }
 }
@@ -72,7 +91,11 @@ impl Receiver for Calls {
 impl Calls {
     fn request(&mut self, origin: Origin, slot: Option<Slot>, words: Option<&[u8]>) {
         match words.map(Request::parse) {
-            Some(Some(request)) => return self.c_calls.serve(&mut self.streams, origin, slot, &request),
+            Some(Some(request)) => {
+                return self
+                    .c_calls
+                    .serve(&mut self.streams, origin, slot, &request);
+            }
             Some(None) => self.damage(),
             None => self.streams.console.refuse(too_long()),
         }
@@ -81,7 +104,10 @@ impl Calls {
 }
 
 fn too_long() -> String {
-    format!("one call's arguments may take at most {} MiB", (4 * MAX_LANE_WORDS) >> 20)
+    format!(
+        "one call's arguments may take at most {} MiB",
+        (4 * MAX_LANE_WORDS) >> 20
+    )
 }
 
 struct MacroCall<'a> {
@@ -93,17 +119,25 @@ struct MacroCall<'a> {
 impl MacroCall<'_> {
     #[inline]
     fn print(&self, streams: &mut Streams, handle: u32, origin: Origin, words: Option<&[u8]>) {
-        let Some(destination) = streams.expect(handle) else { return };
-        let Some(words) = words else { return self.refuse(streams, too_long()) };
+        let Some(destination) = streams.expect(handle) else {
+            return;
+        };
+        let Some(words) = words else {
+            return self.refuse(streams, too_long());
+        };
         let mut print = || -> Result<_, Error> {
             let wanted = streams.console.wants_arguments;
-            let arguments = wanted.then(|| self.sites.arguments(self.site, self.id, words)).transpose()?;
+            let arguments = wanted
+                .then(|| self.sites.arguments(self.site, self.id, words))
+                .transpose()?;
             let call = Call {
                 site: Some(self.site),
                 arguments: arguments.as_deref(),
                 ..Call::new(Stream::Stdout, origin, &[])
             };
-            streams.print(destination, call, |out| self.sites.render(self.site, self.id, words, out))
+            streams.print(destination, call, |out| {
+                self.sites.render(self.site, self.id, words, out)
+            })
         };
         if let Err(error) = print() {
             self.refuse(streams, error.to_string());
@@ -112,7 +146,9 @@ impl MacroCall<'_> {
 
     #[cold]
     fn refuse(&self, streams: &mut Streams, why: String) {
-        streams.console.refuse(format!("{}:{}: {why}", self.site.file(), self.site.line()));
+        streams
+            .console
+            .refuse(format!("{}:{}: {why}", self.site.file(), self.site.line()));
     }
 
     #[cold]
@@ -120,14 +156,20 @@ impl MacroCall<'_> {
         streams.flush();
         endings::failure(&mut streams.console, Ending::Panic, || {
             let mut text = Start::for_report();
-            let rendered = words.map(|words| self.sites.render(self.site, self.id, words, &mut text));
+            let rendered =
+                words.map(|words| self.sites.render(self.site, self.id, words, &mut text));
             text.spill();
             let text = match rendered {
                 Some(Ok(_)) => String::from_utf8_lossy(&text.bytes).into_owned(),
                 Some(Err(error)) => format!("an assertion failed, and {error}"),
                 None => "an assertion failed, and its values are too large to show".into(),
             };
-            format!("{origin} panicked at {}:{}: {}", self.site.file(), self.site.line(), text.trim_end())
+            format!(
+                "{origin} panicked at {}:{}: {}",
+                self.site.file(),
+                self.site.line(),
+                text.trim_end()
+            )
         });
     }
 }

@@ -59,7 +59,11 @@ impl Console {
     pub(super) fn write(&mut self, call: &Call) -> bool {
         let taken = self.is_working() && self.guard(|sink| sink.write(call));
         if !call.more {
-            *if taken { &mut self.unflushed } else { &mut self.report.dropped } += 1;
+            *if taken {
+                &mut self.unflushed
+            } else {
+                &mut self.report.dropped
+            } += 1;
         }
         taken
     }

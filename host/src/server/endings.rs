@@ -20,14 +20,27 @@ pub(super) fn request(console: &mut Console, origin: Origin, request: &Request) 
     let line = request.number;
     match request.op {
         Op::Exit => {
-            console.report.ending.get_or_insert(Ending::Exit(request.number as i32));
+            console
+                .report
+                .ending
+                .get_or_insert(Ending::Exit(request.number as i32));
         }
         Op::Panic => failure(console, Ending::Panic, || {
             let separator = if text(1).is_empty() { "" } else { ": " };
-            format!("{origin} panicked at {}:{line}:{}{separator}{}", text(0), request.stream, text(1))
+            format!(
+                "{origin} panicked at {}:{line}:{}{separator}{}",
+                text(0),
+                request.stream,
+                text(1)
+            )
         }),
         Op::Assert => failure(console, Ending::Abort, || {
-            format!("{origin} aborted at {}:{line} in {}: assertion `{}` failed", text(0), text(2), text(1))
+            format!(
+                "{origin} aborted at {}:{line} in {}: assertion `{}` failed",
+                text(0),
+                text(2),
+                text(1)
+            )
         }),
         _ => failure(console, Ending::Abort, || format!("{origin} called abort")),
     }
@@ -62,7 +75,10 @@ pub(super) struct Start {
 
 impl Start {
     pub(super) fn for_report() -> Self {
-        Self { bytes: Vec::new(), limit: MAX_TEXT }
+        Self {
+            bytes: Vec::new(),
+            limit: MAX_TEXT,
+        }
     }
 }
 

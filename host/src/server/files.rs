@@ -42,7 +42,10 @@ impl Files {
         };
         let allowed = allowed_dirs.iter().map(|path| {
             open_dir(path).map_err(|error: io::Error| {
-                Error::Invalid(format!("cannot allow the folder {}: {error}", path.display()))
+                Error::Invalid(format!(
+                    "cannot allow the folder {}: {error}",
+                    path.display()
+                ))
             })
         });
         Ok(Self {
@@ -57,7 +60,9 @@ impl Files {
     pub(super) fn open(&mut self, path: &Path, mode: &[u8]) -> io::Result<u32> {
         let options = parse_mode(mode)?;
         if self.open.len() == MAX_OPEN {
-            return Err(io::Error::other(format!("{MAX_OPEN} files are open already")));
+            return Err(io::Error::other(format!(
+                "{MAX_OPEN} files are open already"
+            )));
         }
         let (dir, relative) = self.resolve(path)?;
         let file = dir.open_with(relative, &options)?;
@@ -67,20 +72,35 @@ impl Files {
         let handle = self.unused_handles.next();
         let handle = handle.ok_or_else(|| io::Error::other("the server has run out of handles"))?;
         let writer = BufWriter::with_capacity(64 << 10, file);
-        self.open.insert(handle, OpenFile { writer, path: path.into(), unflushed: 0, failed: false });
+        self.open.insert(
+            handle,
+            OpenFile {
+                writer,
+                path: path.into(),
+                unflushed: 0,
+                failed: false,
+            },
+        );
         Ok(handle)
     }
 
     fn resolve<'a>(&self, path: &'a Path) -> io::Result<(&Dir, &'a Path)> {
         let Some((first, _)) = self.allowed.first() else {
-            return Err(io::Error::other("the host allows no folder (see --allow-dir)"));
+            return Err(io::Error::other(
+                "the host allows no folder (see --allow-dir)",
+            ));
         };
         if path.is_relative() {
             return Ok((first, path));
         }
         self.allowed
             .iter()
-            .find_map(|(dir, names)| Some((dir, names.iter().find_map(|name| path.strip_prefix(name).ok())?)))
+            .find_map(|(dir, names)| {
+                Some((
+                    dir,
+                    names.iter().find_map(|name| path.strip_prefix(name).ok())?,
+                ))
+            })
             .ok_or_else(|| io::Error::other("it is outside the allowed folders"))
     }
 
@@ -89,8 +109,16 @@ impl Files {
     }
 
     /// Writes a call or a piece of one to an open file, and says whether that worked.
-    pub(super) fn write(&mut self, handle: u32, text: &[u8], more: bool, console: &mut Console) -> bool {
-        let Some(file) = self.open.get_mut(&handle) else { return false };
+    pub(super) fn write(
+        &mut self,
+        handle: u32,
+        text: &[u8],
+        more: bool,
+        console: &mut Console,
+    ) -> bool {
+        let Some(file) = self.open.get_mut(&handle) else {
+            return false;
+        };
         let written = !file.failed && file.check(|writer| writer.write_all(text), console);
         if more {
         } else if !written {
@@ -117,7 +145,9 @@ impl Files {
 
     /// Closes a file, and says whether all of its text was written.
     pub(super) fn close(&mut self, handle: u32, console: &mut Console) -> bool {
-        self.open.remove(&handle).is_some_and(|mut file| file.flush(console))
+        self.open
+            .remove(&handle)
+            .is_some_and(|mut file| file.flush(console))
     }
 }
 
@@ -128,8 +158,14 @@ impl OpenFile {
         flushed
     }
 
-    fn check(&mut self, action: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>, console: &mut Console) -> bool {
-        let Err(error) = action(&mut self.writer) else { return true };
+    fn check(
+        &mut self,
+        action: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+        console: &mut Console,
+    ) -> bool {
+        let Err(error) = action(&mut self.writer) else {
+            return true;
+        };
         self.failed = true;
         console.report.dropped += mem::take(&mut self.unflushed);
         console.note_error(format!("{}: {error}", self.path.display()));
@@ -144,12 +180,21 @@ pub(super) fn path_of(bytes: &[u8]) -> &Path {
 fn parse_mode(mode: &[u8]) -> io::Result<OpenOptions> {
     let mut options = OpenOptions::new();
     // Opening a named pipe must not stall the server.
-    options.write(true).create(true).custom_flags(libc::O_NONBLOCK);
+    options
+        .write(true)
+        .create(true)
+        .custom_flags(libc::O_NONBLOCK);
     let only = |letters: &[u8], rest: &[u8]| rest.iter().all(|letter| letters.contains(letter));
     match mode {
-        [b'w', rest @ ..] if only(b"betx", rest) => options.truncate(true).create_new(rest.contains(&b'x')),
+        [b'w', rest @ ..] if only(b"betx", rest) => {
+            options.truncate(true).create_new(rest.contains(&b'x'))
+        }
         [b'a', rest @ ..] if only(b"bet", rest) => options.append(true),
-        _ => return Err(io::Error::other("the mode must be \"w\", \"wx\" or \"a\"; there is no input")),
+        _ => {
+            return Err(io::Error::other(
+                "the mode must be \"w\", \"wx\" or \"a\"; there is no input",
+            ));
+        }
     };
     Ok(options)
 }

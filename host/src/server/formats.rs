@@ -20,7 +20,11 @@ pub(super) struct Formats {
 
 impl Formats {
     pub(super) fn new(layout: Layout) -> Self {
-        Self { layout, parsed: HashMap::new(), cached_bytes: 0 }
+        Self {
+            layout,
+            parsed: HashMap::new(),
+            cached_bytes: 0,
+        }
     }
 
     pub(super) fn get(&mut self, format: &[u8]) -> Result<Arc<CFormat>, Error> {
@@ -50,7 +54,11 @@ impl PlanTable {
     pub(super) const BYTES: usize = PLAN_ENTRIES as usize * size_of::<PlanEntry>();
 
     pub(super) fn new(region: Region) -> Self {
-        Self { region, first_entries: HashMap::new(), len: 0 }
+        Self {
+            region,
+            first_entries: HashMap::new(),
+            len: 0,
+        }
     }
 
     pub(super) fn device_address(&self) -> u64 {
@@ -59,7 +67,11 @@ impl PlanTable {
 
     /// `None` if the table is full.
     pub(super) fn add(&mut self, format: &CFormat) -> Option<PlanRef> {
-        let entries: Box<[PlanEntry]> = format.strings().iter().map(|&string| string.into()).collect();
+        let entries: Box<[PlanEntry]> = format
+            .strings()
+            .iter()
+            .map(|&string| string.into())
+            .collect();
         let strings = entries.len() as u16;
         let first = match self.first_entries.get(&entries) {
             Some(&first) => first,
@@ -67,13 +79,18 @@ impl PlanTable {
             None => {
                 let first = self.len as u16;
                 for entry in &entries {
-                    self.region.write(self.len * size_of::<PlanEntry>(), &entry.to_bytes());
+                    self.region
+                        .write(self.len * size_of::<PlanEntry>(), &entry.to_bytes());
                     self.len += 1;
                 }
                 self.first_entries.insert(entries, first);
                 first
             }
         };
-        Some(PlanRef { block_len: format.block_len() as u32, first, strings })
+        Some(PlanRef {
+            block_len: format.block_len() as u32,
+            first,
+            strings,
+        })
     }
 }

@@ -30,7 +30,11 @@ impl Mailboxes {
     pub(super) const BYTES: usize = (MAILBOXES * MAILBOX_BYTES) as usize;
 
     pub(super) fn new(region: Region) -> Self {
-        Self { region, kept: HashMap::new(), kept_bytes: 0 }
+        Self {
+            region,
+            kept: HashMap::new(),
+            kept_bytes: 0,
+        }
     }
 
     pub(super) fn device_address(&self) -> u64 {

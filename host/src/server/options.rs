@@ -29,7 +29,11 @@ impl FromStr for PrintfKind {
         [Self::Auto, Self::Hostcall, Self::Buffered]
             .into_iter()
             .find(|kind| kind.to_string().eq_ignore_ascii_case(name))
-            .ok_or_else(|| Error::Invalid(format!("unknown printf kind {name:?}: use auto, hostcall or buffered")))
+            .ok_or_else(|| {
+                Error::Invalid(format!(
+                    "unknown printf kind {name:?}: use auto, hostcall or buffered"
+                ))
+            })
     }
 }
 

@@ -35,7 +35,12 @@ struct Record {
 impl Parser {
     /// Reads the next piece, whose length is a multiple of the unit.
     #[inline]
-    pub(super) fn feed(&mut self, mut piece: &[u8], continuation: bool, receiver: &mut impl Receiver) {
+    pub(super) fn feed(
+        &mut self,
+        mut piece: &[u8],
+        continuation: bool,
+        receiver: &mut impl Receiver,
+    ) {
         receiver.piece(piece.len());
         if !continuation {
             if self.open.is_some() {
@@ -46,10 +51,16 @@ impl Parser {
                 return receiver.damage();
             };
             piece = &piece[UNIT as usize..];
-            self.open = Some(Record { header, lanes_left: header.lanes, lane_len: None });
+            self.open = Some(Record {
+                header,
+                lanes_left: header.lanes,
+                lane_len: None,
+            });
         }
         // The start of this record was damaged or lost, which has been reported.
-        let Some(mut record) = self.open.take() else { return };
+        let Some(mut record) = self.open.take() else {
+            return;
+        };
 
         while record.lanes_left != 0 {
             match self.next_lanes(&mut record, &mut piece, receiver) {
@@ -66,13 +77,24 @@ impl Parser {
 
     /// Passes on one or more lanes, or returns false if the piece ends first.
     #[inline]
-    fn next_lanes(&mut self, record: &mut Record, piece: &mut &[u8], receiver: &mut impl Receiver) -> Result<bool, Impossible> {
-        let Record { header, lanes_left, lane_len } = record;
+    fn next_lanes(
+        &mut self,
+        record: &mut Record,
+        piece: &mut &[u8],
+        receiver: &mut impl Receiver,
+    ) -> Result<bool, Impossible> {
+        let Record {
+            header,
+            lanes_left,
+            lane_len,
+        } = record;
         let lane = *lanes_left & lanes_left.wrapping_neg();
         let len = match (lane_len.take(), header.stride) {
             (Some(len), _) => len,
             (None, VARIABLE_STRIDE) => {
-                let Some((prefix, rest)) = piece.split_first_chunk() else { return Ok(false) };
+                let Some((prefix, rest)) = piece.split_first_chunk() else {
+                    return Ok(false);
+                };
                 *piece = rest;
                 match u32::from_le_bytes(*prefix) {
                     TOO_LONG => {

@@ -20,7 +20,11 @@ impl Region {
     /// # Safety
     /// `memory` has `len` bytes, and outlives every use of the region and of its parts.
     pub(super) unsafe fn new(memory: &dyn SharedMemory, len: usize) -> Self {
-        Self { host: memory.host(), device: memory.device(), len }
+        Self {
+            host: memory.host(),
+            device: memory.device(),
+            len,
+        }
     }
 
     /// Cuts off and returns the first `len` bytes, a multiple of 8.

@@ -4,7 +4,9 @@ use std::sync::atomic::Ordering::{self, Relaxed};
 
 use wavelibc_wire::client::Channel;
 use wavelibc_wire::ring::reader::{self, Slot};
-use wavelibc_wire::ring::{CLOSED, Capacity, HostMemory, LIMIT_OFFSET, PIECE, UNIT, Word, distance};
+use wavelibc_wire::ring::{
+    CLOSED, Capacity, HostMemory, LIMIT_OFFSET, PIECE, UNIT, Word, distance,
+};
 
 use super::records::{Parser, Receiver};
 use super::region::Region;
@@ -73,7 +75,11 @@ impl Ring {
     pub(super) fn blank(&mut self) {
         self.origin = self.tail;
         for offset in (0..self.capacity.0).step_by(UNIT as usize) {
-            self.store(Word::Stamp(offset.into()), reader::blank_stamp(self.origin), Relaxed);
+            self.store(
+                Word::Stamp(offset.into()),
+                reader::blank_stamp(self.origin),
+                Relaxed,
+            );
         }
     }
 
@@ -125,7 +131,9 @@ impl Ring {
     fn inspect(&self, position: u64) -> Slot {
         match reader::inspect(self, self.origin, position) {
             // No wave writes beyond the limit.
-            Slot::Published { len, .. } if distance(position, self.limit) < len.into() => Slot::Empty,
+            Slot::Published { len, .. } if distance(position, self.limit) < len.into() => {
+                Slot::Empty
+            }
             slot => slot,
         }
     }
@@ -168,15 +176,23 @@ impl Ring {
     /// Closes the ring and reads all that is published, stepping over holes. No writer may come
     /// back. `head` is the client's, if that could be read.
     pub(super) fn salvage(&mut self, head: Option<u64>, receiver: &mut impl Receiver) -> Salvage {
-        let mut found = Salvage { damaged: self.mend_limit(), ..Salvage::default() };
+        let mut found = Salvage {
+            damaged: self.mend_limit(),
+            ..Salvage::default()
+        };
         self.close();
         let limit = self.limit & !CLOSED;
-        let sane = |head: &u64| head.is_multiple_of(UNIT.into()) && (0..MAX_BACKLOG).contains(&distance(self.tail, *head));
+        let sane = |head: &u64| {
+            head.is_multiple_of(UNIT.into())
+                && (0..MAX_BACKLOG).contains(&distance(self.tail, *head))
+        };
         found.damaged |= head.is_some_and(|head| !sane(&head));
         let head = head.filter(sane);
 
         let mut last_end = self.tail;
-        let horizon = head.filter(|&head| distance(head, limit) > 0).unwrap_or(limit);
+        let horizon = head
+            .filter(|&head| distance(head, limit) > 0)
+            .unwrap_or(limit);
         while !self.has_read(horizon) {
             let start = self.tail;
             match self.step(receiver) {
@@ -214,7 +230,8 @@ impl HostMemory for Ring {
 
     #[inline]
     fn store(&self, word: Word, value: u64, order: Ordering) {
-        self.region.store(offset_of(word, self.capacity), value, order);
+        self.region
+            .store(offset_of(word, self.capacity), value, order);
     }
 }
 

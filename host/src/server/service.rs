@@ -43,7 +43,11 @@ pub(super) struct Setup {
 impl Setup {
     /// The bytes of shared memory that it takes.
     pub(super) fn footprint(&self) -> usize {
-        let rest = if self.live { Mailboxes::BYTES + PlanTable::BYTES } else { SPARE.footprint() };
+        let rest = if self.live {
+            Mailboxes::BYTES + PlanTable::BYTES
+        } else {
+            SPARE.footprint()
+        };
         self.capacity.footprint() + rest
     }
 }
@@ -63,14 +67,39 @@ pub(super) struct Service {
 
 impl Service {
     /// `region` has the setup's footprint.
-    pub(super) fn new(setup: Setup, mut region: Region, sites: Arc<Sites>, streams: Streams) -> Self {
+    pub(super) fn new(
+        setup: Setup,
+        mut region: Region,
+        sites: Arc<Sites>,
+        streams: Streams,
+    ) -> Self {
         let ring = Ring::new(region.take(setup.capacity.footprint()), setup.capacity);
         let spare = (!setup.live).then(|| Ring::new(region.take(SPARE.footprint()), SPARE));
         let answers = setup.live.then(|| {
-            (Mailboxes::new(region.take(Mailboxes::BYTES)), PlanTable::new(region.take(PlanTable::BYTES)))
+            (
+                Mailboxes::new(region.take(Mailboxes::BYTES)),
+                PlanTable::new(region.take(PlanTable::BYTES)),
+            )
         });
-        let calls = Calls { sites, streams, c_calls: CCalls::new(setup.layout, answers), sync: setup.sync };
-        Self { setup, ring, spare, calls, client: Client::DETACHED, stopped: false, stuck_since: None }
+        let calls = Calls {
+            sites,
+            streams,
+            c_calls: CCalls::new(setup.layout, answers),
+            sync: setup.sync,
+        };
+        Self {
+            setup,
+            ring,
+            spare,
+            calls,
+            client: Client::DETACHED,
+            stopped: false,
+            stuck_since: None,
+        }
+    }
+
+    pub(super) fn ring_address(&self) -> u64 {
+        self.client.ring.data
     }
 
     pub(super) fn console(&mut self) -> &mut Console {
@@ -85,7 +114,10 @@ impl Service {
             false => Offer::OneLap,
         };
         self.calls.c_calls.listening = offer == Offer::Endless;
-        self.client = Client { epoch: self.setup.epoch, ..Client::DETACHED };
+        self.client = Client {
+            epoch: self.setup.epoch,
+            ..Client::DETACHED
+        };
         self.client.ring = self.ring.reopen(offer, self.setup.sync);
         if let Some(spare) = &mut self.spare {
             self.client.spare = spare.reopen(Offer::OneLap, false);
@@ -156,8 +188,13 @@ impl Service {
         let client = client.filter(|_| intact);
         let dropped = client.map_or(0, |client| client.dropped);
 
-        let main = self.ring.salvage(client.map(|client| client.ring.head), &mut self.calls);
-        let spare = self.spare.as_mut().map(|ring| ring.salvage(client.map(|client| client.spare.head), &mut self.calls));
+        let main = self
+            .ring
+            .salvage(client.map(|client| client.ring.head), &mut self.calls);
+        let spare = self
+            .spare
+            .as_mut()
+            .map(|ring| ring.salvage(client.map(|client| client.spare.head), &mut self.calls));
         let spare = spare.unwrap_or_default();
         self.calls.streams.flush();
         self.calls.streams.closed = [false; 2];
@@ -171,7 +208,8 @@ impl Service {
 
         // The tickets of dropped calls are never published either.
         let unfinished = main.holes + if dropped == 0 { main.trailing } else { 0 };
-        let overflowed = !self.setup.live && !self.stopped && main.reserved > self.setup.capacity.0.into();
+        let overflowed =
+            !self.setup.live && !self.stopped && main.reserved > self.setup.capacity.0.into();
         let stopped = self.stopped;
         let console = self.console();
         console.report.unfinished_bytes = unfinished;
@@ -184,7 +222,9 @@ impl Service {
             console.report.needed_buffer = Some(needed);
             console.tell(&format!("the buffer was full, and {dropped} calls were dropped: a buffer of {needed} bytes would have sufficed"));
         } else if dropped > 0 && (stopped || self.setup.live) {
-            self.console().tell(&format!("{dropped} calls were dropped because the server had stopped"));
+            self.console().tell(&format!(
+                "{dropped} calls were dropped because the server had stopped"
+            ));
         } else if client.is_none() && !self.setup.live && main.nearly_full {
             self.console().tell("the buffer was nearly full, and the GPU can no longer say whether calls were dropped");
         }
@@ -195,8 +235,18 @@ impl Service {
     /// Whether the fields that no wave writes are as the host left them.
     fn is_intact(&self, client: &Client) -> bool {
         let fixed = |client: &Client| {
-            let channel = |channel: Channel| Channel { head: 0, limit: 0, ..channel };
-            Client { dropped: 0, ring: channel(client.ring), spare: channel(client.spare), claims: Client::DETACHED.claims, ..*client }
+            let channel = |channel: Channel| Channel {
+                head: 0,
+                limit: 0,
+                ..channel
+            };
+            Client {
+                dropped: 0,
+                ring: channel(client.ring),
+                spare: channel(client.spare),
+                claims: Client::DETACHED.claims,
+                ..*client
+            }
         };
         fixed(client) == fixed(&self.client) && client.claims.iter().all(|&claim| claim <= 1)
     }

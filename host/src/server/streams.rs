@@ -24,7 +24,12 @@ pub(super) enum Destination {
 
 impl Streams {
     pub(super) fn new(console: Console, files: Files) -> Self {
-        Self { console, files, closed: [false; 2], text: Vec::new() }
+        Self {
+            console,
+            files,
+            closed: [false; 2],
+            text: Vec::new(),
+        }
     }
 
     /// The stream with this handle, if it is open.
@@ -43,7 +48,8 @@ impl Streams {
     pub(super) fn expect(&mut self, handle: u32) -> Option<Destination> {
         let found = self.find(handle);
         if found.is_none() {
-            self.console.refuse("a call named a stream that is closed, null or made up".into());
+            self.console
+                .refuse("a call named a stream that is closed, null or made up".into());
         }
         found
     }
@@ -57,7 +63,12 @@ impl Streams {
         render: impl FnOnce(&mut dyn Out) -> Result<usize, Error>,
     ) -> Result<Option<usize>, Error> {
         self.text.clear();
-        let mut out = Pieces { streams: self, destination, call, written: true };
+        let mut out = Pieces {
+            streams: self,
+            destination,
+            call,
+            written: true,
+        };
         let len = render(&mut out)?;
         Ok(out.send(false).then_some(len))
     }
@@ -109,9 +120,19 @@ struct Pieces<'a, 'call> {
 impl Pieces<'_, '_> {
     #[inline]
     fn send(&mut self, more: bool) -> bool {
-        let Streams { console, files, text, .. } = &mut *self.streams;
+        let Streams {
+            console,
+            files,
+            text,
+            ..
+        } = &mut *self.streams;
         self.written &= match self.destination {
-            Destination::Standard(stream) => console.write(&Call { stream, text, more, ..self.call }),
+            Destination::Standard(stream) => console.write(&Call {
+                stream,
+                text,
+                more,
+                ..self.call
+            }),
             Destination::File(handle) => files.write(handle, text, more, console),
         };
         self.written

@@ -26,7 +26,11 @@ pub(super) struct Shared {
 
 impl Shared {
     pub(super) fn new(service: Service) -> Arc<Self> {
-        Arc::new(Self { service: Mutex::new(Some(service)), visitors: AtomicUsize::new(0), quit: AtomicBool::new(false) })
+        Arc::new(Self {
+            service: Mutex::new(Some(service)),
+            visitors: AtomicUsize::new(0),
+            quit: AtomicBool::new(false),
+        })
     }
 
     pub(super) fn visit(&self) -> MutexGuard<'_, Option<Service>> {
@@ -70,7 +74,10 @@ impl ServingThread {
             .name("wavelibc".into())
             .spawn(move || stop_on_exit.0.serve())
             .map_err(|error| Error::Runtime(format!("cannot start the serving thread: {error}")))?;
-        Ok(Self { shared: Arc::clone(shared), handle: Some(handle) })
+        Ok(Self {
+            shared: Arc::clone(shared),
+            handle: Some(handle),
+        })
     }
 }
 

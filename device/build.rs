@@ -1,0 +1,23 @@
+//! Tells the crate whether it is built for a GPU, and whether that GPU's release fence needs help.
+
+use std::env;
+
+/// LLVM 22.1 can drop the wait after the L2 write-back on these (llvm-project pull request 178316).
+const BROKEN_RELEASE_FENCE: [&str; 4] = ["gfx90a", "gfx942", "gfx950", "gfx9-4-generic"];
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    println!("cargo::rustc-check-cfg=cfg(gpu, broken_release_fence)");
+    let arch = env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
+    if arch == "amdgpu" || arch == "nvptx64" {
+        println!("cargo::rustc-cfg=gpu");
+    }
+    let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
+    let processor = flags
+        .rsplit('\x1f')
+        .find_map(|flag| Some(flag.split_once("target-cpu=")?.1));
+    // The extra wait is harmless, so an unknown processor gets it too.
+    if arch == "amdgpu" && processor.is_none_or(|name| BROKEN_RELEASE_FENCE.contains(&name)) {
+        println!("cargo::rustc-cfg=broken_release_fence");
+    }
+}

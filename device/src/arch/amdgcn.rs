@@ -1,0 +1,110 @@
+//! AMD GPUs. The lanes of a wave share a program counter, so the masks are implicit.
+
+use core::arch::amdgpu as isa;
+use core::sync::atomic::Ordering;
+
+// SAFETY: this is LLVM's signature, and the intrinsic has no precondition.
+unsafe extern "unadjusted" {
+    #[link_name = "llvm.amdgcn.s.waitcnt"]
+    safe fn wait_for_counters(counts: u32);
+}
+
+/// How this target lays out variadic arguments.
+#[cfg(feature = "buffered-printf")]
+pub const VARARGS: wavelibc_wire::varargs::Layout = wavelibc_wire::varargs::Layout::Packed;
+
+#[inline(always)]
+pub fn thread_id() -> [u32; 3] {
+    [
+        isa::workitem_id_x(),
+        isa::workitem_id_y(),
+        isa::workitem_id_z(),
+    ]
+}
+
+#[inline(always)]
+pub fn block_id() -> [u32; 3] {
+    [
+        isa::workgroup_id_x(),
+        isa::workgroup_id_y(),
+        isa::workgroup_id_z(),
+    ]
+}
+
+/// Read from the dispatch packet, so that the kernel needs no hidden arguments.
+#[inline(always)]
+pub fn block_dim() -> [u32; 3] {
+    let packet = core::intrinsics::gpu::amdgpu_dispatch_ptr().cast::<u32>();
+    // SAFETY: HSA keeps the packet valid while the kernel runs, with the sizes at bytes 4 to 10.
+    let (xy, z) = unsafe { (packet.add(1).read(), packet.add(2).read()) };
+    [xy & 0xffff, xy >> 16, z & 0xffff]
+}
+
+#[inline(always)]
+pub fn barrier() {
+    // Pairs with the other threads' acquire below.
+    fence(Ordering::Release);
+    isa::s_barrier();
+    fence(Ordering::Acquire);
+}
+
+#[inline(always)]
+pub fn wave_size() -> u32 {
+    isa::wavefrontsize()
+}
+
+#[inline(always)]
+pub fn lane_id() -> u32 {
+    lanes_below(u64::MAX)
+}
+
+#[inline(always)]
+pub fn lanes_below(lanes: u64) -> u32 {
+    let low = isa::mbcnt_lo(lanes as u32, 0);
+    if wave_size() == 32 {
+        low
+    } else {
+        isa::mbcnt_hi((lanes >> 32) as u32, low)
+    }
+}
+
+#[inline(always)]
+pub fn active_lanes() -> u64 {
+    isa::ballot(true)
+}
+
+#[inline(always)]
+pub fn ballot(_lanes: u64, condition: bool) -> u64 {
+    isa::ballot(condition)
+}
+
+#[inline(always)]
+pub fn read_lane(_lanes: u64, lane: u32, value: u32) -> u32 {
+    // SAFETY: `lane` comes from a mask of the wave's lanes, so it is uniform and in range.
+    unsafe { isa::readlane_u32(value, lane) }
+}
+
+#[inline(always)]
+pub fn read_leader(_lanes: u64, value: u64) -> u64 {
+    isa::readfirstlane_u64(value)
+}
+
+#[inline(always)]
+pub fn converge(_lanes: u64) {
+    isa::wave_barrier();
+}
+
+#[inline(always)]
+pub fn fence(order: Ordering) {
+    core::sync::atomic::fence(order);
+    // Without this wait the next store can overtake the write-back: see build.rs.
+    if cfg!(broken_release_fence) && order == Ordering::Release {
+        wait_for_counters(0);
+    }
+}
+
+/// About 8,000 cycles.
+#[inline(always)]
+pub fn nap() {
+    isa::s_sleep::<127>();
+}

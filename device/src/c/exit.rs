@@ -1,0 +1,63 @@
+//! Ending the kernel.
+
+use core::ffi::{c_char, c_int, c_uint};
+
+use wavelibc_wire::call::Op;
+
+use super::string_len;
+use crate::request::Ending;
+use crate::transport;
+
+/// One copy for all callers: the end of a kernel need not be fast.
+#[cfg_attr(not(feature = "no-print"), inline(never))]
+#[optimize(size)]
+fn end_with(op: Op, status: c_int) -> ! {
+    transport::end(Ending {
+        op,
+        number: status as u32,
+        column: 0,
+        texts: [&[]; 3],
+    })
+}
+
+/// Ends the whole kernel with a failure, once everything printed so far has been written.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub extern "C" fn abort() -> ! {
+    end_with(Op::Abort, 0)
+}
+
+/// Ends the whole kernel with `status`, once everything printed so far has been written.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub extern "C" fn exit(status: c_int) -> ! {
+    end_with(Op::Exit, status)
+}
+
+/// What C's `assert` calls in glibc, musl and LLVM's libc: reports the failure and aborts.
+///
+/// # Safety
+/// Each pointer is null or a C string.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+#[optimize(size)]
+pub unsafe extern "C" fn __assert_fail(
+    condition: *const c_char,
+    file: *const c_char,
+    line: c_uint,
+    function: *const c_char,
+) -> ! {
+    let bytes = |text: *const c_char| -> &[u8] {
+        if text.is_null() {
+            return &[];
+        }
+        // SAFETY: the caller passed a C string, and the slice ends at or before its NUL.
+        unsafe {
+            let len = string_len(text.cast(), Ending::MAX_TEXT as u32);
+            core::slice::from_raw_parts(text.cast(), len as usize)
+        }
+    };
+    transport::end(Ending {
+        op: Op::Assert,
+        number: line,
+        column: 0,
+        texts: [bytes(file), bytes(condition), bytes(function)],
+    })
+}

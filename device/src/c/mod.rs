@@ -1,0 +1,23 @@
+//! C's functions. With the `c-symbols` feature they are exported under C's names.
+
+mod exit;
+mod printf;
+mod stdio;
+
+pub use exit::*;
+pub use printf::*;
+pub use stdio::*;
+
+/// Reads bytes up to a NUL, but no more than `limit` of them.
+///
+/// # Safety
+/// `start` points to `limit` readable bytes, or to fewer and a NUL.
+#[inline(always)]
+pub(crate) unsafe fn string_len(start: *const u8, limit: u32) -> u32 {
+    let mut len = 0;
+    // SAFETY: no NUL came before this byte, and it is within the limit.
+    while len < limit && unsafe { start.add(len as usize).read() } != 0 {
+        len += 1;
+    }
+    len
+}

@@ -1,0 +1,158 @@
+//! The `printf` family.
+
+use core::ffi::{VaList, c_char, c_int};
+use core::mem::transmute;
+
+use wavelibc_wire::call::Op;
+
+use crate::request::{Request, Text};
+use crate::{Stream, stdout, transport};
+
+/// On both GPU targets a `va_list` is a pointer to the arguments. `VaList::arg` would crash rustc
+/// on nvptx64, and the device has no need to know the types.
+#[inline(always)]
+fn block(arguments: VaList) -> *const u8 {
+    // SAFETY: `VaList` is a transparent wrapper of that pointer, and `va_end` does nothing.
+    unsafe { transmute(arguments) }
+}
+
+/// Prints to standard output. Returns the number of bytes, or -1.
+///
+/// # Safety
+/// `format` is a C string, and the arguments are those that it names.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub unsafe extern "C" fn printf(format: *const c_char, arguments: ...) -> c_int {
+    // SAFETY: the caller's promise.
+    unsafe { vprintf(format, arguments) }
+}
+
+/// Prints to `stream`. Returns the number of bytes, or -1.
+///
+/// # Safety
+/// As for [`printf()`].
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub unsafe extern "C" fn fprintf(stream: Stream, format: *const c_char, arguments: ...) -> c_int {
+    // SAFETY: the caller's promise.
+    unsafe { vfprintf(stream, format, arguments) }
+}
+
+/// [`printf()`] with a `va_list`.
+///
+/// # Safety
+/// As for [`printf()`].
+#[cfg(not(all(target_arch = "nvptx64", feature = "cuda-vprintf")))]
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub unsafe extern "C" fn vprintf(format: *const c_char, arguments: VaList) -> c_int {
+    // SAFETY: the caller's promise.
+    unsafe { vfprintf(stdout(), format, arguments) }
+}
+
+/// CUDA's own `vprintf`, which needs no server and returns the number of arguments.
+///
+/// # Safety
+/// As for [`printf()`].
+#[cfg(all(target_arch = "nvptx64", feature = "cuda-vprintf"))]
+pub unsafe extern "C" fn vprintf(format: *const c_char, arguments: VaList) -> c_int {
+    unsafe extern "C" {
+        // The driver provides it, so this crate must not export the name.
+        #[link_name = "vprintf"]
+        fn cuda_vprintf(format: *const c_char, arguments: *const u8) -> c_int;
+    }
+    if cfg!(feature = "no-print") {
+        // SAFETY: the caller's promise.
+        return unsafe { vfprintf(stdout(), format, arguments) };
+    }
+    // SAFETY: the caller's promise, and CUDA reads the same naturally aligned block.
+    unsafe { cuda_vprintf(format, block(arguments)) }
+}
+
+/// [`fprintf()`] with a `va_list`.
+///
+/// # Safety
+/// As for [`printf()`].
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub unsafe extern "C" fn vfprintf(
+    stream: Stream,
+    format: *const c_char,
+    arguments: VaList,
+) -> c_int {
+    let request = Request {
+        text: Text::c(format),
+        extra: block(arguments),
+        ..Request::new(Op::Print, stream)
+    };
+    // SAFETY: the caller's promise.
+    unsafe { transport::call(request) as c_int }
+}
+
+/// Formats into `buffer`: at most `size` bytes, the NUL included. Returns the length that the whole
+/// text has, or -1.
+///
+/// # Safety
+/// As for [`printf()`], and `buffer` has room for `size` bytes.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub unsafe extern "C" fn snprintf(
+    buffer: *mut c_char,
+    size: usize,
+    format: *const c_char,
+    arguments: ...
+) -> c_int {
+    // SAFETY: the caller's promise.
+    unsafe { vsnprintf(buffer, size, format, arguments) }
+}
+
+/// Formats into `buffer`. Returns the length without the NUL, or -1.
+///
+/// # Safety
+/// As for [`printf()`], and `buffer` has room for the text and a NUL.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub unsafe extern "C" fn sprintf(
+    buffer: *mut c_char,
+    format: *const c_char,
+    arguments: ...
+) -> c_int {
+    // SAFETY: the caller's promise.
+    unsafe { vsprintf(buffer, format, arguments) }
+}
+
+/// [`sprintf`] with a `va_list`.
+///
+/// # Safety
+/// As for [`sprintf`].
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub unsafe extern "C" fn vsprintf(
+    buffer: *mut c_char,
+    format: *const c_char,
+    arguments: VaList,
+) -> c_int {
+    // SAFETY: only the text and its NUL are written, for which the caller has room.
+    unsafe { vsnprintf(buffer, usize::MAX, format, arguments) }
+}
+
+/// [`snprintf`] with a `va_list`.
+///
+/// # Safety
+/// As for [`snprintf`].
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub unsafe extern "C" fn vsnprintf(
+    buffer: *mut c_char,
+    size: usize,
+    format: *const c_char,
+    arguments: VaList,
+) -> c_int {
+    let room = size.saturating_sub(1).min(i32::MAX as usize) as u32;
+    let request = Request {
+        number: room,
+        text: Text::c(format),
+        extra: block(arguments),
+        ..Request::new(Op::Format, buffer.cast())
+    };
+    // SAFETY: the caller's promise. The NUL goes after no more than `size - 1` bytes.
+    unsafe {
+        let len = transport::call(request) as c_int;
+        if size > 0 {
+            buffer.add((len.max(0) as u32).min(room) as usize).write(0);
+        }
+        len
+    }
+}

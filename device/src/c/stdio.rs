@@ -1,0 +1,153 @@
+//! Streams and unformatted output.
+
+use core::ffi::{c_char, c_int, c_void};
+use core::ptr::null_mut;
+
+use wavelibc_wire::call::Op;
+
+use crate::request::{Request, Text};
+use crate::{Stream, stdout, stream, transport};
+
+/// What C's functions return when they fail.
+pub const EOF: c_int = -1;
+
+#[cfg(feature = "c-symbols")]
+mod symbols {
+    use crate::{Stream, stderr, stdout};
+
+    #[unsafe(export_name = "stdout")]
+    static mut STDOUT: Stream = stdout();
+    #[unsafe(export_name = "stderr")]
+    static mut STDERR: Stream = stderr();
+}
+
+/// # Safety
+/// `text` is readable.
+#[inline(always)]
+unsafe fn write(stream: Stream, text: Text, newline: bool) -> i64 {
+    let request = Request {
+        number: newline.into(),
+        text,
+        ..Request::new(Op::Write, stream)
+    };
+    // SAFETY: the caller's promise.
+    unsafe { transport::call(request) }
+}
+
+#[inline(always)]
+fn control(op: Op, stream: Stream, number: u32) -> c_int {
+    // SAFETY: these operations read no memory.
+    unsafe {
+        transport::call(Request {
+            number,
+            ..Request::new(op, stream)
+        }) as c_int
+    }
+}
+
+/// Writes `text` and a newline to standard output. Returns the number of bytes, or [`EOF`].
+///
+/// # Safety
+/// `text` is a C string.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub unsafe extern "C" fn puts(text: *const c_char) -> c_int {
+    // SAFETY: the caller's promise.
+    unsafe { write(stdout(), Text::c(text), true) as c_int }
+}
+
+/// Writes `text` to `stream`. Returns 1, as glibc does, or [`EOF`].
+///
+/// # Safety
+/// `text` is a C string.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub unsafe extern "C" fn fputs(text: *const c_char, stream: Stream) -> c_int {
+    // SAFETY: the caller's promise.
+    let written = unsafe { write(stream, Text::c(text), false) };
+    if written < 0 { EOF } else { 1 }
+}
+
+/// Writes the low byte of `character` to `stream`. Returns that byte, or [`EOF`].
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub extern "C" fn fputc(character: c_int, stream: Stream) -> c_int {
+    let byte = character as u8;
+    // SAFETY: `byte` outlives the call.
+    let written = unsafe { write(stream, Text::counted(&byte, 1), false) };
+    if written < 0 { EOF } else { byte.into() }
+}
+
+/// The same as [`fputc`].
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub extern "C" fn putc(character: c_int, stream: Stream) -> c_int {
+    fputc(character, stream)
+}
+
+/// [`fputc`] to standard output.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub extern "C" fn putchar(character: c_int) -> c_int {
+    fputc(character, stdout())
+}
+
+/// Writes `count` items of `size` bytes as one call. Returns `count`, or 0 if it wrote nothing.
+///
+/// # Safety
+/// `items` points to `size * count` readable bytes.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub unsafe extern "C" fn fwrite(
+    items: *const c_void,
+    size: usize,
+    count: usize,
+    stream: Stream,
+) -> usize {
+    if size == 0 || count == 0 {
+        return 0;
+    }
+    let text = Text::counted(items.cast(), size.saturating_mul(count));
+    // SAFETY: the caller's promise.
+    let written = unsafe { write(stream, text, false) };
+    if written < 0 { 0 } else { count }
+}
+
+/// Waits until the host has written out `stream`, or every stream if it is null. Returns 0 or [`EOF`].
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub extern "C" fn fflush(stream: Stream) -> c_int {
+    control(Op::Flush, stream, stream.is_null().into())
+}
+
+/// Opens a file under a folder that the host allows, for writing (`w`, `wx`) or appending (`a`).
+/// Returns null if that fails.
+///
+/// # Safety
+/// `path` and `mode` are C strings.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub unsafe extern "C" fn fopen(path: *const c_char, mode: *const c_char) -> Stream {
+    let request = Request {
+        text: Text::c(path),
+        extra: mode.cast(),
+        ..Request::without_stream(Op::Open)
+    };
+    // SAFETY: the caller's promise.
+    let handle = unsafe { transport::call(request) };
+    if handle < 0 {
+        null_mut()
+    } else {
+        stream::from_handle(handle as u32)
+    }
+}
+
+/// Flushes and closes `stream`. Returns 0 or [`EOF`].
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub extern "C" fn fclose(stream: Stream) -> c_int {
+    control(Op::Close, stream, 0)
+}
+
+/// Not zero if a write to `stream` has failed, or if it is no open stream.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub extern "C" fn ferror(stream: Stream) -> c_int {
+    control(Op::Error, stream, 0)
+}
+
+/// Forgets that a write to `stream` has failed.
+#[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+pub extern "C" fn clearerr(stream: Stream) {
+    control(Op::ClearError, stream, 0);
+}

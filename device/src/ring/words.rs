@@ -1,0 +1,148 @@
+//! Where a payload's words go: nowhere, straight into the ring, or into one piece of it.
+
+use wavelibc_wire::record::MAX_LANE_WORDS;
+
+use crate::payload::{Payload, Words};
+
+/// The words that `len` bytes take, or more than a lane may have.
+#[inline(always)]
+pub fn words_for(len: usize) -> u32 {
+    (len.min(4 * MAX_LANE_WORDS as usize + 1) as u32).div_ceil(4)
+}
+
+/// Copies `count` words of the `len` bytes at `from`, with zeros after the last byte.
+///
+/// # Safety
+/// `from` has `len` readable bytes, `to` has room for `count` words, and those take in no word
+/// beyond the one with the last byte.
+#[inline(always)]
+pub unsafe fn copy_words(from: *const u8, len: u32, to: *mut u32, count: u32) {
+    let mut index = 0;
+    while index < count {
+        // SAFETY: only bytes below `len` are read, and `index` is below `count`.
+        unsafe {
+            let start = from.add(4 * index as usize);
+            let mut left = len - 4 * index;
+            let mut word = 0;
+            if left >= 4 {
+                word = start.cast::<u32>().read_unaligned();
+            } else {
+                while left > 0 {
+                    left -= 1;
+                    word = word << 8 | u32::from(start.add(left as usize).read());
+                }
+            }
+            to.add(index as usize).write(word);
+        }
+        index += 1;
+    }
+}
+
+/// One lane's words, which can be written a piece at a time.
+pub trait Source {
+    /// The number of words, if it is the same for all lanes.
+    const WORDS: Option<u32>;
+
+    /// The number of words.
+    fn count(&self) -> u32;
+
+    /// Writes `count` words from word `first` on. Successive calls ask for successive words.
+    ///
+    /// # Safety
+    /// `to` has room for `count` words.
+    unsafe fn write(&mut self, first: u32, count: u32, to: *mut u32);
+}
+
+impl<P: Payload> Source for &P {
+    const WORDS: Option<u32> = P::WORDS;
+
+    #[inline(always)]
+    fn count(&self) -> u32 {
+        if let Some(words) = P::WORDS {
+            return words;
+        }
+        let mut counter = Counter(0);
+        self.encode(&mut counter);
+        counter.0
+    }
+
+    #[inline(always)]
+    unsafe fn write(&mut self, first: u32, count: u32, to: *mut u32) {
+        self.encode(&mut Window {
+            to,
+            count,
+            next: first.wrapping_neg() as i32,
+        });
+    }
+}
+
+struct Counter(u32);
+
+impl Words for Counter {
+    #[inline(always)]
+    fn word(&mut self, _word: u32) {
+        self.skip(1);
+    }
+
+    #[inline(always)]
+    fn bytes(&mut self, bytes: &[u8]) {
+        self.skip(words_for(bytes.len()));
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, words: u32) -> bool {
+        self.0 = self.0.saturating_add(words);
+        true
+    }
+}
+
+/// Keeps the words that fall within `count` words at `to`, and drops the others.
+///
+/// So a payload that changes between the count and the write, as racing threads can make it, still
+/// touches nobody else's words. With constant bounds the checks fold away.
+struct Window {
+    to: *mut u32,
+    count: u32,
+    /// The next word's place in the window; negative before it.
+    next: i32,
+}
+
+impl Words for Window {
+    #[inline(always)]
+    fn word(&mut self, word: u32) {
+        if (self.next as u32) < self.count {
+            // SAFETY: `Source::write`'s caller has room for `count` words.
+            unsafe { self.to.add(self.next as u32 as usize).write(word) };
+        }
+        self.next = self.next.wrapping_add(1);
+    }
+
+    #[inline(always)]
+    fn bytes(&mut self, bytes: &[u8]) {
+        let after = self.next.wrapping_add(words_for(bytes.len()) as i32);
+        let (start, end) = (self.next.max(0), after.min(self.count as i32));
+        if start < end {
+            let skipped = 4 * (start - self.next) as u32;
+            // SAFETY: words `start..end` lie both in the window and in `bytes`.
+            unsafe {
+                copy_words(
+                    bytes.as_ptr().add(skipped as usize),
+                    bytes.len() as u32 - skipped,
+                    self.to.add(start as usize),
+                    (end - start) as u32,
+                );
+            }
+        }
+        self.next = after;
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, words: u32) -> bool {
+        let after = self.next.wrapping_add(words as i32);
+        let unwanted = after <= 0 || self.next >= self.count as i32;
+        if unwanted {
+            self.next = after;
+        }
+        unwanted
+    }
+}
