@@ -70,7 +70,7 @@ impl RustFormat {
             let mut reader = Reader::new(payload, shapes);
             for step in &self.steps {
                 step.before.write(writer);
-                let width = reader.count(step.width)?.unwrap_or(0);
+                let width = reader.count(step.width)?;
                 let precision = reader.count(step.precision)?;
                 Printer {
                     writer,

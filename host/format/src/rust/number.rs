@@ -105,7 +105,7 @@ impl Printer<'_, '_> {
         let (width, zero) = (self.width, self.options.zero);
         if self.options.alternate {
             self.options.zero = true;
-            self.width = if width == 0 { "0x".len() + 16 } else { width };
+            self.width = width.or(Some("0x".len() + 16));
         }
         let mut body = Body::default();
         body.push(format_args!("{address:x}"));

@@ -15,7 +15,7 @@ const INDENT: usize = 4;
 pub(super) struct Printer<'a, 'out> {
     pub(super) writer: &'a mut Writer<'out>,
     pub(super) options: Options,
-    pub(super) width: usize,
+    pub(super) width: Option<usize>,
     pub(super) precision: Option<usize>,
     pub(super) depth: usize,
 }
@@ -43,7 +43,10 @@ impl Printer<'_, '_> {
             .precision
             .and_then(|chars| text.char_indices().nth(chars));
         let text = end.map_or(text, |(end, _)| &text[..end]);
-        let (before, after) = self.padding(text.chars().take(self.width).count(), Align::Left);
+        let (before, after) = self.padding(
+            text.chars().take(self.width.unwrap_or(0)).count(),
+            Align::Left,
+        );
         self.pad(before);
         self.writer.bytes(text.as_bytes());
         self.pad(after);
@@ -57,7 +60,7 @@ impl Printer<'_, '_> {
 
     /// How many fill characters go before and after a value of `len` characters.
     pub(super) fn padding(&self, len: usize, default: Align) -> (usize, usize) {
-        let padding = self.width.saturating_sub(len);
+        let padding = self.width.unwrap_or(0).saturating_sub(len);
         let before = match self.options.align.unwrap_or(default) {
             Align::Left => 0,
             Align::Center => padding / 2,

@@ -2,8 +2,12 @@
 
 mod differential;
 mod encode;
+mod garbage;
 mod generate;
 mod glibc;
+mod layouts;
+mod limits;
+mod sites;
 
 /// How many cases a seeded test runs.
 fn cases() -> u64 {
