@@ -2,12 +2,19 @@
 
 use std::fmt;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
+use std::time::Instant;
 
 use crate::image::{self, Elf};
+use crate::launch::Launch;
+use crate::llvm::Disassembler;
 use crate::memory::{AddressSpace, Block, GARBAGE, Region};
 use crate::processor::{self, Family};
-use crate::{Config, Dispatch, Error, Image, MemoryKind, Outcome};
+use crate::program::Program;
+use crate::scheduler::Scheduler;
+use crate::{Config, Dispatch, Error, FaultKind, Image, MemoryKind, Outcome, Statistics};
+
+type InterruptHandler = Arc<dyn Fn(u32) + Send + Sync>;
 
 /// One emulated GPU. Clones share its memory, and every method may be called from any thread
 /// while kernels run.
@@ -15,7 +22,11 @@ use crate::{Config, Dispatch, Error, Image, MemoryKind, Outcome};
 pub struct Gpu {
     pub(crate) config: Config,
     pub(crate) family: Family,
+    pub(crate) powered_on: Instant,
     space: Arc<RwLock<AddressSpace>>,
+    /// For wave32 and wave64. Making one takes longer than a small dispatch.
+    idle_disassemblers: Arc<[Mutex<Vec<Disassembler>>; 2]>,
+    interrupt_handler: Arc<Mutex<Option<InterruptHandler>>>,
 }
 
 impl fmt::Debug for Gpu {
@@ -29,11 +40,18 @@ impl Gpu {
     pub fn new(config: Config) -> Result<Self, Error> {
         let family = processor::family(&config.processor)
             .ok_or_else(|| Error::Processor(config.processor.clone()))?;
-        Ok(Self {
+        let gpu = Self {
             config,
             family,
+            powered_on: Instant::now(),
+            idle_disassemblers: Arc::default(),
+            interrupt_handler: Arc::default(),
             space: Arc::new(RwLock::new(AddressSpace::new())),
-        })
+        };
+        let lanes = if family == Family::Cdna3 { 64 } else { 32 };
+        let disassembler = Disassembler::new(&gpu.config.processor, lanes)?;
+        lock(&gpu.idle_disassemblers[usize::from(lanes == 64)]).push(disassembler);
+        Ok(gpu)
     }
 
     /// The settings that it was made with.
@@ -102,12 +120,37 @@ impl Gpu {
 
     /// Runs a kernel on the calling thread until it ends, faults or `cancel` is set.
     pub fn run(&self, dispatch: &Dispatch, cancel: &AtomicBool) -> Outcome {
-        let _ = (dispatch, cancel);
-        Outcome {
-            result: Err(
-                crate::FaultKind::BadDispatch("the interpreter is not there yet".into()).into(),
-            ),
-            statistics: Default::default(),
+        self.try_run(dispatch, cancel)
+            .unwrap_or_else(|kind| Outcome {
+                result: Err(kind.into()),
+                statistics: Statistics::default(),
+            })
+    }
+
+    fn try_run(&self, dispatch: &Dispatch, cancel: &AtomicBool) -> Result<Outcome, FaultKind> {
+        let launch = Launch::new(self, dispatch)?;
+        let lanes = launch.dialect.lanes;
+        let idle = &self.idle_disassemblers[usize::from(lanes == 64)];
+        let reused = lock(idle).pop();
+        let mut disassembler = reused
+            .map_or_else(|| Disassembler::new(&self.config.processor, lanes), Ok)
+            .map_err(|error| FaultKind::BadDispatch(error.to_string()))?;
+        let program = Program::new(&mut disassembler, launch.dialect);
+        let outcome = Scheduler::new(self, &launch, program).run(cancel);
+        lock(idle).push(disassembler);
+        Ok(outcome)
+    }
+
+    /// Sets what `s_sendmsg MSG_INTERRUPT` does. `handler` gets the wave's M0, on the thread of
+    /// the dispatch. Without a handler the message is dropped.
+    pub fn on_interrupt(&self, handler: impl Fn(u32) + Send + Sync + 'static) {
+        *lock(&self.interrupt_handler) = Some(Arc::new(handler));
+    }
+
+    pub(crate) fn interrupt(&self, data: u32) {
+        let handler = lock(&self.interrupt_handler).clone();
+        if let Some(handler) = handler {
+            handler(data);
         }
     }
 
@@ -118,4 +161,8 @@ impl Gpu {
     fn space_mut(&self) -> RwLockWriteGuard<'_, AddressSpace> {
         self.space.write().unwrap_or_else(PoisonError::into_inner)
     }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -16,20 +16,33 @@
 //! # Ok(()) }
 //! ```
 
-#![allow(dead_code)]
-
+mod bus;
 mod config;
+mod counts;
 mod dispatch;
 mod error;
 mod gpu;
 mod image;
+mod isa;
+mod launch;
+mod listing;
+mod llvm;
 mod memory;
 mod processor;
+mod program;
+mod scheduler;
+mod shared;
+mod tables;
+mod turns;
+mod wave;
+mod weak;
 
 pub use config::{Config, Schedule};
 pub use dispatch::{Dispatch, Outcome, Statistics};
 pub use error::{Error, Fault, FaultKind};
 pub use gpu::Gpu;
 pub use image::{Image, Symbol};
+#[doc(hidden)]
+pub use listing::{Listed, disassemble};
 pub use memory::MemoryKind;
 pub use processor::supports;

@@ -96,6 +96,12 @@ impl Region {
         }
     }
 
+    /// The host pointer for an address inside the region.
+    #[inline(always)]
+    pub fn pointer_to(&self, address: u64) -> *mut u8 {
+        self.pointer.wrapping_add((address - self.start) as usize)
+    }
+
     pub fn owned(start: u64, block: Block) -> Self {
         let (pointer, len) = (block.pointer.as_ptr(), block.layout.size());
         Self {
@@ -152,7 +158,7 @@ impl AddressSpace {
     fn pointer(&self, address: u64, len: usize) -> Result<*mut u8, Error> {
         self.find(address)
             .filter(|r| len as u64 <= r.start + r.len - address)
-            .map(|r| r.pointer.wrapping_add((address - r.start) as usize))
+            .map(|r| r.pointer_to(address))
             .ok_or(Error::Unmapped { address, len })
     }
 
@@ -172,6 +178,18 @@ impl AddressSpace {
             unsafe { to.copy_from(bytes.as_ptr(), bytes.len()) };
         }
         Ok(())
+    }
+
+    /// Completes a kernel's store. Bytes that have been unmapped meanwhile are dropped.
+    pub fn write_shared(&self, address: u64, bytes: &[u8]) {
+        match self.pointer(address, bytes.len()) {
+            // SAFETY: the range lies inside a mapping, which stays while `self` is borrowed.
+            Ok(to) => unsafe { crate::shared::write(to, bytes) },
+            Err(_) if bytes.len() > 1 => (address..)
+                .zip(bytes)
+                .for_each(|(at, &byte)| self.write_shared(at, &[byte])),
+            Err(_) => {}
+        }
     }
 
     /// `function+0x1c` for an address in a loaded code object.

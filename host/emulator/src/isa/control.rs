@@ -1,0 +1,326 @@
+//! Branches, waits, cache control, barriers, messages and hardware registers.
+
+use super::scalar::Uniform;
+use super::syntax::{Refusal, Syntax};
+use super::{Dialect, Flow, Instruction, Stop};
+use crate::FaultKind;
+use crate::bus::Bus;
+use crate::processor::Family;
+use crate::tables::value::Type;
+use crate::wave::{SCC, VCC, Wave};
+use crate::weak::Caches;
+
+/// Something that only the scheduler can do for a wave.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Event {
+    End,
+    /// For this many times 64 cycles.
+    Sleep(u8),
+    Barrier {
+        signal: bool,
+        wait: bool,
+    },
+    WaitForStores,
+    Interrupt,
+    /// An atomic add has returned a value.
+    Added,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Condition {
+    Always,
+    Scc,
+    AnyVcc,
+    AnyExec,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Clock {
+    /// 100 MHz, by the host's clock.
+    Real,
+    /// Instructions executed.
+    Shader,
+}
+
+/// A field of the MODE register.
+#[derive(Clone, Copy)]
+pub(crate) struct ModeField {
+    shift: u32,
+    mask: u32,
+}
+
+pub(crate) struct Control(Action);
+
+enum Action {
+    Branch {
+        condition: Condition,
+        when: bool,
+        offset: i64,
+    },
+    /// Saves the return address, and jumps if there is a destination.
+    Call {
+        link: Option<u8>,
+        to: Option<Uniform>,
+    },
+    Yield(Event),
+    Trap(u32),
+    WaitForStores,
+    WriteBack {
+        to_host: bool,
+    },
+    Invalidate(Caches),
+    ReadClock {
+        clock: Clock,
+        target: u8,
+        wide: bool,
+    },
+    ReadMode(ModeField, u8),
+    WriteMode(ModeField, Uniform),
+    SetMode(ModeField, u32),
+    /// `s_set_gpr_idx_on` and `_off`: an index, and a bit for each operand that it applies to.
+    IndexRegisters(Uniform, u8),
+}
+
+const DEBUG_TRAP: u32 = 3;
+const HW_REG_MODE: u32 = 1;
+const HW_REG_SHADER_CYCLES: u32 = 29;
+
+/// Lowers the instructions that name no register.
+pub(super) fn without_registers(text: &str, word: u32, dialect: Dialect) -> Option<Instruction> {
+    let (name, rest) = text.split_once(' ').unwrap_or((text, ""));
+    let immediate = word & 0xffff;
+    let branch = |condition, when| Action::Branch {
+        condition,
+        when,
+        offset: 4 * i64::from(word as i16),
+    };
+    let barrier = |signal, wait| Action::Yield(Event::Barrier { signal, wait });
+    let system_scope = rest == "sc0 sc1" || rest == "scope:SCOPE_SYS";
+    let action = match name {
+        "s_endpgm" => Action::Yield(Event::End),
+        "s_sleep" => Action::Yield(Event::Sleep(immediate as u8 & 0x7f)),
+        "s_trap" if immediate != DEBUG_TRAP => Action::Trap(immediate),
+        "s_sendmsg" if rest == "sendmsg(MSG_INTERRUPT)" => Action::Yield(Event::Interrupt),
+        "s_barrier" => barrier(true, true),
+        "s_barrier_signal" if rest == "-1" => barrier(true, false),
+        "s_barrier_wait" if immediate == 0xffff => barrier(false, true),
+
+        "s_branch" => branch(Condition::Always, true),
+        "s_cbranch_scc0" => branch(Condition::Scc, false),
+        "s_cbranch_scc1" => branch(Condition::Scc, true),
+        "s_cbranch_vccz" => branch(Condition::AnyVcc, false),
+        "s_cbranch_vccnz" => branch(Condition::AnyVcc, true),
+        "s_cbranch_execz" => branch(Condition::AnyExec, false),
+        "s_cbranch_execnz" => branch(Condition::AnyExec, true),
+
+        "s_waitcnt" if dialect.family == Family::Cdna3 && rest.contains("vmcnt(0)") => {
+            Action::WaitForStores
+        }
+        "s_waitcnt_vscnt" | "s_wait_storecnt" if immediate == 0 => Action::WaitForStores,
+        "s_wait_storecnt_dscnt" if immediate >> 8 == 0 => Action::WaitForStores,
+        "s_wait_idle" => Action::WaitForStores,
+        "buffer_wbl2" | "global_wb" => Action::WriteBack {
+            to_host: system_scope,
+        },
+        "buffer_inv" | "global_inv" if system_scope => Action::Invalidate(Caches::VECTOR),
+        "buffer_inv" | "global_inv" => Action::Invalidate(Caches::NONE),
+        "buffer_gl0_inv" => Action::Invalidate(Caches::VECTOR_NEAR),
+        "buffer_gl1_inv" => Action::Invalidate(Caches::VECTOR_FAR),
+        "s_dcache_inv" | "s_dcache_inv_vol" => Action::Invalidate(Caches::SCALAR),
+
+        "s_round_mode" => Action::SetMode(
+            ModeField {
+                shift: 0,
+                mask: 0x0f,
+            },
+            immediate,
+        ),
+        "s_denorm_mode" => Action::SetMode(
+            ModeField {
+                shift: 4,
+                mask: 0xf0,
+            },
+            immediate,
+        ),
+        "s_set_gpr_idx_off" => Action::IndexRegisters(Uniform::default(), 0),
+
+        "s_sendmsg" if rest == "sendmsg(MSG_DEALLOC_VGPRS)" => return Some(Instruction::Nothing),
+        "s_nop"
+        | "v_nop"
+        | "s_trap"
+        | "s_clause"
+        | "s_delay_alu"
+        | "s_setprio"
+        | "s_wakeup"
+        | "s_icache_inv"
+        | "s_set_inst_prefetch_distance" => return Some(Instruction::Nothing),
+        _ if name.starts_with("s_wait") || name.starts_with("s_prefetch") => {
+            return Some(Instruction::Nothing);
+        }
+        _ => return None,
+    };
+    Some(Instruction::Control(Control(action)))
+}
+
+pub(super) fn with_registers(
+    syntax: &mut Syntax,
+    word: u32,
+    dialect: Dialect,
+) -> Result<Option<Control>, Refusal> {
+    const GET_REALTIME: u32 = 0x83;
+    let hardware_register = word & 63;
+    let (shift, width) = (word >> 6 & 31, (word >> 11 & 31) + 1);
+    let field = ModeField {
+        shift,
+        mask: u32::MAX >> (32 - width) << shift,
+    };
+    let target = |syntax: &mut Syntax| syntax.operand()?.scalar_target();
+    let source = |syntax: &mut Syntax, kind| Uniform::new(&syntax.operand()?, kind);
+    let action = match syntax.name.clone().as_str() {
+        "s_getpc_b64" => Action::Call {
+            link: Some(target(syntax)?),
+            to: None,
+        },
+        "s_setpc_b64" => Action::Call {
+            link: None,
+            to: Some(source(syntax, Type::Unsigned64)?),
+        },
+        "s_swappc_b64" => Action::Call {
+            link: Some(target(syntax)?),
+            to: Some(source(syntax, Type::Unsigned64)?),
+        },
+        "s_memtime" => Action::ReadClock {
+            clock: Clock::Shader,
+            target: target(syntax)?,
+            wide: true,
+        },
+        "s_memrealtime" => Action::ReadClock {
+            clock: Clock::Real,
+            target: target(syntax)?,
+            wide: true,
+        },
+        name @ ("s_sendmsg_rtn_b32" | "s_sendmsg_rtn_b64") if word & 0xff == GET_REALTIME => {
+            let target = target(syntax)?;
+            syntax.skip_operand();
+            Action::ReadClock {
+                clock: Clock::Real,
+                target,
+                wide: name.ends_with("64"),
+            }
+        }
+        "s_getreg_b32" => {
+            let target = target(syntax)?;
+            syntax.skip_operand();
+            match hardware_register {
+                HW_REG_MODE => Action::ReadMode(field, target),
+                HW_REG_SHADER_CYCLES if dialect.family != Family::Cdna3 => Action::ReadClock {
+                    clock: Clock::Shader,
+                    target,
+                    wide: false,
+                },
+                other => return Err(format!("hardware register {other} is not emulated")),
+            }
+        }
+        "s_setreg_b32" | "s_setreg_imm32_b32" if hardware_register == HW_REG_MODE => {
+            syntax.skip_operand();
+            Action::WriteMode(field, source(syntax, Type::Int32)?)
+        }
+        "s_set_gpr_idx_on" => {
+            let index = source(syntax, Type::Int32)?;
+            syntax.skip_operand();
+            Action::IndexRegisters(index, (word >> 8) as u8 & 15)
+        }
+        _ => return Ok(None),
+    };
+    Ok(Some(Control(action)))
+}
+
+impl ModeField {
+    fn write(self, wave: &mut Wave, value: u32) {
+        wave.mode = wave.mode & !self.mask | value << self.shift & self.mask;
+    }
+}
+
+impl Control {
+    #[inline(always)]
+    pub fn execute(&self, wave: &mut Wave, bus: &mut Bus) -> Result<Flow, Stop> {
+        let Action::Branch {
+            condition,
+            when,
+            offset,
+        } = self.0
+        else {
+            return self.execute_rare(wave, bus);
+        };
+        let holds = match condition {
+            Condition::Always => true,
+            Condition::Scc => wave.scalar(SCC) != 0,
+            Condition::AnyVcc => wave.mask(VCC) != 0,
+            Condition::AnyExec => wave.exec() != 0,
+        };
+        if holds != when {
+            return Ok(Flow::Next);
+        }
+        wave.pc = wave.pc.wrapping_add_signed(offset);
+        Ok(Flow::Jump)
+    }
+
+    #[inline(never)]
+    fn execute_rare(&self, wave: &mut Wave, bus: &mut Bus) -> Result<Flow, Stop> {
+        match self.0 {
+            Action::Branch { .. } => {}
+            Action::Call { link, to } => {
+                let destination = to.map(|to| to.read(wave));
+                if let Some(link) = link {
+                    wave.set_scalar(link, wave.pc, true);
+                }
+                if let Some(destination) = destination {
+                    wave.pc = destination;
+                    return Ok(Flow::Jump);
+                }
+            }
+            Action::Yield(event) => return Ok(Flow::Yield(event)),
+            Action::Trap(id) => return Err(Box::new(FaultKind::Trap(id))),
+            Action::WaitForStores => {
+                if bus.must_wait_for_stores(&mut wave.writer) {
+                    return Ok(Flow::Yield(Event::WaitForStores));
+                }
+            }
+            Action::WriteBack { to_host } => {
+                wave.counts.now.write_backs += 1;
+                if to_host {
+                    bus.write_back(&mut wave.writer);
+                }
+            }
+            Action::Invalidate(caches) => {
+                wave.counts.now.invalidates += 1;
+                bus.invalidate(caches, &mut wave.invalidated);
+            }
+            Action::ReadClock {
+                clock,
+                target,
+                wide,
+            } => {
+                let time = match clock {
+                    Clock::Real => bus.real_time(),
+                    Clock::Shader => wave.counts.executed(),
+                };
+                wave.set_scalar(target, time, wide);
+            }
+            Action::ReadMode(field, target) => {
+                wave.set_scalar(
+                    target,
+                    ((wave.mode & field.mask) >> field.shift).into(),
+                    false,
+                );
+            }
+            Action::WriteMode(field, value) => field.write(wave, value.read(wave) as u32),
+            Action::SetMode(field, value) => field.write(wave, value),
+            Action::IndexRegisters(index, operands) => {
+                wave.index = index.read(wave) as u8;
+                wave.indexed_operands = operands;
+            }
+        }
+        Ok(Flow::Next)
+    }
+}

@@ -1,0 +1,134 @@
+//! Instructions: each class lowers LLVM's text once, and then executes without looking at it again.
+
+mod access;
+mod control;
+mod cross_lane;
+mod dpp;
+mod scalar;
+mod scalar_load;
+mod syntax;
+mod vector;
+mod vector_syntax;
+
+use std::cell::Cell;
+
+pub(crate) use control::Event;
+pub(crate) use syntax::Refusal;
+
+use crate::FaultKind;
+use crate::bus::Bus;
+use crate::processor::Family;
+use crate::tables::Columns;
+use crate::wave::Wave;
+use syntax::Syntax;
+
+/// What the same text means differently from one kernel to another.
+#[derive(Clone, Copy)]
+pub(crate) struct Dialect {
+    pub family: Family,
+    pub lanes: usize,
+}
+
+/// Where a wave goes after an instruction.
+#[derive(Clone, Copy)]
+pub(crate) enum Flow {
+    Next,
+    /// To the wave's `pc`, which the instruction has set.
+    Jump,
+    /// To the scheduler, and then to the next instruction.
+    Yield(Event),
+}
+
+/// Boxed, so that the result of every step fits in registers.
+pub(crate) type Stop = Box<FaultKind>;
+
+pub(crate) enum Instruction {
+    /// Hints, and waits for what the emulator has always finished.
+    Nothing,
+    Control(control::Control),
+    Scalar(scalar::Scalar),
+    ScalarLoad(scalar_load::ScalarLoad),
+    Vector(vector::Vector),
+    /// Two operations that both read before either writes: dual issue, packed math and swaps.
+    Pair(Box<[vector::Vector; 2]>),
+    CrossLane(cross_lane::CrossLane),
+    Access(access::Access),
+}
+
+/// Lowers an instruction, given its text and first word. Also returns how many rows of vector
+/// registers a wave needs to execute it.
+pub(crate) fn lower(
+    text: &str,
+    word: u32,
+    dialect: Dialect,
+) -> Result<(Instruction, u16), Refusal> {
+    let rows = Cell::new(0);
+    let instruction = if let Some((first, second)) = text.split_once(" :: ") {
+        let half = |text| {
+            let mut syntax = Syntax::parse(text, &rows);
+            let half = vector_syntax::single(&mut syntax, dialect)?;
+            syntax.finish().map(|()| half)
+        };
+        Instruction::Pair(Box::new([half(first)?, half(second)?]))
+    } else if let Some(instruction) = control::without_registers(text, word, dialect) {
+        instruction
+    } else {
+        let mut syntax = Syntax::parse(text, &rows);
+        let instruction = with_registers(&mut syntax, word, dialect)?;
+        syntax.finish().map(|()| instruction)?
+    };
+    // One spare row lets any operand be read as a pair.
+    Ok((instruction, rows.get() + 1))
+}
+
+fn with_registers(
+    syntax: &mut Syntax,
+    word: u32,
+    dialect: Dialect,
+) -> Result<Instruction, Refusal> {
+    if let Some(control) = control::with_registers(syntax, word, dialect)? {
+        return Ok(Instruction::Control(control));
+    }
+    if let Some(cross_lane) = cross_lane::lower(syntax, word, dialect)? {
+        return Ok(Instruction::CrossLane(cross_lane));
+    }
+    match syntax.name.split('_').collect::<Vec<_>>()[..] {
+        ["s", "load", ..] => scalar_load::lower(syntax, dialect).map(Instruction::ScalarLoad),
+        ["s", ..] | ["v", "s", ..] => scalar::lower(syntax, word).map(Instruction::Scalar),
+        ["v", ..] => vector_syntax::lower(syntax, dialect),
+        ["global" | "flat" | "scratch" | "ds", ..] => {
+            access::lower(syntax, dialect).map(Instruction::Access)
+        }
+        _ => Err(syntax.unknown()),
+    }
+}
+
+impl Instruction {
+    /// The wave's `pc` already points at the next instruction.
+    #[inline(always)]
+    pub fn execute(
+        &self,
+        wave: &mut Wave,
+        bus: &mut Bus,
+        columns: &mut Columns,
+    ) -> Result<Flow, Stop> {
+        match self {
+            Self::Nothing => {}
+            Self::Control(control) => return control.execute(wave, bus),
+            Self::Scalar(scalar) => scalar.execute(wave)?,
+            Self::ScalarLoad(load) => load.execute(wave, bus)?,
+            Self::Vector(vector) => vector.execute(wave, columns)?,
+            Self::Pair(pair) => vector::execute_pair(pair, wave, columns)?,
+            Self::CrossLane(cross_lane) => cross_lane.execute(wave)?,
+            Self::Access(access) => return access.execute(wave, bus),
+        }
+        Ok(Flow::Next)
+    }
+}
+
+#[cold]
+fn not_emulated(what: &str) -> Stop {
+    Box::new(FaultKind::UnknownInstruction(format!(
+        "{what} is not emulated"
+    )))
+}

@@ -1,0 +1,202 @@
+//! LLVM's amdgcn disassembler, loaded at run time.
+
+use std::ffi::{CStr, CString, c_char, c_int, c_uint, c_void};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::ptr::{NonNull, null_mut};
+use std::sync::OnceLock;
+use std::{env, fs};
+
+use libloading::Library;
+
+use crate::Error;
+
+const OVERRIDE: &str = "WAVELIBC_LLVM";
+/// Older releases spell 16-bit operands differently and lack some of the processors.
+const OLDEST: c_uint = 22;
+/// No instruction is longer.
+pub(crate) const MAX_INSTRUCTION: usize = 20;
+
+type Pointer = *mut c_void;
+type Create = unsafe extern "C" fn(
+    triple: *const c_char,
+    processor: *const c_char,
+    features: *const c_char,
+    Pointer,
+    c_int,
+    Pointer,
+    Pointer,
+) -> Pointer;
+type Decode = unsafe extern "C" fn(Pointer, *const u8, u64, u64, *mut u8, usize) -> usize;
+type Version = unsafe extern "C" fn(*mut c_uint, *mut c_uint, *mut c_uint);
+
+struct Llvm {
+    create: Create,
+    decode: Decode,
+    dispose: unsafe extern "C" fn(Pointer),
+    _library: Library,
+}
+
+impl Llvm {
+    fn get() -> Result<&'static Self, Error> {
+        static LLVM: OnceLock<Result<Llvm, String>> = OnceLock::new();
+        LLVM.get_or_init(Self::find)
+            .as_ref()
+            .map_err(|why| Error::Llvm(why.clone()))
+    }
+
+    fn find() -> Result<Self, String> {
+        if let Some(path) = env::var_os(OVERRIDE) {
+            let path = Path::new(&path);
+            return Self::open(path).map_err(|why| format!("{OVERRIDE}={}: {why}", path.display()));
+        }
+        // A second copy of one release would share the first one's global state.
+        #[cfg(unix)]
+        if let Ok(llvm) = Self::bind(libloading::os::unix::Library::this().into()) {
+            return Ok(llvm);
+        }
+        let building_toolchain =
+            || Some(Path::new(option_env!("CARGO")?).parent()?.parent()?.into());
+        let sysroots: [fn() -> Option<PathBuf>; 2] = [building_toolchain, current_sysroot];
+        let system = (OLDEST..OLDEST + 8)
+            .flat_map(|major| {
+                [
+                    format!("libLLVM.so.{major}.1"),
+                    format!("libLLVM-{major}.so"),
+                ]
+            })
+            .chain([libloading::library_filename("LLVM")
+                .to_string_lossy()
+                .into()]);
+        sysroots
+            .iter()
+            .filter_map(|sysroot| sysroot())
+            .flat_map(|sysroot| libraries_in(&sysroot.join("lib")))
+            .chain(system.map(PathBuf::from))
+            .find_map(|path| Self::open(&path).ok())
+            .ok_or(format!(
+                "found no libLLVM {OLDEST} or later in Rust's sysroot or on the system; \
+                 set {OVERRIDE} to its path"
+            ))
+    }
+
+    fn open(path: &Path) -> Result<Self, String> {
+        // SAFETY: the file is LLVM by its name or by the user's word, and LLVM's initialisers
+        // only register its own options.
+        Self::bind(unsafe { Library::new(path) }.map_err(|error| error.to_string())?)
+    }
+
+    fn bind(library: Library) -> Result<Self, String> {
+        /// # Safety
+        /// `T` must be the function's type.
+        unsafe fn function<T: Copy>(library: &Library, name: &str) -> Result<T, String> {
+            // SAFETY: the caller vouches for the type.
+            let symbol = unsafe { library.get::<T>(name.as_bytes()) };
+            symbol
+                .map(|symbol| *symbol)
+                .map_err(|_| format!("it has no {name}"))
+        }
+        // SAFETY: the types are those of LLVM's stable C interface (`Core.h`, `Target.h` and
+        // `Disassembler.h`), and `Self` keeps the library loaded.
+        unsafe {
+            let (mut major, mut minor, mut patch) = (0, 0, 0);
+            function::<Version>(&library, "LLVMGetVersion")?(&mut major, &mut minor, &mut patch);
+            if major < OLDEST {
+                return Err(format!(
+                    "it is LLVM {major}, and {OLDEST} or later is needed"
+                ));
+            }
+            for part in ["TargetInfo", "TargetMC", "Disassembler"] {
+                let name = format!("LLVMInitializeAMDGPU{part}");
+                function::<unsafe extern "C" fn()>(&library, &name)?();
+            }
+            Ok(Self {
+                create: function(&library, "LLVMCreateDisasmCPUFeatures")?,
+                decode: function(&library, "LLVMDisasmInstruction")?,
+                dispose: function(&library, "LLVMDisasmDispose")?,
+                _library: library,
+            })
+        }
+    }
+}
+
+fn current_sysroot() -> Option<PathBuf> {
+    let rustc = env::var_os("RUSTC").unwrap_or("rustc".into());
+    let output = Command::new(rustc)
+        .args(["--print", "sysroot"])
+        .output()
+        .ok()?;
+    let sysroot = String::from_utf8(output.stdout).ok()?;
+    output.status.success().then(|| sysroot.trim_end().into())
+}
+
+fn libraries_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with("libLLVM"))
+        .map(|entry| entry.path())
+}
+
+/// Turns the machine code of one processor and wave size into text.
+pub(crate) struct Disassembler {
+    llvm: &'static Llvm,
+    context: NonNull<c_void>,
+}
+
+// SAFETY: a context has no tie to a thread, and `&mut self` keeps its uses apart.
+unsafe impl Send for Disassembler {}
+
+impl Disassembler {
+    /// `processor` must come from this crate's table: LLVM ends the process on an unknown one.
+    pub fn new(processor: &str, lanes: usize) -> Result<Self, Error> {
+        let llvm = Llvm::get()?;
+        let failed = || Error::Llvm(format!("this LLVM cannot decode {processor}"));
+        // Without real-true16, gfx12 text would not say which half of a register is meant.
+        let has_halves = processor.starts_with("gfx11") || processor.starts_with("gfx12");
+        let halves = if has_halves { ",+real-true16" } else { "" };
+        let features =
+            CString::new(format!("+wavefrontsize{lanes}{halves}")).map_err(|_| failed())?;
+        let name = CString::new(processor).map_err(|_| failed())?;
+        let (triple, none) = (c"amdgcn-amd-amdhsa".as_ptr(), null_mut());
+        // SAFETY: the strings end in NUL, and the callbacks may be null.
+        let context = unsafe {
+            (llvm.create)(
+                triple,
+                name.as_ptr(),
+                features.as_ptr(),
+                none,
+                0,
+                none,
+                none,
+            )
+        };
+        let context = NonNull::new(context).ok_or_else(failed)?;
+        Ok(Self { llvm, context })
+    }
+
+    /// The length and text of the instruction at the start of `code`, if there is a valid one.
+    pub fn decode(&mut self, code: &[u8]) -> Option<(usize, String)> {
+        let mut text = [0; 512];
+        let (context, len) = (self.context.as_ptr(), code.len() as u64);
+        // SAFETY: the context is live, and both lengths are those of their buffers.
+        let len = unsafe {
+            (self.llvm.decode)(
+                context,
+                code.as_ptr(),
+                len,
+                0,
+                text.as_mut_ptr(),
+                text.len(),
+            )
+        };
+        let text = CStr::from_bytes_until_nul(&text).ok()?.to_string_lossy();
+        (len != 0).then(|| (len, text.trim().to_owned()))
+    }
+}
+
+impl Drop for Disassembler {
+    fn drop(&mut self) {
+        // SAFETY: the context is live, and is not used again.
+        unsafe { (self.llvm.dispose)(self.context.as_ptr()) };
+    }
+}

@@ -1,0 +1,170 @@
+//! The instructions that one dispatch has reached, lowered and linked to their successors.
+//!
+//! Nothing is kept between dispatches, because a runtime may put other code at the same address.
+
+use std::collections::HashMap;
+
+use crate::bus::Bus;
+use crate::isa::{self, Dialect, Event, Flow, Instruction, Stop};
+use crate::llvm::{Disassembler, MAX_INSTRUCTION};
+use crate::memory::AddressSpace;
+use crate::tables::Columns;
+use crate::wave::Wave;
+use crate::{Fault, FaultKind};
+
+/// An index of `Program::steps`, or `UNLINKED`.
+pub(crate) type Link = usize;
+pub(crate) const UNLINKED: Link = usize::MAX;
+
+struct Step {
+    instruction: Instruction,
+    pc: u64,
+    next_pc: u64,
+    next: Link,
+    /// Where it last jumped to.
+    jump: Link,
+}
+
+pub(crate) struct Program<'a> {
+    disassembler: &'a mut Disassembler,
+    dialect: Dialect,
+    steps: Vec<Step>,
+    by_pc: HashMap<u64, Link>,
+    /// The vector registers that those steps name.
+    rows: u16,
+    columns: Box<Columns>,
+}
+
+impl<'a> Program<'a> {
+    pub fn new(disassembler: &'a mut Disassembler, dialect: Dialect) -> Self {
+        let columns = Box::new(Columns {
+            sources: [[0; 64]; 4],
+            result: [0; 64],
+        });
+        Self {
+            disassembler,
+            dialect,
+            steps: Vec::new(),
+            by_pc: HashMap::new(),
+            rows: 0,
+            columns,
+        }
+    }
+
+    /// Runs a wave until it needs the scheduler, or for `budget` instructions. `resume` remembers
+    /// the step at the wave's `pc` from one turn to the next.
+    pub fn run(
+        &mut self,
+        wave: &mut Wave,
+        resume: &mut Link,
+        bus: &mut Bus,
+        budget: u32,
+    ) -> Result<Option<Event>, Box<Fault>> {
+        wave.reserve_rows(self.rows);
+        let mut at = *resume;
+        if at == UNLINKED {
+            at = self.find(wave, bus.space)?;
+        }
+        for _ in 0..budget {
+            let step = &self.steps[at];
+            wave.pc = step.next_pc;
+            wave.counts.now.instructions += 1;
+            match step.instruction.execute(wave, bus, &mut self.columns) {
+                Ok(Flow::Next) if step.next != UNLINKED => at = step.next,
+                Ok(Flow::Next) => at = self.link_next(at, wave, bus.space)?,
+                Ok(Flow::Jump) if self.steps.get(step.jump).is_some_and(|to| to.pc == wave.pc) => {
+                    at = step.jump
+                }
+                Ok(Flow::Jump) => {
+                    let to = self.find(wave, bus.space)?;
+                    self.steps[at].jump = to;
+                    at = to;
+                }
+                Ok(Flow::Yield(Event::End)) => return Ok(Some(Event::End)),
+                Ok(Flow::Yield(event)) => {
+                    *resume = step.next;
+                    if *resume == UNLINKED {
+                        *resume = self.link_next(at, wave, bus.space)?;
+                    }
+                    return Ok(Some(event));
+                }
+                Err(kind) => return Err(self.fault(*kind, step.pc, bus.space)),
+            }
+        }
+        *resume = at;
+        Ok(None)
+    }
+
+    #[cold]
+    fn link_next(
+        &mut self,
+        from: Link,
+        wave: &mut Wave,
+        space: &AddressSpace,
+    ) -> Result<Link, Box<Fault>> {
+        let next = self.find(wave, space)?;
+        self.steps[from].next = next;
+        Ok(next)
+    }
+
+    /// The step at the wave's `pc`.
+    #[inline(never)]
+    fn find(&mut self, wave: &mut Wave, space: &AddressSpace) -> Result<Link, Box<Fault>> {
+        if let Some(&at) = self.by_pc.get(&wave.pc) {
+            return Ok(at);
+        }
+        let step = self
+            .lower(wave.pc, space)
+            .map_err(|kind| self.fault(*kind, wave.pc, space))?;
+        wave.reserve_rows(self.rows);
+        self.by_pc.insert(wave.pc, self.steps.len());
+        self.steps.push(step);
+        Ok(self.steps.len() - 1)
+    }
+
+    fn lower(&mut self, pc: u64, space: &AddressSpace) -> Result<Step, Stop> {
+        let (len, text, word) = self.decode(pc, space)?;
+        let (instruction, rows) =
+            isa::lower(&text, word, self.dialect).map_err(FaultKind::UnknownInstruction)?;
+        self.rows = self.rows.max(rows);
+        Ok(Step {
+            instruction,
+            pc,
+            next_pc: pc + len as u64,
+            next: UNLINKED,
+            jump: UNLINKED,
+        })
+    }
+
+    /// The length, text and first word of an instruction.
+    fn decode(&mut self, pc: u64, space: &AddressSpace) -> Result<(usize, String, u32), FaultKind> {
+        let mut code = [0; MAX_INSTRUCTION];
+        let available = space
+            .find(pc)
+            .map_or(0, |region| region.start + region.len - pc);
+        let len = available.clamp(4, MAX_INSTRUCTION as u64) as usize;
+        if !pc.is_multiple_of(4) || space.read(pc, &mut code[..len]).is_err() {
+            return Err(FaultKind::Memory {
+                address: pc,
+                write: false,
+            });
+        }
+        let word = u32::from_le_bytes([code[0], code[1], code[2], code[3]]);
+        let decoded = self.disassembler.decode(&code[..len]);
+        let (len, text) = decoded.ok_or_else(|| {
+            FaultKind::UnknownInstruction(format!("{word:#010x} is not a valid encoding"))
+        })?;
+        Ok((len, text, word))
+    }
+
+    #[cold]
+    fn fault(&mut self, kind: FaultKind, pc: u64, space: &AddressSpace) -> Box<Fault> {
+        let instruction = self.decode(pc, space).ok().map(|(_, text, _)| text);
+        Box::new(Fault {
+            pc,
+            instruction,
+            function: space.function_at(pc),
+            ..kind.into()
+        })
+    }
+}

@@ -1,0 +1,305 @@
+//! Runs one dispatch: starts workgroups as room comes free, and acts on what their waves ask for.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use crate::bus::{Bus, Link};
+use crate::isa::Event;
+use crate::launch::Launch;
+use crate::memory::{AddressSpace, GARBAGE};
+use crate::program::{self, Program};
+use crate::turns::{Slot, Turns};
+use crate::wave::{M0, Wave};
+use crate::weak::Weak;
+use crate::{Fault, FaultKind, Gpu, Outcome, Statistics};
+
+/// While nothing gets further, the thread yields for this many rounds of polling, and then naps.
+const YIELDING_ROUNDS: u32 = 16;
+const NAP_STEP: Duration = Duration::from_micros(10);
+const LONGEST_NAP: Duration = Duration::from_millis(1);
+/// No GPU holds more.
+const MAX_RESIDENT: usize = 1 << 16;
+
+struct Resident {
+    wave: Wave,
+    resume: program::Link,
+    /// Its group's index in `Scheduler::groups`, and its number in the group.
+    group: usize,
+    number: u32,
+    /// How many waves started before it.
+    age: u64,
+    live: bool,
+    /// How many times its group's barrier must have opened for it to pass a wait.
+    barrier_wanted: u64,
+    /// A wait for stores that has yet to succeed.
+    retry: Option<Event>,
+    /// The most working instructions that it had executed at any sleep.
+    furthest: u64,
+}
+
+#[derive(Default)]
+struct Group {
+    id: [u32; 3],
+    lds: Vec<u8>,
+    live: u32,
+    arrived: u32,
+    barrier_opened: u64,
+    waiting: Vec<Slot>,
+}
+
+pub(crate) struct Scheduler<'a> {
+    gpu: &'a Gpu,
+    launch: &'a Launch<'a>,
+    program: Program<'a>,
+    link: Link,
+    turns: Turns,
+    waves: Vec<Resident>,
+    free_waves: Vec<Slot>,
+    groups: Vec<Group>,
+    free_groups: Vec<usize>,
+    started: u64,
+    statistics: Statistics,
+    /// Sleeps since the thread last gave way or a wave got further, and rounds of those.
+    stuck_sleeps: usize,
+    stuck_rounds: u32,
+}
+
+impl<'a> Scheduler<'a> {
+    pub fn new(gpu: &'a Gpu, launch: &'a Launch<'a>, program: Program<'a>) -> Self {
+        let config = &gpu.config;
+        let link = Link {
+            weak: config.weak_memory.then(|| Weak::new(!config.seed)),
+            pcie_atomics: config.pcie_atomics,
+            launch_data: launch.data(),
+            powered_on: gpu.powered_on,
+        };
+        Self {
+            gpu,
+            launch,
+            program,
+            link,
+            turns: Turns::new(config.schedule, config.seed),
+            waves: Vec::new(),
+            free_waves: Vec::new(),
+            groups: Vec::new(),
+            free_groups: Vec::new(),
+            started: 0,
+            statistics: Statistics::default(),
+            stuck_sleeps: 0,
+            stuck_rounds: 0,
+        }
+    }
+
+    pub fn run(mut self, cancel: &AtomicBool) -> Outcome {
+        let result = self.run_waves(cancel).map_err(|fault| *fault);
+        if result.is_ok() {
+            while let Some(held_for) = self.flush_stores() {
+                thread::sleep(held_for);
+            }
+        } else if let Some(weak) = &mut self.link.weak {
+            weak.stores.abandon(&self.gpu.space());
+        }
+        for resident in self.waves.iter().filter(|resident| resident.live) {
+            self.statistics += resident.wave.counts.statistics();
+        }
+        Outcome {
+            result,
+            statistics: self.statistics,
+        }
+    }
+
+    fn run_waves(&mut self, cancel: &AtomicBool) -> Result<(), Box<Fault>> {
+        let limit = self.gpu.config.resident_waves.min(MAX_RESIDENT);
+        let mut groups = self
+            .launch
+            .groups()
+            .map(|id| (id, self.launch.waves_in(id)))
+            .peekable();
+        while !cancel.load(Ordering::Relaxed) {
+            let resident = self.waves.len() - self.free_waves.len();
+            if let Some((id, waves)) =
+                groups.next_if(|&(_, waves)| resident == 0 || resident + waves as usize <= limit)
+            {
+                self.start_group(id, waves);
+            } else if resident == 0 {
+                return Ok(());
+            } else if let Some((slot, budget)) = self.turns.next(self.stuck_rounds) {
+                self.take_turn(slot, budget)?;
+            } else {
+                self.flush_stores();
+                self.turns.skip_ahead();
+                self.note_stuck();
+            }
+        }
+        Err(Box::new(FaultKind::Cancelled.into()))
+    }
+
+    fn flush_stores(&mut self) -> Option<Duration> {
+        self.link.weak.as_mut()?.stores.flush(&self.gpu.space())
+    }
+
+    /// Gives the CPU to the host, or to another dispatch, once every wave has polled in vain.
+    fn note_stuck(&mut self) {
+        self.stuck_sleeps += 1;
+        if self.stuck_sleeps > self.turns.len() {
+            self.stuck_sleeps = 0;
+            self.stuck_rounds = self.stuck_rounds.saturating_add(1);
+            match self.stuck_rounds.saturating_sub(YIELDING_ROUNDS) {
+                0 => thread::yield_now(),
+                naps => thread::sleep(LONGEST_NAP.min(NAP_STEP * naps)),
+            }
+        }
+    }
+
+    fn note_progress(&mut self) {
+        (self.stuck_sleeps, self.stuck_rounds) = (0, 0);
+    }
+
+    fn start_group(&mut self, id: [u32; 3], waves: u32) {
+        let index = self.free_groups.pop().unwrap_or_else(|| {
+            self.groups.push(Group {
+                lds: vec![0; self.launch.lds_size()],
+                ..Group::default()
+            });
+            self.groups.len() - 1
+        });
+        let group = &mut self.groups[index];
+        (group.id, group.live, group.arrived, group.barrier_opened) = (id, waves, 0, 0);
+        group.lds.fill(GARBAGE);
+        for number in 0..waves {
+            let slot = self.free_waves.pop().unwrap_or_else(|| self.add_slot());
+            let resident = &mut self.waves[slot];
+            resident.wave.restart(self.started);
+            self.launch.start(&mut resident.wave, id, number);
+            (resident.group, resident.number, resident.age) = (index, number, self.started);
+            (
+                resident.resume,
+                resident.live,
+                resident.barrier_wanted,
+                resident.furthest,
+            ) = (program::UNLINKED, true, 0, 0);
+            self.turns.make_ready(slot, self.started);
+            self.started += 1;
+        }
+    }
+
+    fn add_slot(&mut self) -> Slot {
+        self.waves.push(Resident {
+            wave: Wave::new(self.launch.dialect.lanes, self.launch.scratch_size()),
+            resume: program::UNLINKED,
+            group: 0,
+            number: 0,
+            age: 0,
+            live: false,
+            barrier_wanted: 0,
+            retry: None,
+            furthest: 0,
+        });
+        self.waves.len() - 1
+    }
+
+    fn take_turn(&mut self, slot: Slot, budget: u32) -> Result<(), Box<Fault>> {
+        let space = self.gpu.space();
+        let resident = &mut self.waves[slot];
+        let mut event = resident.retry.take();
+        if event.is_none() {
+            let group = &mut self.groups[resident.group];
+            let before = resident.wave.counts.executed();
+            let mut bus = Bus::new(&space, &mut self.link, &mut group.lds);
+            event = self
+                .program
+                .run(&mut resident.wave, &mut resident.resume, &mut bus, budget)
+                .map_err(|mut fault| {
+                    (fault.workgroup, fault.wave) = (group.id, resident.number);
+                    fault
+                })?;
+            self.turns.executed += resident.wave.counts.executed() - before;
+        }
+        let settled = self.order_stores(slot, event, &space);
+        // The interrupt handler may map and unmap.
+        drop(space);
+
+        let resident = &mut self.waves[slot];
+        let age = resident.age;
+        match event {
+            _ if !settled => {
+                resident.retry = event;
+                self.turns.sleep(slot, age, 64);
+            }
+            None | Some(Event::WaitForStores) => self.turns.make_ready(slot, age),
+            Some(Event::Added) => self.turns.after_add(slot, age),
+            Some(Event::Interrupt) => {
+                self.gpu.interrupt(resident.wave.scalar(M0));
+                self.turns.make_ready(slot, age);
+            }
+            Some(Event::Sleep(units)) => {
+                resident.wave.counts.slept();
+                if resident.wave.counts.now.instructions > resident.furthest {
+                    resident.furthest = resident.wave.counts.now.instructions;
+                    self.note_progress();
+                }
+                self.turns.sleep(slot, age, units);
+            }
+            Some(Event::Barrier { signal, wait }) => self.barrier(slot, signal, wait),
+            Some(Event::End) => self.end(slot),
+        }
+        Ok(())
+    }
+
+    /// Tells the weak-memory model what a wave did. Returns false if the wave must wait longer.
+    fn order_stores(&mut self, slot: Slot, event: Option<Event>, space: &AddressSpace) -> bool {
+        let Some(Weak { stores, .. }) = &mut self.link.weak else {
+            return true;
+        };
+        let writer = &mut self.waves[slot].wave.writer;
+        if let Some(Event::Sleep(_) | Event::End) = event {
+            stores.hold_overtaken(writer);
+        }
+        stores.advance(space, self.turns.executed);
+        !matches!(event, Some(Event::WaitForStores | Event::Interrupt))
+            || stores.wait(space, writer)
+    }
+
+    fn barrier(&mut self, slot: Slot, signal: bool, wait: bool) {
+        let resident = &mut self.waves[slot];
+        let index = resident.group;
+        let group = &mut self.groups[index];
+        if signal {
+            resident.barrier_wanted = group.barrier_opened + 1;
+            group.arrived += 1;
+        }
+        if wait && group.barrier_opened < resident.barrier_wanted {
+            group.waiting.push(slot);
+        } else {
+            self.turns.make_ready(slot, resident.age);
+        }
+        self.open_barrier_if_full(index);
+    }
+
+    /// Waves that have ended count as having arrived.
+    fn open_barrier_if_full(&mut self, index: usize) {
+        let group = &mut self.groups[index];
+        if group.arrived >= group.live {
+            group.arrived = 0;
+            group.barrier_opened += 1;
+            for slot in group.waiting.drain(..) {
+                self.turns.make_ready(slot, self.waves[slot].age);
+            }
+        }
+    }
+
+    fn end(&mut self, slot: Slot) {
+        let resident = &mut self.waves[slot];
+        resident.live = false;
+        self.statistics += resident.wave.counts.statistics();
+        self.free_waves.push(slot);
+        let index = resident.group;
+        self.groups[index].live -= 1;
+        if self.groups[index].live == 0 {
+            self.free_groups.push(index);
+        }
+        self.open_barrier_if_full(index);
+        self.note_progress();
+    }
+}

@@ -1,0 +1,185 @@
+//! One wave's registers and scratch memory.
+
+use crate::FaultKind;
+use crate::counts::Counter;
+use crate::isa::Stop;
+use crate::memory::GARBAGE;
+use crate::weak::{Caches, Writer};
+
+// The special registers follow the 106 general ones.
+pub(crate) const VCC: u8 = 106;
+pub(crate) const TTMP: u8 = 108;
+pub(crate) const M0: u8 = 124;
+pub(crate) const EXEC: u8 = 126;
+pub(crate) const SCC: u8 = 128;
+/// Takes what is written to `null`.
+pub(crate) const DISCARD: u8 = 130;
+
+/// The row of `a0`.
+pub(crate) const FIRST_ACCUMULATOR: u16 = 256;
+
+const GARBAGE_WORD: u32 = u32::from_ne_bytes([GARBAGE; 4]);
+
+/// One vector register.
+type Row = [u32; 64];
+
+pub(crate) struct Wave {
+    pub pc: u64,
+    pub lanes: usize,
+    all_lanes: u64,
+    /// Any `u8` indexes a pair.
+    scalars: [u32; 257],
+    rows: Vec<Row>,
+    /// The MODE register.
+    pub mode: u32,
+    /// What `s_set_gpr_idx_on` adds to register numbers, and for which operands.
+    pub index: u8,
+    pub indexed_operands: u8,
+    pub scratch: Scratch,
+    pub writer: Writer,
+    /// The cache levels invalidated since the vector cache was last emptied.
+    pub invalidated: Caches,
+    pub counts: Counter,
+}
+
+impl Wave {
+    pub fn new(lanes: usize, scratch_size: u32) -> Self {
+        Self {
+            pc: 0,
+            lanes,
+            all_lanes: u64::MAX >> (64 - lanes),
+            scalars: [GARBAGE_WORD; 257],
+            rows: vec![[GARBAGE_WORD; 64]; 2],
+            mode: 0,
+            index: 0,
+            indexed_operands: 0,
+            scratch: Scratch {
+                bytes: Vec::new(),
+                stride: 0,
+                size: scratch_size,
+                lanes,
+            },
+            writer: Writer::default(),
+            invalidated: Caches::NONE,
+            counts: Counter::default(),
+        }
+    }
+
+    /// Prepares for another wave. As on hardware, it inherits the vector registers and scratch.
+    pub fn restart(&mut self, id: u64) {
+        self.scalars.fill(GARBAGE_WORD);
+        self.set_scalar(SCC, 0, true);
+        self.indexed_operands = 0;
+        self.writer = Writer::new(id);
+        self.invalidated = Caches::NONE;
+        self.counts.restart();
+    }
+
+    #[inline(always)]
+    pub fn scalar(&self, register: u8) -> u32 {
+        self.scalars[usize::from(register)]
+    }
+
+    #[inline(always)]
+    pub fn pair(&self, register: u8) -> u64 {
+        // Volatile keeps the two loads apart: a wide load after two narrow stores stalls the CPU.
+        // SAFETY: the pointer comes from a reference.
+        let high = unsafe { std::ptr::read_volatile(&self.scalars[usize::from(register) + 1]) };
+        u64::from(high) << 32 | u64::from(self.scalar(register))
+    }
+
+    #[inline(always)]
+    pub fn set_scalar(&mut self, register: u8, value: u64, wide: bool) {
+        self.scalars[usize::from(register)] = value as u32;
+        if wide {
+            self.scalars[usize::from(register) + 1] = (value >> 32) as u32;
+        }
+    }
+
+    /// A register, or a pair of them, that has one bit for each lane.
+    #[inline(always)]
+    pub fn mask(&self, register: u8) -> u64 {
+        self.pair(register) & self.all_lanes
+    }
+
+    #[inline(always)]
+    pub fn set_mask(&mut self, register: u8, mask: u64) {
+        self.set_scalar(register, mask, self.lanes == 64);
+    }
+
+    #[inline(always)]
+    pub fn exec(&self) -> u64 {
+        self.mask(EXEC)
+    }
+
+    /// Makes the first `count` vector registers exist.
+    #[inline]
+    pub fn reserve_rows(&mut self, count: u16) {
+        if self.rows.len() < count.into() {
+            self.rows.resize(count.into(), [GARBAGE_WORD; 64]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn row(&self, row: u16) -> &Row {
+        &self.rows[usize::from(row)]
+    }
+
+    #[inline(always)]
+    pub fn row_mut(&mut self, row: u16) -> &mut Row {
+        &mut self.rows[usize::from(row)]
+    }
+
+    #[inline(always)]
+    pub fn lane_pair(&self, row: u16, lane: usize) -> u64 {
+        u64::from(self.row(row + 1)[lane]) << 32 | u64::from(self.row(row)[lane])
+    }
+
+    /// Rounding to nearest, with subnormal numbers kept.
+    #[inline(always)]
+    pub fn has_default_float_mode(&self) -> bool {
+        self.mode & 0xff == 0xf0
+    }
+}
+
+/// The private memory of every lane. It grows as it is used, since most of a stack never is.
+pub(crate) struct Scratch {
+    bytes: Vec<u8>,
+    stride: usize,
+    size: u32,
+    lanes: usize,
+}
+
+impl Scratch {
+    #[inline(always)]
+    pub fn bytes(&mut self, lane: usize, offset: u32, len: usize) -> Result<&mut [u8], Stop> {
+        if offset as usize + len > self.stride {
+            self.grow(offset, len)?;
+        }
+        Ok(&mut self.bytes[lane * self.stride + offset as usize..][..len])
+    }
+
+    #[cold]
+    fn grow(&mut self, offset: u32, len: usize) -> Result<(), Stop> {
+        // Compilers widen a load up to the alignment of the stack.
+        let (end, limit) = (
+            offset as usize + len,
+            (self.size as usize).next_multiple_of(16),
+        );
+        if end > limit {
+            return Err(Box::new(FaultKind::StackOverflow {
+                offset: offset.into(),
+                size: self.size,
+            }));
+        }
+        // The odd multiple keeps the lanes out of one another's sets in the CPU's cache.
+        let stride = (end.next_power_of_two() + 64).min(limit);
+        let mut bytes = vec![GARBAGE; stride * self.lanes];
+        for lane in 0..self.lanes {
+            bytes[lane * stride..][..self.stride]
+                .copy_from_slice(&self.bytes[lane * self.stride..][..self.stride]);
+        }
+        (self.bytes, self.stride) = (bytes, stride);
+        Ok(())
+    }
+}

@@ -1,0 +1,307 @@
+//! Stores on their way to host memory.
+//!
+//! Every wave sees them at once; the host sees each after a seeded delay, or when a wait covers
+//! it. A reordering that lasts for microseconds would rarely be seen by a host thread, so a store
+//! that looks like data overtaken by its flag is held back by the host's clock.
+
+use std::sync::atomic::{Ordering, fence};
+use std::time::{Duration, Instant};
+
+use fastrand::Rng;
+
+use super::pieces;
+use crate::memory::AddressSpace;
+
+const LINE: usize = 64;
+/// With more lines than this on their way, the older half arrives.
+const CAPACITY: usize = 256;
+/// The longest delay is twice this many instructions.
+const LONG_DELAY: u64 = 1 << 14;
+const HOLD: Duration = Duration::from_millis(50);
+/// The first chance to hold a store is taken, and after that ever fewer, by this factor.
+const HOLD_BACKOFF: u64 = 32;
+const MOST_HELD: usize = CAPACITY / 4;
+const BUCKETS: usize = 1024;
+
+/// One wave's side of the ordering.
+#[derive(Default)]
+pub(crate) struct Writer {
+    id: u64,
+    /// Whether it has stored, or begun a write-back, since its last wait.
+    pub has_stored: bool,
+    /// The serial number of its latest store that goes through the caches.
+    last_through: u64,
+    /// Its next wait covers every wave's stores with a lower serial number.
+    write_back_below: u64,
+}
+
+impl Writer {
+    pub fn new(id: u64) -> Self {
+        Self {
+            id,
+            ..Self::default()
+        }
+    }
+}
+
+/// What one wave has stored to one line.
+struct Pending {
+    line: u64,
+    /// One bit for each byte. Zero once they have arrived or been overwritten.
+    valid: u64,
+    writer: u64,
+    serial: u64,
+    due: u64,
+    /// Otherwise it is dirty in a cache, and a wait covers it only after a write-back.
+    through: bool,
+    held: bool,
+    bytes: [u8; LINE],
+}
+
+pub(crate) struct Stores {
+    /// Oldest first.
+    pending: Vec<Pending>,
+    /// How many pending lines have each hash. Most searches end here.
+    buckets: [u16; BUCKETS],
+    rng: Rng,
+    /// Counts instructions that store.
+    serial: u64,
+    latest_write_back: u64,
+    clock: u64,
+    next_due: u64,
+    held_until: Option<Instant>,
+    chances: u64,
+    next_hold: u64,
+    chosen: Vec<usize>,
+}
+
+fn bucket(line: u64) -> usize {
+    (line.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize % BUCKETS
+}
+
+fn byte_mask(offset: usize, len: usize) -> u64 {
+    u64::MAX >> (64 - len) << offset
+}
+
+impl Stores {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            pending: Vec::new(),
+            buckets: [0; BUCKETS],
+            rng: Rng::with_seed(seed),
+            serial: 1,
+            latest_write_back: 0,
+            clock: 0,
+            next_due: u64::MAX,
+            held_until: None,
+            chances: 0,
+            next_hold: 0,
+            chosen: Vec::new(),
+        }
+    }
+
+    pub fn add(
+        &mut self,
+        space: &AddressSpace,
+        address: u64,
+        bytes: &[u8],
+        writer: &Writer,
+        through: bool,
+    ) {
+        for (address, part) in pieces(address, bytes.len(), LINE) {
+            let (line, offset) = (address / LINE as u64, address as usize % LINE);
+            let combines = self.pending.last().is_some_and(|last| {
+                (last.line, last.writer, last.through) == (line, writer.id, through)
+                    && last.serial >= self.latest_write_back
+                    && !last.held
+            });
+            if !combines {
+                self.start_line(space, line, writer, through);
+            }
+            if let Some(last) = self.pending.last_mut() {
+                last.valid |= byte_mask(offset, part.len());
+                last.serial = self.serial;
+                last.bytes[offset..][..part.len()].copy_from_slice(&bytes[part]);
+            }
+        }
+    }
+
+    fn start_line(&mut self, space: &AddressSpace, line: u64, writer: &Writer, through: bool) {
+        if let Some(middle) = self
+            .pending
+            .get(CAPACITY / 2)
+            .filter(|_| self.pending.len() >= CAPACITY)
+        {
+            let middle = middle.serial;
+            self.deliver(space, |store| store.serial <= middle && !store.held);
+        }
+        // The first store after a wait is always slow, so that later ones overtake it.
+        let least = if writer.has_stored { 0 } else { LONG_DELAY };
+        let spread = LONG_DELAY >> self.rng.u32(0..12);
+        let due = self.clock + least + self.rng.u64(0..spread);
+        self.next_due = self.next_due.min(due);
+        self.buckets[bucket(line)] += 1;
+        let (writer, serial) = (writer.id, self.serial);
+        self.pending.push(Pending {
+            line,
+            valid: 0,
+            writer,
+            serial,
+            due,
+            through,
+            held: false,
+            bytes: [0; LINE],
+        });
+    }
+
+    pub fn end_instruction(&mut self, writer: &mut Writer, through: bool) {
+        writer.has_stored = true;
+        if through {
+            writer.last_through = self.serial;
+            if writer.write_back_below != 0 {
+                self.hold_overtaken(writer);
+            }
+        }
+        self.serial += 1;
+    }
+
+    pub fn start_write_back(&mut self, writer: &mut Writer) {
+        writer.has_stored = true;
+        writer.write_back_below = self.serial;
+        self.latest_write_back = self.serial;
+    }
+
+    /// Called when a wave is done with what it has stored: it sleeps, ends, or stores past a
+    /// write-back that it has not waited for.
+    pub fn hold_overtaken(&mut self, writer: &Writer) {
+        if !writer.has_stored {
+            return;
+        }
+        let held = self.pending.iter().filter(|store| store.held).count();
+        let overtaken =
+            |store: &&mut Pending| store.writer == writer.id && store.serial < writer.last_through;
+        let Some(oldest) = self.pending.iter_mut().find(overtaken) else {
+            return;
+        };
+        self.chances += 1;
+        if self.held_until.is_none() && self.chances >= self.next_hold {
+            self.held_until = Some(Instant::now() + HOLD);
+            self.next_hold = self.chances * HOLD_BACKOFF;
+        }
+        oldest.held |= self.held_until.is_some() && held < MOST_HELD;
+    }
+
+    /// Applies the pending stores to bytes just read from memory.
+    pub fn overlay(&self, address: u64, bytes: &mut [u8]) {
+        for (address, part) in pieces(address, bytes.len(), LINE) {
+            let (line, offset) = (address / LINE as u64, address as usize % LINE);
+            if self.buckets[bucket(line)] == 0 {
+                continue;
+            }
+            for store in self.pending.iter().filter(|store| store.line == line) {
+                for at in crate::tables::lanes_of(store.valid & byte_mask(offset, part.len())) {
+                    bytes[part.start + at - offset] = store.bytes[at];
+                }
+            }
+        }
+    }
+
+    /// Completes what a wait covers. Returns false if some of it is held: the wave must try again.
+    pub fn wait(&mut self, space: &AddressSpace, writer: &mut Writer) -> bool {
+        let covered = |store: &Pending| {
+            store.writer == writer.id && store.through || store.serial < writer.write_back_below
+        };
+        self.deliver(space, |store| covered(store) && !store.held);
+        if self.held_until.is_some() && self.pending.iter().any(covered) {
+            return false;
+        }
+        // Later loads must not pass those stores on the CPU either.
+        fence(Ordering::SeqCst);
+        writer.write_back_below = 0;
+        writer.has_stored = self.pending.iter().any(|store| store.writer == writer.id);
+        true
+    }
+
+    /// Delivers what is due after `clock` instructions of the dispatch.
+    pub fn advance(&mut self, space: &AddressSpace, clock: u64) {
+        self.clock = clock;
+        if self.held_until.is_some_and(|until| Instant::now() >= until) {
+            self.held_until = None;
+            self.deliver(space, |store| store.held);
+        }
+        if clock >= self.next_due {
+            self.deliver(space, |store| store.due <= clock && !store.held);
+        }
+    }
+
+    /// Delivers all that is not held. Returns how much longer the rest is held for.
+    pub fn flush(&mut self, space: &AddressSpace) -> Option<Duration> {
+        self.advance(space, self.clock);
+        self.deliver(space, |store| !store.held);
+        let until = self.held_until.filter(|_| !self.pending.is_empty())?;
+        Some(until.saturating_duration_since(Instant::now()))
+    }
+
+    pub fn deliver_line(&mut self, space: &AddressSpace, address: u64) {
+        let line = address / LINE as u64;
+        if self.buckets[bucket(line)] != 0 {
+            self.deliver(space, |store| store.line == line);
+        }
+    }
+
+    /// The dispatch was killed. Stores that have left the caches still arrive; dirty lines may not.
+    pub fn abandon(&mut self, space: &AddressSpace) {
+        let lost: u64 = self.rng.u64(..);
+        self.deliver(space, |store| {
+            store.through || lost >> (store.line % 64) & 1 == 0
+        });
+    }
+
+    /// Writes the stores that `wanted` picks to memory, in a seeded order.
+    fn deliver(&mut self, space: &AddressSpace, wanted: impl Fn(&Pending) -> bool) {
+        self.chosen.clear();
+        self.chosen
+            .extend((0..self.pending.len()).filter(|&at| wanted(&self.pending[at])));
+        self.rng.shuffle(&mut self.chosen);
+        for &at in &self.chosen {
+            let (older, rest) = self.pending.split_at_mut(at);
+            let store = &mut rest[0];
+            store.write(space);
+            // An older store to the same bytes must not arrive on top of this one.
+            if self.buckets[bucket(store.line)] > 1 {
+                let same_line = older.iter_mut().filter(|older| older.line == store.line);
+                same_line.for_each(|older| older.valid &= !store.valid);
+            }
+            store.valid = 0;
+        }
+        self.next_due = u64::MAX;
+        self.pending.retain(|store| {
+            if store.valid == 0 {
+                self.buckets[bucket(store.line)] -= 1;
+            } else if !store.held {
+                self.next_due = self.next_due.min(store.due);
+            }
+            store.valid != 0
+        });
+    }
+}
+
+impl Pending {
+    fn write(&self, space: &AddressSpace) {
+        let mut left = self.valid;
+        while left != 0 {
+            let start = left.trailing_zeros() as usize;
+            let run = (left >> start).trailing_ones() as usize;
+            // Pieces are aligned to their size, so that no aligned word is torn.
+            let len = match start.trailing_zeros() {
+                3.. if run >= 8 => run & !7,
+                alignment => 1 << alignment.min(run.ilog2()),
+            };
+            space.write_shared(
+                self.line * LINE as u64 + start as u64,
+                &self.bytes[start..][..len],
+            );
+            left &= !byte_mask(start, len);
+        }
+    }
+}
