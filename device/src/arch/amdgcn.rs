@@ -108,3 +108,14 @@ pub fn fence(order: Ordering) {
 pub fn nap() {
     isa::s_sleep::<127>();
 }
+
+/// Ends the dispatch with an error.
+#[inline(always)]
+pub fn trap() -> ! {
+    // Always true. On gfx11, LLVM 22 fails with "Unsupported instruction" if a trap ends a block
+    // that has no successor and is not the function's last; a divergent branch gives it one.
+    if active_lanes() >> lane_id() & 1 != 0 {
+        core::intrinsics::abort();
+    }
+    isa::endpgm()
+}

@@ -92,12 +92,3 @@ impl Lanes for Wave {
         nap();
     }
 }
-
-/// Ends the dispatch with an error.
-///
-/// On gfx11, LLVM 22 fails with "Unsupported instruction" when other blocks follow a trap in its
-/// function, so the trap has a function to itself.
-#[inline(never)]
-pub fn trap() -> ! {
-    core::intrinsics::abort()
-}

@@ -114,3 +114,9 @@ pub fn fence(order: Ordering) {
 pub fn nap() {
     sleep(4000);
 }
+
+/// Ends the dispatch with an error.
+#[inline(always)]
+pub fn trap() -> ! {
+    core::intrinsics::abort()
+}

@@ -9,7 +9,7 @@ use crate::request::Ending;
 use crate::transport;
 
 /// One copy for all callers: the end of a kernel need not be fast.
-#[cfg_attr(not(feature = "no-print"), inline(never))]
+#[cold]
 #[optimize(size)]
 fn end_with(op: Op, status: c_int) -> ! {
     transport::end(Ending {

@@ -30,7 +30,8 @@ pub unsafe fn call(request: Request) -> i64 {
 }
 
 /// One copy serves every C function. It calls nothing, and takes the request field by field, so
-/// that it needs no stack and few registers.
+/// that it needs no stack and few registers. On amdgcn rustc ignores `inline(never)`; `cold` works.
+#[cold]
 #[inline(never)]
 #[optimize(size)]
 unsafe fn converse(
