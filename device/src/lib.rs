@@ -14,11 +14,16 @@
 #![cfg_attr(gpu, feature(optimize_attribute))]
 #![cfg_attr(gpu, allow(internal_features))]
 
+#[cfg(not(gpu))]
+extern crate std;
+
 #[cfg(gpu)]
 mod arch;
+mod args;
 #[cfg(gpu)]
 mod c;
 pub mod gpu;
+mod macros;
 #[cfg(all(gpu, feature = "panic-handler"))]
 mod panic;
 mod payload;
@@ -35,13 +40,16 @@ mod transport;
 #[path = "silent.rs"]
 mod transport;
 
+pub use args::Format;
 #[cfg(gpu)]
 pub use c::*;
 pub use stream::{FILE, Stream, stderr, stdout};
+pub use wavelibc_macros::Format;
 
 /// What the macros expand to. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::args::exports::*;
     pub use crate::payload::{Payload, Words};
     #[cfg(gpu)]
     pub use crate::transport::{fail, print};

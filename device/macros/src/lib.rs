@@ -1,1 +1,39 @@
 //! Checks and interns wavelibc's formats at compile time.
+//!
+//! Use the macros of the `wavelibc` crate. They call these with `$crate` first, and with each of
+//! the user's expressions already parsed.
+
+mod c_call;
+mod derive;
+mod input;
+mod output;
+mod rust_call;
+
+use proc_macro::TokenStream;
+
+/// `$crate, stream, format, arguments...`
+#[doc(hidden)]
+#[proc_macro]
+pub fn c_call(input: TokenStream) -> TokenStream {
+    c_call::expand(input.into())
+        .unwrap_or_else(output::error)
+        .into()
+}
+
+/// `$crate, function, kind, text before, format, format after, arguments...`
+#[doc(hidden)]
+#[proc_macro]
+pub fn rust_call(input: TokenStream) -> TokenStream {
+    rust_call::expand(input.into())
+        .unwrap_or_else(output::error)
+        .into()
+}
+
+/// Makes a struct or enum printable with `{:?}`, with the text that `#[derive(Debug)]` gives.
+#[proc_macro_derive(Format)]
+pub fn derive_format(input: TokenStream) -> TokenStream {
+    syn::parse(input)
+        .and_then(derive::expand)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}

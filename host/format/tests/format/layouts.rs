@@ -62,11 +62,11 @@ fn filter(tool: &str, args: &[&str], input: &str) -> Option<String> {
                 std::env::var("CI").as_deref() != Ok("true"),
                 "{tool}: {error}"
             );
-            writeln!(
+            // Unlike `eprintln!`, this gets past the test harness's capture.
+            let _ = writeln!(
                 std::io::stderr(),
                 "SKIPPED layouts_equal_clangs: {tool}: {error}"
-            )
-            .unwrap();
+            );
             return None;
         }
     };

@@ -1,0 +1,172 @@
+//! Packs values into words.
+
+use postcard::ser_flavors::Flavor;
+use serde::Serialize;
+use wavelibc_wire::value::Tag;
+
+use super::delivery::Site;
+use crate::payload::Words;
+
+/// Longer strings and slices are cut here, where they already print more than a call may.
+pub(super) const MAX_LEN: usize = 1 << 31;
+
+/// Turns a run of bytes into words, holding back up to three bytes in a register.
+pub struct Encoder<'a, W> {
+    words: &'a mut W,
+    pending: u32,
+    pending_len: u32,
+    /// The CPU has no section to find descriptors in, so they are gathered as they are used.
+    #[cfg(not(gpu))]
+    pub(super) shapes: std::vec::Vec<&'static [u8]>,
+}
+
+impl<'a, W: Words> Encoder<'a, W> {
+    #[inline(always)]
+    pub(super) fn new(words: &'a mut W) -> Self {
+        Self {
+            words,
+            pending: 0,
+            pending_len: 0,
+            #[cfg(not(gpu))]
+            shapes: std::vec::Vec::new(),
+        }
+    }
+
+    /// Appends the `len` bytes of `bits`, 1 to 4.
+    #[inline(always)]
+    fn put(&mut self, bits: u32, len: u32) {
+        let joined = u64::from(self.pending) | u64::from(bits) << (8 * self.pending_len);
+        if len == 4 || self.pending_len + len >= 4 {
+            self.words.word(joined as u32);
+            self.pending = (joined >> 32) as u32;
+        } else {
+            self.pending = joined as u32;
+        }
+        self.pending_len = (self.pending_len + len) % 4;
+    }
+
+    /// Appends postcard's encoding of a value of up to 8 bytes.
+    #[inline(always)]
+    fn serialize<T: Serialize>(&mut self, value: T) {
+        let bits = postcard::serialize_with_flavor(&value, Register::default()).unwrap_or(0);
+        let len = size_of::<T>() as u32;
+        self.put(bits as u32, len.min(4));
+        if len > 4 {
+            self.put((bits >> 32) as u32, len - 4);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn tag(&mut self, tag: Tag) {
+        self.put(tag as u32, 1);
+    }
+
+    /// Pads with zeros to a whole word.
+    #[inline(always)]
+    pub(super) fn align(&mut self) {
+        if self.pending_len > 0 {
+            self.words.word(self.pending);
+        }
+        (self.pending, self.pending_len) = (0, 0);
+    }
+
+    /// Appends `bytes` from the next word on.
+    #[inline(always)]
+    pub(super) fn run(&mut self, bytes: &[u8]) {
+        self.align();
+        self.words.bytes(bytes);
+    }
+
+    /// As [`Words::skip`], after [`Self::align`].
+    #[inline(always)]
+    pub(super) fn skip(&mut self, words: u32) -> bool {
+        self.words.skip(words)
+    }
+
+    /// Starts a struct or variant.
+    #[inline(always)]
+    pub fn shape(&mut self, shape: Site) {
+        #[cfg(not(gpu))]
+        let shape = {
+            self.shapes.push(shape.descriptor);
+            shape.id
+        };
+        self.tag(Tag::Shape);
+        self.put(shape as u32, 4);
+        self.put((shape >> 32) as u32, 1);
+    }
+
+    /// Ends a value of this size. After one whose size varies, padding makes offsets constant again.
+    #[inline(always)]
+    pub fn end(&mut self, size: Option<u32>) {
+        if size.is_none() {
+            self.align();
+        }
+    }
+}
+
+/// postcard's output, in a register: a byte array would be moved to scratch or LDS.
+#[derive(Default)]
+struct Register {
+    bits: u64,
+    shift: u32,
+}
+
+impl Flavor for Register {
+    type Output = u64;
+
+    #[inline(always)]
+    fn try_push(&mut self, byte: u8) -> postcard::Result<()> {
+        self.bits |= u64::from(byte).wrapping_shl(self.shift);
+        self.shift = self.shift.wrapping_add(8);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn finalize(self) -> postcard::Result<u64> {
+        Ok(self.bits)
+    }
+}
+
+/// A number, `bool` or `char`.
+///
+/// # Safety
+/// A value has no padding, and its bytes in memory are its encoding.
+pub unsafe trait Scalar: Copy {
+    /// Appends the value.
+    fn put<W: Words>(self, out: &mut Encoder<'_, W>);
+}
+
+macro_rules! scalars {
+    ($($scalar:ty),* => |$value:ident, $out:ident| $put:expr) => {$(
+        // SAFETY: a primitive has no padding, and GPUs and their hosts are little-endian.
+        unsafe impl Scalar for $scalar {
+            #[inline(always)]
+            fn put<W: Words>(self, $out: &mut Encoder<'_, W>) {
+                let $value = self;
+                $put
+            }
+        }
+    )*};
+}
+
+// An array of bytes is what `postcard::fixint` writes. Varints would need run-time offsets.
+scalars!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64 => |value, out| out.serialize(value.to_le_bytes()));
+scalars!(bool => |value, out| out.serialize(value));
+scalars!(char => |value, out| u32::from(value).put(out));
+scalars!(u128, i128 => |value, out| {
+    (value as u64).put(out);
+    ((value >> 64) as u64).put(out);
+});
+
+/// The first [`MAX_LEN`] elements.
+#[inline(always)]
+pub(super) fn bounded<T>(slice: &[T]) -> &[T] {
+    slice.get(..MAX_LEN).unwrap_or(slice)
+}
+
+#[inline(always)]
+pub(super) fn as_bytes<T: Scalar>(slice: &[T]) -> &[u8] {
+    // SAFETY: a `Scalar` has no padding, so every byte of the slice is initialised.
+    unsafe { core::slice::from_raw_parts(slice.as_ptr().cast(), size_of_val(slice)) }
+}
