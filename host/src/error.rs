@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::{Failure, Outcome};
+
 /// Why a call failed. Every message is one line that names the cause.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -36,6 +38,14 @@ pub enum Error {
     /// A call into the vendor's runtime or the operating system failed.
     #[error("{0}")]
     Runtime(String),
+    /// A kernel started and did not end well. What it printed has been delivered.
+    #[error("{failure}")]
+    Kernel {
+        /// What went wrong.
+        failure: Failure,
+        /// What the launch did until then.
+        outcome: Box<Outcome>,
+    },
     /// The sink did not take the kernel's output.
     #[error("cannot write the kernel's output: {0}")]
     Output(#[source] io::Error),
@@ -43,11 +53,28 @@ pub enum Error {
 
 impl Error {
     /// The status a command should exit with: 2 for a wrong call or file, 1 when the kernel or its
-    /// output failed.
+    /// output failed, or what the kernel passed to `exit`.
     pub fn exit_status(&self) -> i32 {
         match self {
-            Self::Runtime(_) | Self::Output(_) => 1,
+            Self::Kernel { failure: Failure::Exit(status), .. } => *status,
+            Self::Kernel { .. } | Self::Runtime(_) | Self::Output(_) => 1,
             _ => 2,
+        }
+    }
+
+    /// How the kernel failed, if one started.
+    pub fn failure(&self) -> Option<&Failure> {
+        match self {
+            Self::Kernel { failure, .. } => Some(failure),
+            _ => None,
+        }
+    }
+
+    /// What the launch did until it failed, if a kernel started.
+    pub fn outcome(&self) -> Option<&Outcome> {
+        match self {
+            Self::Kernel { outcome, .. } => Some(outcome),
+            _ => None,
         }
     }
 }

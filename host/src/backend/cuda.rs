@@ -1,0 +1,225 @@
+//! The back end for NVIDIA's CUDA driver.
+
+use std::ffi::{CStr, c_char};
+use std::ptr;
+use std::sync::{LazyLock, Mutex, PoisonError};
+
+use super::library::{Library, functions};
+use super::module_api::{Calls, Context, Handle, NO_DEVICE, SUCCESS, Vendor};
+use super::{Unavailable, text_in};
+use crate::code_object::CodeObject;
+use crate::{BackendKind, DeviceInfo, Error, Failure};
+
+const HOST_PORTABLE: u32 = 0x1;
+const HOST_MAPPED: u32 = 0x2;
+const ATTRIBUTE_MAJOR: i32 = 75;
+const ATTRIBUTE_MINOR: i32 = 76;
+const ATTRIBUTE_HOST_NATIVE_ATOMICS: i32 = 86;
+const OPTION_ERROR_LOG: u32 = 5;
+const OPTION_ERROR_LOG_SIZE: u32 = 6;
+const ERROR_STUB_LIBRARY: i32 = 34;
+const ERROR_ASSERT: i32 = 710;
+const ERROR_ILLEGAL_INSTRUCTION: i32 = 715;
+const ERROR_LAUNCH_FAILED: i32 = 719;
+
+functions! {
+    OwnCalls {
+        init(u32) -> i32;
+        count(*mut i32) -> i32;
+        device(*mut i32, i32) -> i32;
+        name(*mut u8, i32, i32) -> i32;
+        attribute(*mut i32, i32, i32) -> i32;
+        retain_primary(*mut Handle, i32) -> i32;
+        get_context(*mut Handle) -> i32;
+        set_context(Handle) -> i32;
+        context_device(*mut i32) -> i32;
+        load_module(*mut Handle, *const u8, u32, *const u32, *mut usize) -> i32;
+        error_text(i32, *mut *const c_char) -> i32;
+    }
+}
+
+fn symbol(field: &'static str) -> &'static str {
+    match field {
+        "allocate" => "cuMemAlloc_v2",
+        "free" => "cuMemFree_v2",
+        "allocate_host" => "cuMemHostAlloc",
+        "free_host" => "cuMemFreeHost",
+        "device_address" => "cuMemHostGetDevicePointer_v2",
+        "copy_to_device" => "cuMemcpyHtoDAsync_v2",
+        "copy_to_host" => "cuMemcpyDtoHAsync_v2",
+        "unload_module" => "cuModuleUnload",
+        "get_function" => "cuModuleGetFunction",
+        "get_global" => "cuModuleGetGlobal_v2",
+        "create_stream" => "cuStreamCreate",
+        "query_stream" => "cuStreamQuery",
+        "wait_for_stream" => "cuStreamSynchronize",
+        "wait_for_device" => "cuCtxSynchronize",
+        "get_limit" => "cuCtxGetLimit",
+        "set_limit" => "cuCtxSetLimit",
+        "launch" => "cuLaunchKernel",
+        "init" => "cuInit",
+        "count" => "cuDeviceGetCount",
+        "device" => "cuDeviceGet",
+        "name" => "cuDeviceGetName",
+        "attribute" => "cuDeviceGetAttribute",
+        "retain_primary" => "cuDevicePrimaryCtxRetain",
+        "get_context" => "cuCtxGetCurrent",
+        "set_context" => "cuCtxSetCurrent",
+        "context_device" => "cuCtxGetDevice",
+        "load_module" => "cuModuleLoadDataEx",
+        "error_text" => "cuGetErrorString",
+        other => other,
+    }
+}
+
+struct Cuda {
+    calls: Calls,
+    own: OwnCalls,
+    /// Made on demand, since a context takes hundreds of megabytes of its GPU.
+    contexts: Mutex<Vec<(Handle, &'static Context)>>,
+}
+
+static CUDA: LazyLock<Result<Cuda, Unavailable>> = LazyLock::new(|| {
+    let library = Library::open("NVIDIA's driver", "WAVELIBC_CUDA_LIBRARY", &["libcuda.so.1"], &[])?;
+    let (calls, own) = (Calls::load(&library, symbol)?, OwnCalls::load(&library, symbol)?);
+    let cuda = Cuda { calls, own, contexts: Mutex::default() };
+    // SAFETY: the call has no preconditions.
+    match unsafe { (cuda.own.init)(0) } {
+        SUCCESS => Ok(cuda),
+        NO_DEVICE => Err(Unavailable::NoGpu("NVIDIA's driver is installed, but there is no NVIDIA GPU".into())),
+        ERROR_STUB_LIBRARY => Err(Unavailable::NoRuntime("NVIDIA's driver is not installed: libcuda.so.1 is a stub".into())),
+        status => Err(Unavailable::Unusable(format!("NVIDIA's driver does not start: {}", cuda.describe(status)))),
+    }
+});
+
+fn cuda() -> Result<&'static Cuda, Error> {
+    Ok(CUDA.as_ref().map_err(Clone::clone)?)
+}
+
+pub(crate) fn list() -> Result<Vec<DeviceInfo>, Error> {
+    let (cuda, mut count) = (cuda()?, 0);
+    // SAFETY: the call only stores a count.
+    cuda.check("count the GPUs", unsafe { (cuda.own.count)(&mut count) })?;
+    (0..count as usize).map(|index| cuda.info(cuda.device(index)?)).collect()
+}
+
+/// The GPU's primary context, which it shares with the CUDA runtime.
+pub(crate) fn open(index: usize) -> Result<&'static Context, Error> {
+    let (cuda, mut handle) = (cuda()?, 0);
+    let device = cuda.device(index)?;
+    // SAFETY: the call only stores a handle.
+    cuda.check("open the GPU", unsafe { (cuda.own.retain_primary)(&mut handle, device) })
+        .map_err(|error| Error::UnusableGpu(error.to_string()))?;
+    cuda.context(handle, device)
+}
+
+/// The calling thread's current context.
+pub(crate) fn current() -> Result<&'static Context, Error> {
+    let (cuda, mut handle, mut device) = (cuda()?, 0, 0);
+    // SAFETY: both calls only store a handle.
+    unsafe {
+        cuda.check("name the current context", (cuda.own.get_context)(&mut handle))?;
+        cuda.check("name the current GPU", (cuda.own.context_device)(&mut device))?;
+    }
+    cuda.context(handle, device)
+}
+
+impl Cuda {
+    fn device(&self, index: usize) -> Result<i32, Error> {
+        let mut device = 0;
+        // SAFETY: the call only stores a handle.
+        self.check("find the GPU", unsafe { (self.own.device)(&mut device, index as i32) })?;
+        Ok(device)
+    }
+
+    fn info(&self, device: i32) -> Result<DeviceInfo, Error> {
+        let attribute = |which| {
+            let mut value = 0;
+            // SAFETY: the call only stores a number.
+            self.check("describe a GPU", unsafe { (self.own.attribute)(&mut value, which, device) }).map(|()| value)
+        };
+        let mut name = [0; 256];
+        // SAFETY: the length is the buffer's.
+        self.check("name a GPU", unsafe { (self.own.name)(name.as_mut_ptr(), name.len() as i32, device) })?;
+        let target = format!("sm_{}{}", attribute(ATTRIBUTE_MAJOR)?, attribute(ATTRIBUTE_MINOR)?);
+        Ok(DeviceInfo {
+            backend: BackendKind::Cuda,
+            index: device as usize,
+            name: text_in(&name),
+            target: target.parse().map_err(|error| Error::UnusableGpu(format!("{error}")))?,
+            pcie_atomics: attribute(ATTRIBUTE_HOST_NATIVE_ATOMICS)? != 0,
+        })
+    }
+
+    fn context(&'static self, handle: Handle, device: i32) -> Result<&'static Context, Error> {
+        let mut contexts = self.contexts.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&(_, context)) = contexts.iter().find(|known| known.0 == handle) {
+            return Ok(context);
+        }
+        let context = Context::new(self, handle, self.info(device)?);
+        contexts.push((handle, context));
+        Ok(context)
+    }
+}
+
+impl Vendor for Cuda {
+    fn title(&self) -> &'static str {
+        "CUDA"
+    }
+
+    fn calls(&self) -> &Calls {
+        &self.calls
+    }
+
+    fn describe(&self, status: i32) -> String {
+        let mut text = ptr::null();
+        // SAFETY: on success the driver stores a pointer to a static C string.
+        unsafe {
+            match (self.own.error_text)(status, &mut text) {
+                SUCCESS => format!("{} (error {status})", CStr::from_ptr(text).to_string_lossy()),
+                _ => format!("error {status}"),
+            }
+        }
+    }
+
+    fn host_flags(&self) -> u32 {
+        HOST_PORTABLE | HOST_MAPPED
+    }
+
+    fn select(&self, gpu: Handle) -> Result<Handle, Error> {
+        let mut before = 0;
+        // SAFETY: the context is alive or null.
+        unsafe {
+            self.check("name the current context", (self.own.get_context)(&mut before))?;
+            self.check("select the GPU", (self.own.set_context)(gpu))?;
+        }
+        Ok(before)
+    }
+
+    fn load(&self, code: &CodeObject, _: &DeviceInfo) -> Result<Handle, Error> {
+        let text = [code.bytes(), b"\0"].concat();
+        let (mut module, mut log) = (0, [0u8; 1024]);
+        let options = [OPTION_ERROR_LOG, OPTION_ERROR_LOG_SIZE];
+        let mut values = [log.as_mut_ptr().expose_provenance(), log.len()];
+        // SAFETY: the text ends in a NUL, and the log has the length given.
+        match unsafe { (self.own.load_module)(&mut module, text.as_ptr(), 2, options.as_ptr(), values.as_mut_ptr()) } {
+            SUCCESS => Ok(module),
+            status => {
+                let message = format!("CUDA refuses the PTX: {} {}", self.describe(status), text_in(&log));
+                Err(Error::CodeObject(message.trim_end().replace('\n', "; ")))
+            }
+        }
+    }
+
+    fn failure(&self, status: i32) -> Failure {
+        let text = format!("CUDA reports {}", self.describe(status));
+        match status {
+            ERROR_ASSERT | ERROR_ILLEGAL_INSTRUCTION | ERROR_LAUNCH_FAILED => Failure::Trap(text),
+            _ => Failure::Fault(text),
+        }
+    }
+
+    fn runs_on_rocr(&self) -> bool {
+        false
+    }
+}

@@ -1,0 +1,170 @@
+//! The back end for HIP.
+
+use std::ffi::{CStr, c_char};
+use std::sync::LazyLock;
+
+use super::hsa::probe;
+use super::library::{Library, functions};
+use super::module_api::{Calls, Context, Handle, NO_DEVICE, SUCCESS, Vendor};
+use super::{Unavailable, refusal, text_in};
+use crate::code_object::CodeObject;
+use crate::{BackendKind, DeviceInfo, Error, Failure};
+
+const HOST_PORTABLE: u32 = 0x1;
+const HOST_MAPPED: u32 = 0x2;
+const HOST_COHERENT: u32 = 0x4000_0000;
+const ATTRIBUTE_HOST_NATIVE_ATOMICS: i32 = 15;
+const ERROR_LAUNCH_FAILURE: i32 = 719;
+
+functions! {
+    OwnCalls {
+        count(*mut i32) -> i32;
+        get_device(*mut i32) -> i32;
+        set_device(i32) -> i32;
+        attribute(*mut i32, i32, i32) -> i32;
+        properties(*mut u64, i32) -> i32;
+        load_module(*mut Handle, *const u8) -> i32;
+        error_text(i32) -> *const c_char;
+    }
+}
+
+fn symbol(field: &'static str) -> &'static str {
+    match field {
+        "allocate" => "hipMalloc",
+        "free" => "hipFree",
+        "allocate_host" => "hipHostMalloc",
+        "free_host" => "hipHostFree",
+        "device_address" => "hipHostGetDevicePointer",
+        "copy_to_device" => "hipMemcpyHtoDAsync",
+        "copy_to_host" => "hipMemcpyDtoHAsync",
+        "load_module" => "hipModuleLoadData",
+        "unload_module" => "hipModuleUnload",
+        "get_function" => "hipModuleGetFunction",
+        "get_global" => "hipModuleGetGlobal",
+        "create_stream" => "hipStreamCreateWithFlags",
+        "query_stream" => "hipStreamQuery",
+        "wait_for_stream" => "hipStreamSynchronize",
+        "wait_for_device" => "hipDeviceSynchronize",
+        "get_limit" => "hipDeviceGetLimit",
+        "set_limit" => "hipDeviceSetLimit",
+        "launch" => "hipModuleLaunchKernel",
+        "count" => "hipGetDeviceCount",
+        "get_device" => "hipGetDevice",
+        "set_device" => "hipSetDevice",
+        "attribute" => "hipDeviceGetAttribute",
+        "properties" => "hipGetDeviceProperties",
+        "error_text" => "hipGetErrorString",
+        other => other,
+    }
+}
+
+struct Hip {
+    calls: Calls,
+    own: OwnCalls,
+}
+
+static HIP: LazyLock<Result<Hip, Unavailable>> = LazyLock::new(|| {
+    let names = ["libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"];
+    let library = Library::open("HIP", "WAVELIBC_HIP_LIBRARY", &names, &probe::rocm_folders())?;
+    Ok(Hip { calls: Calls::load(&library, symbol)?, own: OwnCalls::load(&library, symbol)? })
+});
+
+static CONTEXTS: LazyLock<Result<Vec<&'static Context>, Unavailable>> = LazyLock::new(|| {
+    let (hip, mut count) = (HIP.as_ref().map_err(Clone::clone)?, 0);
+    // SAFETY: the call only stores a count.
+    match unsafe { (hip.own.count)(&mut count) } {
+        SUCCESS if count > 0 => Ok((0..count).map(|index| hip.context(index)).collect::<Result<_, _>>()?),
+        SUCCESS | NO_DEVICE => Err(probe::explain("HIP", "it lists no GPU")),
+        status => Err(probe::explain("HIP", &hip.describe(status))),
+    }
+});
+
+pub(crate) fn contexts() -> Result<Vec<&'static Context>, Error> {
+    Ok(CONTEXTS.clone()?)
+}
+
+/// The calling thread's current GPU.
+pub(crate) fn current() -> Result<&'static Context, Error> {
+    let contexts = contexts()?;
+    let index = HIP.as_ref().map_err(Clone::clone)?.current()?;
+    contexts.get(index).copied().ok_or_else(|| Error::Runtime(format!("HIP does not list its current GPU, {index}")))
+}
+
+impl Hip {
+    fn current(&self) -> Result<usize, Error> {
+        let mut index = 0;
+        // SAFETY: the call only stores an index.
+        self.check("name the current GPU", unsafe { (self.own.get_device)(&mut index) })?;
+        Ok(index as usize)
+    }
+
+    fn context(&'static self, index: i32) -> Result<&'static Context, Error> {
+        // The structure's layout depends on the release, so it is searched: every release starts
+        // with a name of 256 bytes, has the target ID as text further on, and is under 2 KiB.
+        let mut properties = [0u64; 1024];
+        // SAFETY: the buffer is several times the size of any release's structure.
+        self.check("describe a GPU", unsafe { (self.own.properties)(properties.as_mut_ptr(), index) })?;
+        let (name, rest) = bytemuck::cast_slice::<_, u8>(&properties).split_at(256);
+        let name = text_in(name);
+        let unusable = |why: &str| Error::UnusableGpu(format!("GPU {index} ({name}): {why}"));
+        let start = rest.windows(3).rposition(|text| text == b"gfx");
+        let target = text_in(&rest[start.ok_or_else(|| unusable("HIP gives no target ID"))?..]);
+        let mut atomics = 0;
+        // SAFETY: the call only stores a number. Before HIP 6 it fails, which leaves "no".
+        unsafe { (self.own.attribute)(&mut atomics, ATTRIBUTE_HOST_NATIVE_ATOMICS, index) };
+        let info = DeviceInfo {
+            backend: BackendKind::Hip,
+            index: index as usize,
+            target: target.parse().map_err(|error| unusable(&format!("{error}")))?,
+            pcie_atomics: atomics != 0,
+            name,
+        };
+        Ok(Context::new(self, index as Handle, info))
+    }
+}
+
+impl Vendor for Hip {
+    fn title(&self) -> &'static str {
+        "HIP"
+    }
+
+    fn calls(&self) -> &Calls {
+        &self.calls
+    }
+
+    fn describe(&self, status: i32) -> String {
+        // SAFETY: HIP returns a static C string for any number.
+        format!("{} (error {status})", unsafe { CStr::from_ptr((self.own.error_text)(status)) }.to_string_lossy())
+    }
+
+    fn host_flags(&self) -> u32 {
+        HOST_PORTABLE | HOST_MAPPED | HOST_COHERENT
+    }
+
+    fn select(&self, gpu: Handle) -> Result<Handle, Error> {
+        let before = self.current()?;
+        if before != gpu {
+            // SAFETY: the call has no preconditions.
+            self.check("select the GPU", unsafe { (self.own.set_device)(gpu as i32) })?;
+        }
+        Ok(before)
+    }
+
+    fn load(&self, code: &CodeObject, info: &DeviceInfo) -> Result<Handle, Error> {
+        let mut module = 0;
+        // SAFETY: HIP takes no length and trusts the headers, which `CodeObject` has checked.
+        match unsafe { (self.own.load_module)(&mut module, code.bytes().as_ptr()) } {
+            SUCCESS => Ok(module),
+            status => Err(refusal(code, info, "HIP", &self.describe(status))),
+        }
+    }
+
+    fn failure(&self, status: i32) -> Failure {
+        let text = format!("HIP reports {}", self.describe(status));
+        if status == ERROR_LAUNCH_FAILURE { Failure::Trap(text) } else { Failure::Fault(text) }
+    }
+
+    fn runs_on_rocr(&self) -> bool {
+        true
+    }
+}

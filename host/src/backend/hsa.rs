@@ -1,0 +1,111 @@
+//! The back end for ROCr, AMD's HSA runtime.
+
+mod device;
+pub(super) mod fault;
+mod image;
+pub(super) mod probe;
+mod queue;
+
+#[allow(non_camel_case_types)]
+mod abi {
+    use std::ffi::{c_char, c_void};
+
+    use crate::backend::library::functions;
+
+    macro_rules! constants {
+        ($($name:ident = $value:literal;)*) => { $(pub const $name: u32 = $value;)* };
+    }
+    macro_rules! structures {
+        ($($name:ident { $($field:ident: $type:ty,)* })*) => {
+            $(#[repr(C)] #[derive(Clone, Copy, Default)] pub struct $name { $(pub $field: $type,)* })*
+        };
+    }
+    include!("hsa/abi.rs");
+}
+
+use std::ffi::{CStr, c_void};
+use std::sync::{Arc, LazyLock};
+
+use self::abi::*;
+use super::library::Library;
+use super::{Device, Unavailable};
+use crate::Error;
+
+/// ROCr, initialised once and never shut down: its fault handler cannot be removed.
+struct Runtime(Calls);
+
+static RUNTIME: LazyLock<Result<Runtime, Unavailable>> = LazyLock::new(Runtime::start);
+
+static DEVICES: LazyLock<Result<Vec<Arc<dyn Device>>, Unavailable>> = LazyLock::new(|| {
+    let runtime = RUNTIME.as_ref().map_err(Clone::clone)?;
+    match device::discover(runtime)? {
+        found if found.is_empty() => Err(probe::explain("ROCr", "it lists no GPU")),
+        found => Ok(found),
+    }
+});
+
+pub(crate) fn devices() -> Result<Vec<Arc<dyn Device>>, Error> {
+    Ok(DEVICES.clone()?)
+}
+
+/// Calls a function of [`Calls`] and turns its status into a `Result`.
+macro_rules! call {
+    ($runtime:expr, $name:ident($($argument:expr),* $(,)?)) => {
+        $runtime.check(stringify!($name), ($runtime.0.$name)($($argument),*))
+    };
+}
+use call;
+
+impl Runtime {
+    fn start() -> Result<Self, Unavailable> {
+        let names = ["libhsa-runtime64.so.1", "libhsa-runtime64.so"];
+        let calls = Library::open("ROCr", "WAVELIBC_HSA_LIBRARY", &names, &probe::rocm_folders())
+            .and_then(|library| Calls::load(&library, |name| name))
+            .map_err(probe::without_runtime)?;
+        let runtime = Self(calls);
+        // SAFETY: `hsa_init` has no preconditions.
+        match unsafe { (runtime.0.hsa_init)() } {
+            HSA_STATUS_SUCCESS => {}
+            // ROCr's word for any trouble with the driver; memory has nothing to do with it.
+            HSA_STATUS_ERROR_OUT_OF_RESOURCES => return Err(probe::explain("ROCr", "hsa_init cannot use the driver")),
+            status => return Err(probe::explain("ROCr", &runtime.describe(status))),
+        }
+        // SAFETY: the handler is a plain function and takes no data.
+        unsafe { call!(runtime, hsa_amd_register_system_event_handler(fault::handle, std::ptr::null_mut())) }?;
+        Ok(runtime)
+    }
+
+    fn describe(&self, status: u32) -> String {
+        let mut text = std::ptr::null();
+        // SAFETY: on success ROCr stores a pointer to a static C string.
+        unsafe {
+            match (self.0.hsa_status_string)(status, &mut text) {
+                HSA_STATUS_SUCCESS if !text.is_null() => CStr::from_ptr(text).to_string_lossy().into_owned(),
+                _ => format!("HSA status {status:#x}"),
+            }
+        }
+    }
+
+    fn check(&self, function: &str, status: u32) -> Result<(), Error> {
+        match status {
+            HSA_STATUS_SUCCESS => Ok(()),
+            _ => Err(Error::Runtime(format!("{function} failed: {}", self.describe(status)))),
+        }
+    }
+
+    /// Reads an attribute through one of ROCr's `get_info` functions.
+    ///
+    /// # Safety
+    /// `handle` is of the function's kind, and the attribute fills no more than a `T` with any bits.
+    unsafe fn attribute<T: Default>(
+        &self,
+        get: unsafe extern "C" fn(u64, u32, *mut c_void) -> u32,
+        handle: u64,
+        attribute: u32,
+    ) -> Result<T, Error> {
+        let mut value = T::default();
+        // SAFETY: the caller's promise.
+        let status = unsafe { get(handle, attribute, (&raw mut value).cast()) };
+        self.check("reading an HSA attribute", status).map(|()| value)
+    }
+}

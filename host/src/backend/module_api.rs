@@ -1,0 +1,179 @@
+//! What HIP and the CUDA driver have in common: one module API under two sets of names.
+
+mod image;
+mod release;
+
+use std::ffi::{c_char, c_void};
+use std::ptr;
+use std::sync::{Mutex, PoisonError};
+
+pub(crate) use self::image::Module;
+use super::library::functions;
+use super::{Device, Image, Memory};
+use crate::code_object::CodeObject;
+use crate::{DeviceInfo, Error, Failure};
+
+/// A module, function, stream or context.
+pub(super) type Handle = usize;
+
+pub(super) const SUCCESS: i32 = 0;
+pub(super) const NO_DEVICE: i32 = 100;
+const NOT_FOUND: i32 = 500;
+const NOT_READY: i32 = 600;
+const STREAM_NON_BLOCKING: u32 = 1;
+
+functions! {
+    Calls {
+        allocate(*mut u64, usize) -> i32;
+        free(u64) -> i32;
+        allocate_host(*mut usize, usize, u32) -> i32;
+        free_host(usize) -> i32;
+        device_address(*mut u64, usize, u32) -> i32;
+        copy_to_device(u64, *const u8, usize, Handle) -> i32;
+        copy_to_host(*mut u8, u64, usize, Handle) -> i32;
+
+        unload_module(Handle) -> i32;
+        get_function(*mut Handle, Handle, *const c_char) -> i32;
+        get_global(*mut u64, *mut usize, Handle, *const c_char) -> i32;
+
+        create_stream(*mut Handle, u32) -> i32;
+        query_stream(Handle) -> i32;
+        wait_for_stream(Handle) -> i32;
+        wait_for_device() -> i32;
+        get_limit(*mut usize, u32) -> i32;
+        set_limit(u32, usize) -> i32;
+        launch(Handle, u32, u32, u32, u32, u32, u32, u32, Handle, *const *const u8, *const c_void) -> i32;
+    }
+}
+
+/// Where the two runtimes differ.
+pub(super) trait Vendor: Send + Sync {
+    fn title(&self) -> &'static str;
+    fn calls(&self) -> &Calls;
+    fn describe(&self, status: i32) -> String;
+    /// The flags for coherent host memory that is mapped on every GPU.
+    fn host_flags(&self) -> u32;
+    /// Makes the GPU the calling thread's current one, and returns the one before.
+    fn select(&self, gpu: Handle) -> Result<Handle, Error>;
+    /// Loads a module on the current GPU.
+    fn load(&self, code: &CodeObject, info: &DeviceInfo) -> Result<Handle, Error>;
+    /// What an error from a kernel's stream says about the kernel.
+    fn failure(&self, status: i32) -> Failure;
+    /// Whether the kernels run on ROCr, which reports page faults by a route of its own.
+    fn runs_on_rocr(&self) -> bool;
+
+    fn check(&self, doing: &str, status: i32) -> Result<(), Error> {
+        match status {
+            SUCCESS => Ok(()),
+            _ => Err(Error::Runtime(format!("{} cannot {doing}: {}", self.title(), self.describe(status)))),
+        }
+    }
+}
+
+/// One GPU. It lives as long as the process.
+pub(crate) struct Context {
+    vendor: &'static dyn Vendor,
+    handle: Handle,
+    pub info: DeviceInfo,
+    idle_streams: Mutex<Vec<Handle>>,
+}
+
+impl Context {
+    pub(super) fn new(vendor: &'static dyn Vendor, handle: Handle, info: DeviceInfo) -> &'static Self {
+        Box::leak(Box::new(Self { vendor, handle, info, idle_streams: Mutex::default() }))
+    }
+
+    /// Runs `work` with this GPU current, and leaves the thread as the application had it.
+    fn current<T>(&self, work: impl FnOnce(&Calls) -> Result<T, Error>) -> Result<T, Error> {
+        if self.vendor.runs_on_rocr() {
+            super::hsa::fault::ensure_none()?;
+        }
+        let before = self.vendor.select(self.handle)?;
+        let result = work(self.vendor.calls());
+        self.vendor.select(before).and(result)
+    }
+
+    fn call(&self, doing: &str, call: impl FnOnce(&Calls) -> i32) -> Result<(), Error> {
+        self.current(|calls| self.vendor.check(doing, call(calls)))
+    }
+
+    /// An idle stream that does not wait for the application's default stream.
+    fn take_stream(&self) -> Result<Handle, Error> {
+        if let Some(stream) = self.idle_streams.lock().unwrap_or_else(PoisonError::into_inner).pop() {
+            return Ok(stream);
+        }
+        let mut stream = 0;
+        // SAFETY: the call only stores a handle.
+        self.call("create a stream", |calls| unsafe { (calls.create_stream)(&mut stream, STREAM_NON_BLOCKING) })?;
+        Ok(stream)
+    }
+
+    fn return_stream(&self, stream: Handle) {
+        self.idle_streams.lock().unwrap_or_else(PoisonError::into_inner).push(stream);
+    }
+
+    fn copy(&self, enqueue: impl FnOnce(&Calls, Handle) -> i32) -> Result<(), Error> {
+        let stream = self.take_stream()?;
+        let copied = self.call("copy memory", |calls| match enqueue(calls, stream) {
+            // SAFETY: the stream is ours.
+            SUCCESS => unsafe { (calls.wait_for_stream)(stream) },
+            status => status,
+        });
+        self.return_stream(stream);
+        copied
+    }
+
+    /// Waits for every kernel on this GPU, the application's included.
+    pub fn synchronize(&self) -> Result<(), Error> {
+        // SAFETY: the call has no preconditions.
+        self.call("wait for the GPU", |calls| unsafe { (calls.wait_for_device)() })
+    }
+
+    /// Runs `free` with this GPU current, once that cannot hang.
+    fn release(&'static self, free: impl FnOnce(&Calls) -> i32 + Send + 'static) {
+        release::when_idle(move || drop(self.call("free a resource", free)));
+    }
+}
+
+impl Device for &'static Context {
+    fn info(&self) -> &DeviceInfo {
+        &self.info
+    }
+
+    fn allocate(&self, len: usize) -> Result<Memory, Error> {
+        let (context, mut address) = (*self, 0);
+        // SAFETY: the call only stores an address.
+        self.call(&format!("allocate {len} bytes"), |calls| unsafe { (calls.allocate)(&mut address, len) })?;
+        // SAFETY: the address was allocated above, and is freed once.
+        let free = move || context.release(move |calls| unsafe { (calls.free)(address) });
+        Ok(Memory::new(address, ptr::null_mut(), free))
+    }
+
+    fn allocate_host(&self, len: usize, _coherent: bool) -> Result<Option<Memory>, Error> {
+        let (context, flags, mut host) = (*self, self.vendor.host_flags(), 0);
+        let doing = format!("allocate {len} bytes of host memory");
+        // SAFETY: the call only stores an address.
+        self.call(&doing, |calls| unsafe { (calls.allocate_host)(&mut host, len.next_multiple_of(4096), flags) })?;
+        // SAFETY: the address was allocated above, and is freed once.
+        let free = move || context.release(move |calls| unsafe { (calls.free_host)(host) });
+        let mut memory = Memory::new(0, ptr::with_exposed_provenance_mut(host), free);
+        // SAFETY: `host` is mapped memory of this runtime.
+        self.call("map host memory", |calls| unsafe { (calls.device_address)(&mut memory.address, host, 0) })?;
+        Ok(Some(memory))
+    }
+
+    fn read(&self, address: u64, bytes: &mut [u8]) -> Result<(), Error> {
+        // SAFETY: `copy` waits for the stream, so `bytes` outlives the transfer.
+        self.copy(|calls, stream| unsafe { (calls.copy_to_host)(bytes.as_mut_ptr(), address, bytes.len(), stream) })
+    }
+
+    fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Error> {
+        // SAFETY: as in `read`.
+        self.copy(|calls, stream| unsafe { (calls.copy_to_device)(address, bytes.as_ptr(), bytes.len(), stream) })
+    }
+
+    fn load(&self, code: &CodeObject) -> Result<Box<dyn Image>, Error> {
+        let handle = self.current(|_| self.vendor.load(code, &self.info))?;
+        Ok(Box::new(Module::owned(self, handle, code.clone())))
+    }
+}

@@ -1,0 +1,117 @@
+//! A HIP or CUDA module, and launches from it.
+
+use std::time::{Duration, Instant};
+use std::{mem, ptr, thread};
+
+use super::release::InFlight;
+use super::{Calls, Context, Handle, NOT_FOUND, NOT_READY, SUCCESS};
+use crate::backend::hsa::fault;
+use crate::backend::{Dispatch, Image, Run, c_name};
+use crate::code_object::CodeObject;
+use crate::{Error, Failure};
+
+const LIMIT_STACK: u32 = 0;
+const LONGEST_PAUSE: Duration = Duration::from_millis(2);
+
+pub(crate) struct Module {
+    context: &'static Context,
+    handle: Handle,
+    /// HIP borrows the bytes. `None` when the application owns the module.
+    code: Option<CodeObject>,
+}
+
+impl Module {
+    pub(super) fn owned(context: &'static Context, handle: Handle, code: CodeObject) -> Self {
+        Self { context, handle, code: Some(code) }
+    }
+
+    /// # Safety
+    /// `handle` is a module on this GPU, and stays loaded as long as it is used through this.
+    pub unsafe fn borrowed(context: &'static Context, handle: usize) -> Self {
+        Self { context, handle, code: None }
+    }
+
+    fn enqueue(&self, calls: &Calls, dispatch: &Dispatch, stream: Handle) -> Result<(), Error> {
+        let (vendor, kernel) = (self.context.vendor, dispatch.kernel);
+        let name = c_name(&kernel.name)?;
+        let arguments = kernel.args.iter().map(|parameter| dispatch.arguments[parameter.offset as usize..].as_ptr());
+        let arguments: Vec<*const u8> = arguments.collect();
+        let ([gx, gy, gz], [bx, by, bz]) = (dispatch.grid, dispatch.block);
+        let (mut function, mut stack) = (0, 0);
+        // SAFETY: the module is loaded, and each pointer leads to an argument of its parameter's size.
+        unsafe {
+            vendor.check("find the kernel", (calls.get_function)(&mut function, self.handle, name.as_ptr()))?;
+            if dispatch.stack > kernel.scratch {
+                // The limit belongs to the whole GPU, so it is only ever raised.
+                vendor.check("read the stack size", (calls.get_limit)(&mut stack, LIMIT_STACK))?;
+                if stack < dispatch.stack as usize {
+                    vendor.check("set the stack size", (calls.set_limit)(LIMIT_STACK, dispatch.stack as usize))?;
+                }
+            }
+            let lds = dispatch.dynamic_lds;
+            let status = (calls.launch)(function, gx, gy, gz, bx, by, bz, lds, stream, arguments.as_ptr(), ptr::null());
+            vendor.check("launch the kernel", status)
+        }
+    }
+
+    /// Polls, because the runtimes' own waits have no time-out.
+    fn wait(&self, calls: &Calls, dispatch: &Dispatch, stream: Handle) -> Run {
+        let start = Instant::now();
+        loop {
+            // SAFETY: the stream is ours.
+            match unsafe { (calls.query_stream)(stream) } {
+                NOT_READY => {}
+                SUCCESS => return Run::ended(start, None),
+                status => return Run::ended(start, Some(self.context.vendor.failure(status))),
+            }
+            if let Some(fault) = fault::recorded().filter(|_| self.context.vendor.runs_on_rocr()) {
+                return Run::ended(start, Some(Failure::Fault(fault.into())));
+            }
+            if let interruption @ Some(_) = dispatch.interruption(start) {
+                return Run { still_running: true, ..Run::ended(start, interruption) };
+            }
+            // A pause in proportion keeps the error in the kernel's time to a few percent.
+            match start.elapsed() / 32 {
+                pause if pause < Duration::from_micros(50) => thread::yield_now(),
+                pause => thread::sleep(pause.min(LONGEST_PAUSE)),
+            }
+        }
+    }
+}
+
+impl Image for Module {
+    fn global(&self, name: &str) -> Result<Option<(u64, usize)>, Error> {
+        let (name, mut address, mut size) = (c_name(name)?, 0, 0);
+        // SAFETY: the module is loaded, and the name is a C string.
+        self.context.current(|calls| match unsafe { (calls.get_global)(&mut address, &mut size, self.handle, name.as_ptr()) } {
+            NOT_FOUND => Ok(None),
+            status => self.context.vendor.check("find a global", status).map(|()| Some((address, size))),
+        })
+    }
+
+    fn run(&self, dispatch: &Dispatch) -> Result<Run, Error> {
+        let _watch = self.context.vendor.runs_on_rocr().then(fault::Watch::start);
+        let stream = self.context.take_stream()?;
+        let in_flight = InFlight::start();
+        let run = self.context.current(|calls| {
+            self.enqueue(calls, dispatch, stream)?;
+            Ok(self.wait(calls, dispatch, stream))
+        });
+        match &run {
+            Ok(run) if run.still_running => mem::forget(in_flight),
+            _ => self.context.return_stream(stream),
+        }
+        run
+    }
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        let (handle, Some(code)) = (self.handle, self.code.take()) else { return };
+        self.context.release(move |calls| {
+            let _bytes = code;
+            // SAFETY: the module is ours, and `release` has waited for our launches.
+            unsafe { (calls.unload_module)(handle) }
+        });
+    }
+}

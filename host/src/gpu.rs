@@ -1,0 +1,178 @@
+//! Finding and opening a GPU.
+
+mod settings;
+
+use std::fmt;
+use std::sync::Arc;
+
+use wavelibc_wire::target::{TargetId, Vendor};
+
+pub use self::settings::{BackendKind, EmulatorSettings, Schedule};
+use crate::Error;
+use crate::backend::{Device, cuda, hip, hsa};
+use crate::code_object::CodeObject;
+
+/// One GPU, real or emulated. Clones are the same GPU.
+#[derive(Clone)]
+pub struct Gpu {
+    pub(crate) device: Arc<dyn Device>,
+    fallback_reason: Option<Arc<str>>,
+}
+
+/// What a back end says about one GPU.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct DeviceInfo {
+    /// The back end that lists it; never `Auto`.
+    pub backend: BackendKind,
+    /// Its number in that back end's list.
+    pub index: usize,
+    /// The product's name.
+    pub name: String,
+    /// Its processor, with the `xnack` and `sramecc` modes in force.
+    pub target: TargetId,
+    /// Whether kernels can use atomic read-modify-writes on host memory. wavelibc needs none.
+    pub pcie_atomics: bool,
+}
+
+/// Chooses the GPU to open.
+#[derive(Clone, Debug, Default)]
+#[must_use]
+pub struct GpuBuilder {
+    backend: BackendKind,
+    device: usize,
+    target: Option<TargetId>,
+    emulator: EmulatorSettings,
+}
+
+/// The GPUs of every back end, or why it has none.
+pub fn devices() -> Vec<(BackendKind, Result<Vec<DeviceInfo>, Error>)> {
+    let emulator = || Ok(vec![Gpu::builder().backend(BackendKind::Emulator).open()?.info().clone()]);
+    vec![
+        (BackendKind::Hsa, hsa::devices().map(|all| all.iter().map(|gpu| gpu.info().clone()).collect())),
+        (BackendKind::Hip, hip::contexts().map(|all| all.iter().map(|gpu| gpu.info.clone()).collect())),
+        (BackendKind::Cuda, cuda::list()),
+        (BackendKind::Emulator, emulator()),
+    ]
+}
+
+impl Gpu {
+    /// The first real GPU, or else an emulated gfx1100.
+    pub fn open() -> Result<Self, Error> {
+        Self::builder().open()
+    }
+
+    /// The first real GPU of the code's vendor, or else an emulated one that runs the code.
+    pub fn open_for(code: &CodeObject) -> Result<Self, Error> {
+        Self::builder().target(code.target()).open()
+    }
+
+    /// Starts from the choices that [`Gpu::open`] makes.
+    pub fn builder() -> GpuBuilder {
+        GpuBuilder::default()
+    }
+
+    /// What it is.
+    pub fn info(&self) -> &DeviceInfo {
+        self.device.info()
+    }
+
+    /// When [`BackendKind::Auto`] chose the emulator: one line that says so, and why.
+    pub fn fallback_reason(&self) -> Option<&str> {
+        self.fallback_reason.as_deref()
+    }
+
+    /// Whether the two share their memory.
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.device, &other.device)
+            || self.info().backend != BackendKind::Emulator && self.info() == other.info()
+    }
+}
+
+impl fmt::Debug for Gpu {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Gpu").field(self.info()).finish()
+    }
+}
+
+impl GpuBuilder {
+    /// The back end. The default is `Auto`.
+    pub fn backend(self, backend: BackendKind) -> Self {
+        Self { backend, ..self }
+    }
+
+    /// Which of the back end's GPUs, counted from 0.
+    pub fn device(self, device: usize) -> Self {
+        Self { device, ..self }
+    }
+
+    /// What the kernels are built for. The emulator presents this target, and `Auto` considers
+    /// only its vendor's GPUs.
+    pub fn target(self, target: TargetId) -> Self {
+        Self { target: Some(target), ..self }
+    }
+
+    /// How the emulator behaves, should it be the one opened.
+    pub fn emulator(self, emulator: EmulatorSettings) -> Self {
+        Self { emulator, ..self }
+    }
+
+    /// Opens it. A named back end never falls back to another.
+    pub fn open(&self) -> Result<Gpu, Error> {
+        self.open_in(self.backend)
+    }
+
+    fn open_in(&self, backend: BackendKind) -> Result<Gpu, Error> {
+        let device: Arc<dyn Device> = match backend {
+            BackendKind::Auto => return self.open_best(),
+            BackendKind::Hsa => self.choose(backend, hsa::devices()?)?,
+            BackendKind::Hip => Arc::new(self.choose(backend, hip::contexts()?)?),
+            BackendKind::Cuda => Arc::new(cuda::open(self.choose(backend, cuda::list()?)?.index)?),
+            BackendKind::Emulator => self.choose(backend, vec![self.emulate()?])?,
+        };
+        Ok(Gpu { device, fallback_reason: None })
+    }
+
+    fn open_best(&self) -> Result<Gpu, Error> {
+        let (mut absent, mut unusable) = (Vec::new(), None);
+        for (vendor, backend) in [(Vendor::Amd, BackendKind::Hsa), (Vendor::Nvidia, BackendKind::Cuda)] {
+            if self.target.is_some_and(|target| target.vendor() != vendor) {
+                continue;
+            }
+            match self.open_in(backend) {
+                Err(Error::NoRuntime(why) | Error::NoGpu(why)) => absent.push(why),
+                // An integrated GPU without a runtime must not hide the other vendor's card.
+                Err(error @ Error::UnusableGpu(_)) => unusable = unusable.or(Some(error)),
+                opened => return opened,
+            }
+        }
+        if let Some(error) = unusable {
+            return Err(error);
+        }
+        let why = absent.join("; ");
+        if cfg!(not(feature = "emulator")) || self.target.is_some_and(|target| target.vendor() != Vendor::Amd) {
+            return Err(Error::NoGpu(why));
+        }
+        let mut gpu = self.open_in(BackendKind::Emulator)?;
+        gpu.fallback_reason = Some(format!("no GPU found, so an emulated {} is used", gpu.info().target).into());
+        Ok(gpu)
+    }
+
+    fn choose<T>(&self, backend: BackendKind, gpus: Vec<T>) -> Result<T, Error> {
+        let (wanted, count) = (self.device, gpus.len());
+        gpus.into_iter().nth(wanted).ok_or_else(|| {
+            Error::Invalid(format!("there is no device {wanted}: the {backend} back end has {count}, counted from 0"))
+        })
+    }
+
+    #[cfg(feature = "emulator")]
+    fn emulate(&self) -> Result<Arc<dyn Device>, Error> {
+        crate::backend::emulator::open(self.target.unwrap_or_default(), &self.emulator)
+    }
+
+    #[cfg(not(feature = "emulator"))]
+    fn emulate(&self) -> Result<Arc<dyn Device>, Error> {
+        let _ = &self.emulator;
+        Err(Error::NoRuntime("wavelibc-host was built without its `emulator` feature".into()))
+    }
+}

@@ -1,0 +1,128 @@
+//! A code object on a GPU, with the server that completes its calls.
+
+mod attachment;
+mod link;
+
+use std::fmt;
+use std::sync::Arc;
+
+use wavelibc_wire::target::TargetId;
+
+pub use self::attachment::Attachment;
+use crate::backend::Image;
+use crate::code_object::CodeObject;
+use crate::server::{Options, Server};
+use crate::{Error, Gpu, Launch, Outcome};
+
+/// A loaded code object. It runs one launch at a time; load it again for another at once.
+pub struct Module {
+    // Dropped before the image, which holds its client.
+    server: Option<Server>,
+    image: Arc<dyn Image>,
+    code: CodeObject,
+    gpu: Gpu,
+    /// A kernel was given up on and may still be running.
+    stuck: bool,
+}
+
+impl Gpu {
+    /// Loads a code object and, if wavelibc is linked into it, attaches a server.
+    pub fn load(&self, code: &CodeObject, options: Options) -> Result<Module, Error> {
+        let mut module = self.load_detached(code)?;
+        if module.code.wire_version().is_some() {
+            module.attach(options)?;
+        }
+        Ok(module)
+    }
+
+    /// Loads a code object with no server: its prints fail until one is attached.
+    pub fn load_detached(&self, code: &CodeObject) -> Result<Module, Error> {
+        let code = code_for(code, self.info().target)?;
+        let image = self.device.load(&code)?.into();
+        Ok(Module { server: None, image, code, gpu: self.clone(), stuck: false })
+    }
+}
+
+/// A real GPU is in one mode or the other. An emulated one may leave a mode open, and then takes both.
+fn code_for(code: &CodeObject, device: TargetId) -> Result<CodeObject, Error> {
+    let wanted = code.target();
+    let mut modes = wanted.features().into_iter().zip(device.features());
+    let conflict = modes.any(|((_, ours), (_, theirs))| ours.sign().zip(theirs.sign()).is_some_and(|(a, b)| a != b));
+    match code.for_device(&device) {
+        Err(Error::TargetMismatch(_)) if !conflict && wanted.processor().runs_on(&device) => Ok(code.clone()),
+        chosen => chosen,
+    }
+}
+
+impl Module {
+    /// The code that was loaded: of a bundle, the entry for this GPU.
+    pub fn code(&self) -> &CodeObject {
+        &self.code
+    }
+
+    /// Fails as [`launch`](Self::launch) would for a wrong kernel, size or argument, and runs nothing.
+    pub fn check(&self, launch: &Launch) -> Result<(), Error> {
+        launch.check(&self.code, &self.gpu).map(drop)
+    }
+
+    /// Runs a kernel and delivers all of its output before returning, however it ends.
+    ///
+    /// A kernel that started and failed gives [`Error::Kernel`], with the same [`Outcome`].
+    pub fn launch(&mut self, launch: &Launch) -> Result<Outcome, Error> {
+        self.ensure_not_stuck()?;
+        let run = self.image.run(&launch.check(&self.code, &self.gpu)?)?;
+        self.stuck = run.still_running;
+        let report = if self.stuck {
+            self.server.take().as_mut().map(Server::abandon)
+        } else {
+            self.server.as_mut().map(Server::drain).transpose()?
+        };
+        Outcome { report: report.unwrap_or_default(), elapsed: run.elapsed, emulator: run.emulator }.into_result(run.failure)
+    }
+
+    /// Attaches a server, in place of the present one.
+    pub fn attach(&mut self, options: Options) -> Result<(), Error> {
+        self.ensure_not_stuck()?;
+        self.detach();
+        self.server = Some(link::attach(&self.gpu.device, &self.image, &self.code, options)?);
+        Ok(())
+    }
+
+    /// Removes the server and frees its ring. Later prints fail, and the kernel goes on.
+    pub fn detach(&mut self) {
+        self.server = None;
+    }
+
+    /// The server, if one is attached.
+    pub fn server(&mut self) -> Option<&mut Server> {
+        self.server.as_mut()
+    }
+
+    /// Fills `bytes` from the start of a `#[unsafe(no_mangle)]` static.
+    pub fn read_global(&self, name: &str, bytes: &mut [u8]) -> Result<(), Error> {
+        let address = link::global(&*self.image, name, bytes.len())?;
+        if bytes.is_empty() { Ok(()) } else { self.gpu.device.read(address, bytes) }
+    }
+
+    /// Overwrites the start of such a static. It needs interior mutability, or the compiler folds its reads.
+    pub fn write_global(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
+        let address = link::global(&*self.image, name, bytes.len())?;
+        if bytes.is_empty() { Ok(()) } else { self.gpu.device.write(address, bytes) }
+    }
+
+    fn ensure_not_stuck(&self) -> Result<(), Error> {
+        if self.stuck {
+            let backend = self.gpu.info().backend;
+            return Err(Error::Runtime(format!(
+                "an earlier kernel of this module may still be running: the {backend} back end cannot stop one"
+            )));
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for Module {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Module").field("gpu", &self.gpu).field("code", &self.code).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,71 @@
+//! A server for a module that the application loads and launches itself.
+
+use std::ffi::c_void;
+use std::fmt;
+use std::sync::Arc;
+
+use super::link;
+use crate::Error;
+use crate::backend::module_api::{Context, Module};
+use crate::backend::{Device, Image};
+use crate::code_object::CodeObject;
+use crate::server::{Options, Report, Server};
+
+/// Serves an application's own module, from [`hip::attach`](crate::hip::attach) or
+/// [`cuda::attach`](crate::cuda::attach).
+///
+/// Dropping it is safe at any time, even while kernels run or after the module is unloaded: it
+/// makes no call into the runtime, delivers what has been published, and makes later prints fail.
+/// The ring then stays allocated, as a kernel may still touch it. [`detach`](Self::detach) frees it.
+#[must_use = "dropping it stops the printing"]
+pub struct Attachment {
+    /// `None` only while it is taken apart.
+    server: Option<Server>,
+    context: &'static Context,
+}
+
+impl Attachment {
+    /// # Safety
+    /// As for the public `attach` functions, with `context` the current one.
+    pub(crate) unsafe fn new(context: &'static Context, module: *mut c_void, code: &CodeObject, options: Options) -> Result<Self, Error> {
+        if module.is_null() {
+            return Err(Error::Invalid("the module to attach to is null".into()));
+        }
+        let code = code.for_device(&context.info.target)?;
+        let device: Arc<dyn Device> = Arc::new(context);
+        // SAFETY: the caller's promise.
+        let image: Arc<dyn Image> = Arc::new(unsafe { Module::borrowed(context, module.expose_provenance()) });
+        Ok(Self { server: Some(link::attach(&device, &image, &code, options)?), context })
+    }
+
+    /// Waits for every kernel on the GPU, then delivers and flushes all output.
+    ///
+    /// It takes the place of `hipDeviceSynchronize`, and with the buffered kind it is what prints.
+    /// If a kernel failed, the output is delivered before the error is returned.
+    pub fn drain(&mut self) -> Result<Report, Error> {
+        let waited = self.context.synchronize();
+        let report = self.server.as_mut().map(Server::drain).transpose()?;
+        waited.map(|()| report.unwrap_or_default())
+    }
+
+    /// Drains, then removes the server and frees its ring. Later prints fail, and kernels go on.
+    pub fn detach(mut self) -> Result<Report, Error> {
+        let report = self.drain()?;
+        self.server = None;
+        Ok(report)
+    }
+}
+
+impl Drop for Attachment {
+    fn drop(&mut self) {
+        if let Some(server) = &mut self.server {
+            server.abandon();
+        }
+    }
+}
+
+impl fmt::Debug for Attachment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Attachment").field("gpu", &self.context.info).finish_non_exhaustive()
+    }
+}
