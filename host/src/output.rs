@@ -5,6 +5,8 @@
 
 mod capture;
 mod stdio;
+#[cfg(test)]
+mod tests;
 mod view;
 mod writer;
 

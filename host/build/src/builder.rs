@@ -233,7 +233,7 @@ impl Builder {
             .env("CARGO_BUILD_BUILD_DIR", target_dir)
             .env(
                 "CARGO_ENCODED_RUSTFLAGS",
-                settings::all_crates(gpu, self.code_object_version).join("\x1f"),
+                settings::all_crates(gpu).join("\x1f"),
             )
             // Gives a cdylib a hash in its name, as other crates have, so that builds for several
             // GPUs stay cached side by side.
@@ -249,7 +249,11 @@ impl Builder {
         }
         // Cargo would take two crates of one name, in different folders, for the same.
         cargo.args(["--", &format!("-Cmetadata={key}")]);
-        cargo.args(settings::kernel_crate(gpu, self.debug_assertions));
+        cargo.args(settings::kernel_crate(
+            gpu,
+            self.debug_assertions,
+            self.code_object_version,
+        ));
         cargo
     }
 }

@@ -30,8 +30,8 @@ pub const PROFILE_SETTINGS: &[&str] = &[
 ];
 
 /// Flags for every crate, `core` included: each distinct list costs one build of `core`.
-pub fn all_crates(gpu: TargetId, code_object_version: Option<u32>) -> Vec<String> {
-    let mut flags = vec![
+pub fn all_crates(gpu: TargetId) -> Vec<String> {
+    vec![
         format!("-Ctarget-cpu={}", gpu.processor()),
         // A per-package profile overrides ours, but not these. Unoptimised, `core` does not
         // compile for amdgcn; stripped, a code object has no kernel that ROCr can find.
@@ -40,21 +40,28 @@ pub fn all_crates(gpu: TargetId, code_object_version: Option<u32>) -> Vec<String
         "-Cstrip=none".into(),
         // Compiles a library's functions only where they are used, which few of `core`'s are.
         "-Zhint-mostly-unused".into(),
-    ];
-    flags.extend(
-        code_object_version.map(|n| format!("-Cllvm-args=--amdhsa-code-object-version={n}")),
-    );
-    flags
+    ]
 }
 
 /// Flags for the kernel crate alone, where link-time optimisation generates all machine code.
-pub fn kernel_crate(gpu: TargetId, debug_assertions: bool) -> Vec<String> {
+pub fn kernel_crate(
+    gpu: TargetId,
+    debug_assertions: bool,
+    code_object_version: Option<u32>,
+) -> Vec<String> {
     let checks = if debug_assertions { "on" } else { "off" };
     let mut flags = vec![
         format!("-Cdebug-assertions={checks}"),
         format!("-Coverflow-checks={checks}"),
     ];
     flags.extend(target_id_modes(gpu));
+    if let Some(version) = code_object_version {
+        let option = format!("--amdhsa-code-object-version={version}");
+        flags.extend([
+            format!("-Cllvm-args={option}"),
+            format!("-Clink-arg=--plugin-opt={option}"),
+        ]);
+    }
     flags.push(match gpu.vendor() {
         Vendor::Nvidia => "--emit=asm".into(),
         // A missing function would otherwise show only when a runtime refuses to load the code.

@@ -1,3 +1,113 @@
-//! The wavelibc command.
+//! The `wavelibc` command.
 
-fn main() {}
+mod abort;
+mod argument;
+mod build;
+mod device;
+mod error;
+mod inspect;
+mod interrupt;
+mod library;
+mod new;
+mod parse;
+mod run;
+mod selftest;
+mod stats;
+mod view;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::error::ErrorKind;
+use clap::{CommandFactory, Parser};
+
+use error::{Error, Result};
+
+const EXAMPLES: &str = "\
+Examples:
+  wavelibc new hello && wavelibc run hello --block 4
+  wavelibc build hello --gpu gfx942:xnack- -o hello.elf
+  wavelibc inspect hello.elf
+
+Exit status: 0; 1 when the kernel or its output failed; 2 for a wrong call or file;
+or what the kernel passed to exit.";
+
+/// Builds GPU kernels, runs them, and prints what they print.
+#[derive(Parser)]
+#[command(name = "wavelibc", version, after_help = EXAMPLES)]
+enum Command {
+    /// Write a kernel crate that runs at once
+    New(new::New),
+    /// Compile a kernel crate or a C file into a code object
+    Build(build::Build),
+    /// Launch a kernel and print its output
+    Run(Box<run::Run>),
+    /// Show a code object's target, kernels and formats
+    Inspect(inspect::Inspect),
+    /// List the GPUs found, or why none was
+    Devices,
+    /// Check printing on this machine's GPU, and write a report to paste into a bug
+    Selftest(selftest::Selftest),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(wavelibc completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn main() -> ExitCode {
+    match Command::try_parse().map_or_else(explain, execute) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            note(&error.message);
+            ExitCode::from(error.status)
+        }
+    }
+}
+
+fn execute(command: Command) -> Result {
+    match command {
+        Command::New(new) => new.execute(),
+        Command::Build(build) => build.execute(),
+        Command::Run(run) => run.execute(),
+        Command::Inspect(inspect) => inspect.execute(),
+        Command::Devices => print(device::list()),
+        Command::Selftest(selftest) => selftest.execute(),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "wavelibc", &mut script);
+            print(script)
+        }
+    }
+}
+
+/// Shows help as it is, and a mistake in one line.
+fn explain(error: clap::Error) -> Result {
+    if !error.use_stderr() {
+        return print(error.to_string());
+    }
+    if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
+        error.exit();
+    }
+    let text = error.to_string();
+    let parts: Vec<String> = (text.trim_start_matches("error: ").split("\n\n"))
+        .take_while(|part| !part.starts_with("Usage:") && !part.starts_with("For more"))
+        .map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "))
+        .collect();
+    Err(Error::wrong(parts.join("; ")))
+}
+
+/// Writes to standard output. Unlike `print!` it does not panic on a closed pipe.
+fn print(text: impl AsRef<[u8]>) -> Result {
+    let mut stdout = io::stdout().lock();
+    let written = stdout
+        .write_all(text.as_ref())
+        .and_then(|()| stdout.flush());
+    written.map_err(|cause| Error::failed(format!("cannot write to standard output: {cause}")))
+}
+
+/// Writes a line of our own to standard error. If that fails there is nowhere to say so.
+fn note(message: &str) {
+    let _ = io::stderr().write_all(format!("wavelibc: {message}\n").as_bytes());
+}

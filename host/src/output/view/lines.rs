@@ -1,9 +1,10 @@
 //! Cuts and joins each thread's calls into whole lines.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::io;
+use std::sync::Arc;
 
-use super::{Call, Sink, Sources, forward};
+use super::{Call, Sink, Site, forward};
 use crate::output::{Origin, Stream};
 
 /// Passes on one line at a time. A line comes from the site of the call that began it.
@@ -13,18 +14,24 @@ pub struct Lines {
     /// Calls come thread by thread, so a thread's open line ends when the next thread begins.
     sorted: bool,
     open: BTreeMap<(Origin, Stream), Open>,
-    sources: Sources,
+    sites: HashMap<u64, Arc<Site>>,
     memory: usize,
     overflowed: bool,
 }
 
 struct Open {
-    source: u32,
+    site: Option<Arc<Site>>,
+    format: Option<Box<[u8]>>,
     text: Vec<u8>,
 }
 
-/// A map entry, with the slack of its node and its allocation.
-const ENTRY_COST: usize = 128;
+impl Open {
+    fn memory(&self) -> usize {
+        /// A map entry, with the slack of its node and its allocations.
+        const ENTRY_COST: usize = 192;
+        ENTRY_COST + self.text.len() + self.format.as_ref().map_or(0, |format| format.len())
+    }
+}
 
 impl Lines {
     pub fn new(next: Box<dyn Sink>, memory_limit: usize, sorted: bool) -> Lines {
@@ -33,7 +40,7 @@ impl Lines {
             memory_limit,
             sorted,
             open: BTreeMap::new(),
-            sources: Sources::default(),
+            sites: HashMap::new(),
             memory: 0,
             overflowed: false,
         }
@@ -43,40 +50,48 @@ impl Lines {
         let key = (piece.origin, piece.stream);
         let ends = piece.text.ends_with(b"\n");
         let mut line = match self.open.remove(&key) {
-            Some(line) => line,
-            None if ends => return self.next.write(&piece),
-            None => {
-                self.memory += ENTRY_COST;
-                Open {
-                    source: self.sources.number(&piece),
-                    text: Vec::new(),
-                }
+            Some(line) => {
+                self.memory -= line.memory();
+                line
             }
+            None if ends => return self.next.write(&piece),
+            None => Open {
+                site: piece.site.map(|site| self.share(site)),
+                format: piece.format.map(Box::from),
+                text: Vec::new(),
+            },
         };
         line.text.extend_from_slice(piece.text);
-        self.memory += piece.text.len();
         if ends {
             return self.pass(key, &line);
         }
+        self.memory += line.memory();
         self.open.insert(key, line);
         Ok(())
     }
 
-    fn pass(&mut self, (origin, stream): (Origin, Stream), line: &Open) -> io::Result<()> {
-        self.memory -= ENTRY_COST + line.text.len();
-        self.next.write(
-            &self
-                .sources
-                .attribute(line.source, Call::new(stream, origin, &line.text)),
+    fn share(&mut self, site: &Site) -> Arc<Site> {
+        Arc::clone(
+            self.sites
+                .entry(site.id())
+                .or_insert_with(|| Arc::new(site.clone())),
         )
     }
 
+    fn pass(&mut self, (origin, stream): (Origin, Stream), line: &Open) -> io::Result<()> {
+        let (site, format) = (line.site.as_deref(), line.format.as_deref());
+        self.next.write(&Call {
+            site,
+            format,
+            ..Call::new(stream, origin, &line.text)
+        })
+    }
+
     fn release(&mut self) -> io::Result<()> {
-        while let Some((key, line)) = self.open.pop_first() {
-            self.pass(key, &line)?;
-        }
-        self.sources = Sources::default();
-        Ok(())
+        self.memory = 0;
+        let open = std::mem::take(&mut self.open);
+        open.into_iter()
+            .try_for_each(|(key, line)| self.pass(key, &line))
     }
 }
 
@@ -93,16 +108,16 @@ impl Sink for Lines {
                 ..*call
             })?;
         }
-        if self.memory + self.sources.memory > self.memory_limit {
-            if !self.open.is_empty() && !std::mem::replace(&mut self.overflowed, true) {
-                self.next.report(&format!(
-                    "unfinished lines need more than their {} bytes: some are shown in parts",
-                    self.memory_limit
-                ))?;
-            }
-            self.release()?;
+        if self.memory <= self.memory_limit {
+            return Ok(());
         }
-        Ok(())
+        if !std::mem::replace(&mut self.overflowed, true) {
+            self.next.report(&format!(
+                "unfinished lines need more than their {} bytes: some are shown in parts",
+                self.memory_limit
+            ))?;
+        }
+        self.release()
     }
 
     fn finish(&mut self) -> io::Result<()> {

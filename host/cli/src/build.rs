@@ -1,0 +1,157 @@
+//! `wavelibc build`, and the build flags that `run` shares.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use wavelibc_build::{Artifact, Builder, TargetId};
+use wavelibc_host::Gpu;
+
+use crate::error::{Error, Result, check_writable};
+use crate::{library, note};
+
+const EXAMPLES: &str = "\
+Examples:
+  wavelibc build kernels -o kernels.elf
+  wavelibc build kernels --gpu gfx942:sramecc+:xnack- -o mi300.elf
+  wavelibc build kernels --gpu sm_90 -o kernels.ptx
+  wavelibc build kernel.c --c-flag=-DN=4 -o kernel.elf";
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Build {
+    /// A kernel crate's folder, or a C file
+    #[arg(value_name = "CRATE_DIR")]
+    source: PathBuf,
+    /// Where to write the code object
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    #[command(flatten)]
+    flags: BuildFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Building")]
+pub struct BuildFlags {
+    /// The target, such as gfx942:xnack- or sm_90 [default: the GPU present, else a file's own, else gfx1100]
+    #[arg(long, value_name = "TARGET_ID")]
+    pub gpu: Option<TargetId>,
+    /// Cargo features, such as wavelibc/panic-message
+    #[arg(short = 'F', long, value_name = "LIST", value_delimiter = ',')]
+    features: Vec<String>,
+    /// Switch off the crate's default features
+    #[arg(long)]
+    no_default_features: bool,
+    /// Turn on debug_assert! and overflow checks in the kernel crate
+    #[arg(long)]
+    debug_assertions: bool,
+    /// Also link a C, object or bitcode file
+    #[arg(long, value_name = "FILE")]
+    link: Vec<PathBuf>,
+    /// Pass a flag to clang
+    #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
+    c_flag: Vec<String>,
+    /// AMD's code object version: 6, or 5 for an older ROCm
+    #[arg(long, value_name = "N")]
+    code_object_version: Option<u32>,
+    /// Show no progress, compiler warnings or notices
+    #[arg(short, long)]
+    pub quiet: bool,
+}
+
+impl Build {
+    pub fn execute(self) -> Result {
+        check_source(&self.source)?;
+        check_writable(&self.output)?;
+        let gpu = self.flags.gpu.unwrap_or_else(|| match Gpu::open() {
+            Ok(gpu) => gpu.info().target.processor(),
+            Err(error) => {
+                if !self.flags.quiet {
+                    note(&format!(
+                        "building for {}, since {error}",
+                        TargetId::default()
+                    ));
+                }
+                TargetId::default()
+            }
+        });
+        let artifact = self.flags.build(&self.source, gpu)?;
+        fs::write(&self.output, artifact.bytes()).map_err(Error::cannot("write", &self.output))
+    }
+}
+
+impl BuildFlags {
+    pub fn build(&self, source: &Path, gpu: TargetId) -> Result<Artifact> {
+        let mut builder = if is_c(source) {
+            library::builder("c-library", "#![no_std]\nuse wavelibc as _;\n")?.link(source)
+        } else {
+            Builder::new(crate_dir(source))
+        };
+        builder = self.link.iter().fold(builder, Builder::link);
+        builder = self.c_flag.iter().fold(builder, Builder::c_flag);
+        if let Some(version) = self.code_object_version {
+            builder = builder.code_object_version(version);
+        }
+        let artifact = builder
+            .gpu(gpu)
+            .features(&self.features)
+            .default_features(!self.no_default_features)
+            .debug_assertions(self.debug_assertions)
+            .progress(!self.quiet)
+            .build()?;
+        if !self.quiet {
+            // Warnings that cannot be shown do not fail a build.
+            let _ = io::stderr().write_all(artifact.warnings().as_bytes());
+        }
+        Ok(artifact)
+    }
+
+    /// A flag that was given and means nothing for a finished code object.
+    pub fn needing_source(&self) -> Option<&'static str> {
+        let flags = [
+            ("--features", !self.features.is_empty()),
+            ("--no-default-features", self.no_default_features),
+            ("--debug-assertions", self.debug_assertions),
+            ("--link", !self.link.is_empty()),
+            ("--c-flag", !self.c_flag.is_empty()),
+            ("--code-object-version", self.code_object_version.is_some()),
+        ];
+        flags
+            .into_iter()
+            .find_map(|(name, given)| given.then_some(name))
+    }
+}
+
+/// Whether `path` is something to compile rather than a code object.
+pub fn is_source(path: &Path) -> bool {
+    path.is_dir() || is_c(path) || path.ends_with("Cargo.toml") || has_extension(path, "rs")
+}
+
+pub fn check_source(path: &Path) -> Result {
+    fs::metadata(path).map_err(Error::cannot("read", path))?;
+    if is_c(path) || crate_dir(path).is_dir() {
+        return Ok(());
+    }
+    Err(Error::wrong(format!(
+        "{} is not a kernel crate's folder or a C file",
+        path.display()
+    )))
+}
+
+fn crate_dir(path: &Path) -> PathBuf {
+    if path.ends_with("Cargo.toml") {
+        path.with_file_name(".")
+    } else {
+        path.to_owned()
+    }
+}
+
+fn is_c(path: &Path) -> bool {
+    has_extension(path, "c") && !path.is_dir()
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension()
+        .is_some_and(|extension| extension == wanted)
+}

@@ -1,0 +1,89 @@
+//! The source of the device library, which the command carries so that it needs no checkout or
+//! registry to build against it.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
+
+use wavelibc_build::Builder;
+
+use crate::error::{Error, Result};
+
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
+
+/// Writes a kernel crate into `dir`, with the library under `vendor/wavelibc`.
+pub fn write_crate(dir: &Path, name: &str, source: &str) -> io::Result<()> {
+    let write = |path: PathBuf, text: &str| {
+        fs::create_dir_all(path.parent().unwrap_or(dir))?;
+        fs::write(path, text)
+    };
+    write(dir.join("Cargo.toml"), &manifest(name))?;
+    write(dir.join("src/lib.rs"), source)?;
+    FILES.iter().try_for_each(|&(file, text)| {
+        let path = dir.join("vendor/wavelibc").join(file);
+        match file {
+            "Cargo.toml" => write(path, &with_vendored_members(text)),
+            _ => write(path, text),
+        }
+    })
+}
+
+fn manifest(name: &str) -> String {
+    format!(
+        r#"[package]
+name = "{name}"
+version = "0.1.0"
+edition = "2024"
+
+[dependencies]
+wavelibc = {{ path = "vendor/wavelibc/device" }}
+
+[workspace]
+exclude = ["vendor"]
+"#
+    )
+}
+
+/// The workspace's manifest, without the members that are not carried.
+fn with_vendored_members(workspace: &str) -> String {
+    let members: Vec<&str> = FILES
+        .iter()
+        .filter_map(|(file, _)| file.strip_suffix("/Cargo.toml"))
+        .collect();
+    let (before, rest) = workspace
+        .split_once("members = [")
+        .expect("the workspace has members");
+    let (_, after) = rest.split_once(']').expect("the list ends");
+    format!("{before}members = {members:?}{after}")
+}
+
+/// A builder for a crate of the command's own, which is kept in the cache folder.
+pub fn builder(name: &str, source: &str) -> Result<Builder> {
+    let cache = cache_dir()?;
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((FILES, source));
+    let dir = cache.join(format!("{name}-{hash:016x}"));
+    if !dir.exists() {
+        unpack(&cache, &dir, name, source).map_err(Error::cannot("write", &dir))?;
+    }
+    Ok(Builder::new(dir).target_dir(cache))
+}
+
+fn unpack(cache: &Path, dir: &Path, name: &str, source: &str) -> io::Result<()> {
+    fs::create_dir_all(cache)?;
+    let partial = tempfile::tempdir_in(cache)?;
+    write_crate(partial.path(), name, source)?;
+    // Another process may have got there first, with the same files.
+    fs::rename(&partial, dir).or_else(|cause| if dir.exists() { Ok(()) } else { Err(cause) })
+}
+
+fn cache_dir() -> Result<PathBuf> {
+    let variable = |name| {
+        env::var_os(name)
+            .filter(|value| !value.is_empty())
+            .map(PathBuf::from)
+    };
+    variable("WAVELIBC_TARGET_DIR")
+        .or_else(|| Some(variable("XDG_CACHE_HOME")?.join("wavelibc")))
+        .or_else(|| Some(env::home_dir()?.join(".cache/wavelibc")))
+        .ok_or_else(|| Error::wrong("there is no home folder to build in: set WAVELIBC_TARGET_DIR"))
+}

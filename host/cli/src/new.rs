@@ -1,0 +1,60 @@
+//! `wavelibc new`.
+
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+use clap::Args;
+
+use crate::error::{Error, Result};
+use crate::{library, note};
+
+const KERNEL: &str = include_str!("../kernels/hello.rs");
+const TOOLCHAIN: &str = "[toolchain]\nchannel = \"1.95.0\"\ncomponents = [\"rust-src\"]\n";
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  wavelibc new hello && wavelibc run hello --block 4")]
+pub struct New {
+    /// A folder that is empty or does not exist yet
+    dir: PathBuf,
+}
+
+impl New {
+    pub fn execute(self) -> Result {
+        let shown = self.dir.display();
+        if fs::read_dir(&self.dir).is_ok_and(|mut entries| entries.next().is_some()) {
+            return Err(Error::wrong(format!("{shown} is not empty")));
+        }
+        write(&self.dir).map_err(Error::cannot("create", &self.dir))?;
+        note(&format!(
+            "created {shown}; try `wavelibc run {shown} --block 4`"
+        ));
+        Ok(())
+    }
+}
+
+fn write(dir: &Path) -> io::Result<()> {
+    fs::create_dir_all(dir)?;
+    let dir = fs::canonicalize(dir)?;
+    let name = package_name(&dir.file_name().unwrap_or_default().to_string_lossy());
+    library::write_crate(&dir, &name, KERNEL)?;
+    fs::write(dir.join("rust-toolchain.toml"), TOOLCHAIN)?;
+    fs::write(dir.join(".gitignore"), "/target/\n")
+}
+
+/// A name that cargo accepts and that none of the crate's dependencies has.
+fn package_name(folder: &str) -> String {
+    let words = folder
+        .split(|c: char| !c.is_ascii_alphanumeric())
+        .filter(|word| !word.is_empty());
+    let mut words: Vec<&str> = words.collect();
+    if words
+        .first()
+        .is_none_or(|first| first.starts_with(|c: char| c.is_ascii_digit()))
+    {
+        words.insert(0, "gpu");
+    }
+    if !words.last().is_some_and(|last| last.starts_with("kernel")) {
+        words.push("kernels");
+    }
+    words.join("-").to_ascii_lowercase()
+}

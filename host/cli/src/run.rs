@@ -1,0 +1,182 @@
+//! `wavelibc run`.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::Args;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use wavelibc_host::{CodeObject, Gpu, Launch, Options, PrintfKind};
+
+use crate::argument::{self, Argument, Placed};
+use crate::build::{self, BuildFlags};
+use crate::device::DeviceFlags;
+use crate::error::{Error, Result, check_writable};
+use crate::stats::Stats;
+use crate::view::ViewFlags;
+use crate::{abort, interrupt, note, parse};
+
+const EXAMPLES: &str = "\
+Examples:
+  wavelibc run kernels --grid 4x4 --block 64
+  wavelibc run kernels.elf --kernel scale --arg inout:a.bin:b.bin --arg u32:1024 --arg f32:0.5
+  wavelibc run kernels --grid 1K --block 256 --prefix --only-block 2 --only-thread 0-3
+  wavelibc run kernels --block 64 --json | jq .args
+  wavelibc run kernel.c --backend emulator --timeout 10";
+
+const MIN_BUFFER: usize = 4096;
+
+#[derive(Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Run {
+    /// A kernel crate's folder, a C file, or a code object
+    #[arg(value_name = "CRATE_DIR|FILE")]
+    source: PathBuf,
+    /// The kernel to launch, if there are several
+    #[arg(long, value_name = "NAME")]
+    kernel: Option<String>,
+    /// Workgroups in the grid, such as 16, 4x4 or 4,4
+    #[arg(long, value_name = "X[,Y,Z]", default_value = "1", value_parser = parse::dimensions)]
+    grid: [u32; 3],
+    /// Threads in a workgroup
+    #[arg(long, value_name = "X[,Y,Z]", default_value = "1", value_parser = parse::dimensions)]
+    block: [u32; 3],
+    #[arg(long = "arg", value_name = "TYPE:VALUE", help = argument::HELP)]
+    arguments: Vec<Argument>,
+    /// Stack per thread, for a kernel with recursion or indirect calls [default: 16KiB more than its frames]
+    #[arg(long, value_name = "BYTES", value_parser = parse::size::<u32>)]
+    stack: Option<u32>,
+    /// Dynamic LDS (shared memory) per workgroup
+    #[arg(long, value_name = "BYTES", default_value = "0", value_parser = parse::size::<u32>)]
+    dynamic_lds: u32,
+    /// Stop the kernel after this long; what it has printed still appears
+    #[arg(long, value_name = "SECONDS", value_parser = parse::duration)]
+    timeout: Option<Duration>,
+    /// Write counts as one JSON object, also when the kernel fails
+    #[arg(long, value_name = "FILE")]
+    stats: Option<PathBuf>,
+    #[command(flatten)]
+    printing: PrintFlags,
+    #[command(flatten)]
+    view: ViewFlags,
+    #[command(flatten)]
+    device: DeviceFlags,
+    #[command(flatten)]
+    build: BuildFlags,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Printing")]
+struct PrintFlags {
+    /// hostcall prints while the kernel runs and loses nothing; buffered prints afterwards
+    #[arg(long, value_name = "KIND", default_value = "auto", ignore_case = true, value_parser =
+        PossibleValuesParser::new(["auto", "hostcall", "buffered"])
+            .try_map(|name| name.to_ascii_lowercase().parse::<PrintfKind>()))]
+    printf_kind: PrintfKind,
+    /// The size of the ring, 4096 and up [default: 4MiB]
+    #[arg(long, value_name = "BYTES", value_parser = buffer_size)]
+    buffer: Option<usize>,
+    /// Make every print wait until it has been written
+    #[arg(long)]
+    sync: bool,
+    /// Let the kernel's fopen write under this folder
+    #[arg(long, value_name = "DIR")]
+    allow_dir: Vec<PathBuf>,
+}
+
+fn buffer_size(text: &str) -> std::result::Result<usize, String> {
+    match parse::size(text)? {
+        ..MIN_BUFFER => Err(format!("the ring needs at least {MIN_BUFFER} bytes")),
+        size => Ok(size),
+    }
+}
+
+impl Run {
+    pub fn execute(self) -> Result {
+        self.check()?;
+        let (gpu, code) = self.open()?;
+        let kernel = code.kernel(self.kernel.as_deref())?;
+        let stats = self
+            .stats
+            .as_deref()
+            .map(|path| Stats::new(path, gpu.info()));
+        abort::catch(stats.clone())?;
+        let mut module = gpu.load(&code, self.options())?;
+        let arguments: Vec<Placed> = self
+            .arguments
+            .iter()
+            .map(|argument| argument.place(&gpu))
+            .collect::<Result<_>>()?;
+
+        let mut launch = Launch::kernel(&kernel.name)
+            .grid(self.grid)
+            .block(self.block)
+            .dynamic_lds(self.dynamic_lds);
+        launch = arguments.iter().map(Placed::arg).fold(launch, Launch::arg);
+        launch = self.stack.into_iter().fold(launch, Launch::stack);
+        launch = self.timeout.into_iter().fold(launch, Launch::timeout);
+        module.check(&launch)?;
+        if let Some(reason) = gpu.fallback_reason().filter(|_| !self.build.quiet) {
+            note(reason);
+        }
+        let result = module.launch(&launch.cancel(interrupt::catch()));
+
+        let outcome = result
+            .as_ref()
+            .map_or_else(wavelibc_host::Error::outcome, Some);
+        let stats = stats
+            .zip(outcome)
+            .map(|(stats, outcome)| stats.write(&outcome.report, Some(outcome)));
+        if let (Err(_), Some(Err(also))) = (&result, &stats) {
+            note(&also.message);
+        }
+        result?;
+        arguments.iter().try_for_each(Placed::save)?;
+        stats.unwrap_or(Ok(()))
+    }
+
+    /// Refuses what can be refused before a build.
+    fn check(&self) -> Result {
+        self.view.check(self.grid, self.block)?;
+        self.arguments.iter().try_for_each(Argument::check)?;
+        for dir in &self.printing.allow_dir {
+            fs::read_dir(dir).map_err(Error::cannot("allow", dir))?;
+        }
+        self.stats.as_deref().map_or(Ok(()), check_writable)
+    }
+
+    /// The GPU and the code for it.
+    fn open(&self) -> Result<(Gpu, CodeObject)> {
+        let wanted = self.build.gpu;
+        if build::is_source(&self.source) {
+            build::check_source(&self.source)?;
+            let gpu = self.device.open(wanted)?;
+            let target = wanted.unwrap_or(gpu.info().target.processor());
+            let artifact = self.build.build(&self.source, target)?;
+            return Ok((gpu, CodeObject::parse(artifact.bytes())?));
+        }
+        let code = CodeObject::read(&self.source)?;
+        if let Some(flag) = self.build.needing_source() {
+            let file = self.source.display();
+            return Err(Error::wrong(format!(
+                "{flag} applies to a build, and {file} is built already"
+            )));
+        }
+        if let Some(wanted) = wanted.filter(|wanted| !code.target().processor().runs_on(wanted)) {
+            code.for_device(&wanted)?;
+        }
+        let gpu = self.device.open(wanted.or(Some(code.target())))?;
+        let code = code.for_device(&gpu.info().target)?;
+        Ok((gpu, code))
+    }
+
+    fn options(&self) -> Options {
+        let flags = &self.printing;
+        let mut options = Options::default()
+            .kind(flags.printf_kind)
+            .sync(flags.sync)
+            .sink(self.view.sink());
+        options = flags.buffer.into_iter().fold(options, Options::buffer);
+        flags.allow_dir.iter().fold(options, Options::allow_dir)
+    }
+}

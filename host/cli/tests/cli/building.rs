@@ -1,0 +1,180 @@
+//! The builder, on crates and in surroundings that work against it.
+
+use std::fs;
+use std::thread;
+
+use wavelibc_build::Builder;
+use wavelibc_host::CodeObject;
+
+use crate::support::*;
+
+const HOSTILE_PROFILES: &str = "
+[profile.dev]
+opt-level = 0
+[profile.release]
+opt-level = 0
+lto = 'off'
+strip = true
+debug = true
+panic = 'unwind'
+codegen-units = 64
+incremental = true
+[profile.release.package.outside]
+opt-level = 0
+strip = true
+";
+
+const HOSTILE_CONFIG: &str = "
+[build]
+target = 'wasm32-unknown-unknown'
+rustflags = ['-Copt-level=0']
+rustc-wrapper = '/no/such/wrapper'
+[target.amdgcn-amd-amdhsa]
+rustflags = ['-Ctarget-cpu=gfx900']
+[term]
+color = 'always'
+verbose = true
+";
+
+#[test]
+fn a_hostile_crate_in_a_hostile_environment_runs() {
+    let dir = outside_crate(&kernel_printing("still right"), HOSTILE_PROFILES);
+    fs::create_dir(dir.path().join(".cargo")).unwrap();
+    fs::write(dir.path().join(".cargo/config.toml"), HOSTILE_CONFIG).unwrap();
+    let mut command = wavelibc("run . --backend emulator");
+    command.current_dir(&dir).envs([
+        ("RUSTFLAGS", "-Ctarget-cpu=native"),
+        ("CARGO_ENCODED_RUSTFLAGS", "-Cstrip=symbols"),
+        ("RUSTC_WORKSPACE_WRAPPER", "false"),
+        ("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0"),
+        ("CARGO_INCREMENTAL", "1"),
+        ("RUSTC_BOOTSTRAP", "-1"),
+    ]);
+    assert_eq!(command.prints(), "still right\n");
+}
+
+#[test]
+fn builds_at_once_get_their_own_code_and_stay_cached() {
+    let source = "#[cfg(feature = \"a\")] ".to_owned()
+        + &kernel_printing("a")
+        + "#[cfg(not(feature = \"a\"))] "
+        + &kernel_printing("plain");
+    let first = outside_crate(&source, "[features]\na = []");
+    let namesake = outside_crate(&kernel_printing("namesake"), "");
+    let builds = [
+        (Builder::new(&first), "gfx1100", "plain\n"),
+        (Builder::new(&first), "gfx942:xnack+", "plain\n"),
+        (Builder::new(&first).features(["a"]), "gfx1100", "a\n"),
+        (Builder::new(&namesake), "gfx1100", "namesake\n"),
+    ];
+    let build_all = || {
+        thread::scope(|scope| {
+            let threads = builds.each_ref().map(|(builder, gpu, _)| {
+                scope.spawn(move || builder.clone().gpu(gpu).build().unwrap())
+            });
+            threads.map(|thread| thread.join().unwrap())
+        })
+    };
+    let check = |artifacts: [wavelibc_build::Artifact; 4]| {
+        for (artifact, (_, gpu, format)) in artifacts.iter().zip(&builds) {
+            let code = CodeObject::read(artifact.path()).unwrap();
+            assert_eq!(
+                (code.target().to_string(), code.bytes()),
+                (gpu.to_string(), artifact.bytes())
+            );
+            let own = code
+                .sites()
+                .iter()
+                .filter(|site| site.file() == "src/lib.rs");
+            assert_eq!(
+                own.map(|site| site.format()).collect::<Vec<_>>(),
+                [format.as_bytes()]
+            );
+        }
+    };
+    check(build_all());
+
+    // Cargo looks only at the time of a source, so this breaks any build that is made again.
+    let path = first.path().join("src/lib.rs");
+    let modified = fs::metadata(&path).unwrap().modified().unwrap();
+    fs::write(&path, "not Rust").unwrap();
+    fs::File::open(&path)
+        .unwrap()
+        .set_modified(modified)
+        .unwrap();
+    check(build_all());
+}
+
+#[test]
+fn compiler_and_linker_errors_are_shown_as_they_are() {
+    let wrong = outside_crate("use wavelibc as _;\npub fn f() -> u32 { \"text\" }", "");
+    let finished = wavelibc("build . -o k.elf --gpu gfx1100")
+        .current_dir(&wrong)
+        .ends_with(2);
+    assert_holds(
+        &finished.stderr,
+        &["error[E0308]: mismatched types\n", "--> src/lib.rs:4:21"],
+    );
+    assert!(!wrong.path().join("k.elf").exists());
+
+    let source = "use wavelibc as _; unsafe extern \"C\" { safe fn absent(); }
+        #[unsafe(no_mangle)] pub extern \"gpu-kernel\" fn k() { absent() }";
+    let error = Builder::new(outside_crate(source, "").path())
+        .build()
+        .unwrap_err();
+    assert_holds(&error.to_string(), &["undefined symbol: absent"]);
+}
+
+#[test]
+fn build_flags_reach_the_kernel() {
+    let run = |flags: &str| {
+        wavelibc(&format!("run --backend emulator {flags}"))
+            .arg(repository("host/cli/tests/kernels"))
+            .prints()
+    };
+    assert_eq!(run("--kernel volume"), "quiet\n");
+    assert_eq!(
+        run("--kernel chosen_format --arg bool:true"),
+        "odd 11 ok\n10 0.5 text 0\n"
+    );
+    let other = "--features loud --debug-assertions --code-object-version 5";
+    assert_eq!(run(&format!("--kernel volume {other}")), "LOUD\n");
+    assert_eq!(
+        run(&format!("--kernel chosen_format --arg bool:false {other}")),
+        "even 11 ok\n11 0.5 text 1\n"
+    );
+    let older = kernels()
+        .features(["loud"])
+        .debug_assertions(true)
+        .code_object_version(5);
+    // EI_ABIVERSION is 3 for version 5.
+    assert_eq!(older.build().unwrap().bytes()[8], 3);
+}
+
+#[test]
+fn two_crates_keep_their_own_formats() {
+    let dir = outside_crate(
+        "#[unsafe(no_mangle)] pub extern \"gpu-kernel\" fn k() { wavelibc::printf!(\"first %d\\n\", 1); second::print() }",
+        "second.path = 'second'",
+    );
+    let manifest = fs::read_to_string(dir.path().join("Cargo.toml")).unwrap();
+    fs::create_dir_all(dir.path().join("second/src")).unwrap();
+    fs::write(
+        dir.path().join("second/Cargo.toml"),
+        manifest
+            .replace("outside", "second")
+            .replace("second.path = 'second'", ""),
+    )
+    .unwrap();
+    fs::write(
+        dir.path().join("second/src/lib.rs"),
+        "#![no_std]\npub fn print() { wavelibc::printf!(\"second %s\\n\", \"x\"); }",
+    )
+    .unwrap();
+    assert_eq!(
+        wavelibc("run Cargo.toml --backend emulator")
+            .current_dir(&dir)
+            .prints(),
+        "first 1\nsecond x\n"
+    );
+}

@@ -1,0 +1,132 @@
+//! The examples, and the projects that the manual tells people to make.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use crate::support::*;
+
+const HELLO: &str = "Hello from block 0, thread 0\nHello from block 0, thread 1\n";
+
+fn example(arguments: &str) -> Command {
+    let mut command = wavelibc(&format!("run --backend emulator --quiet {arguments}"));
+    command.current_dir(repository("examples"));
+    command
+}
+
+#[test]
+fn hello() {
+    assert_eq!(example("hello --block 2").prints(), HELLO);
+}
+
+#[test]
+fn the_prints_show_the_bug_in_the_reduction() {
+    let buggy = example("reduction --kernel sum_with_bug --block 6 --arg buf:4K").ends_with(0);
+    assert_eq!(
+        buggy.stdout,
+        "stride 3: slot 0 (1) += slot 3 (4)\n\
+         stride 3: slot 1 (2) += slot 4 (5)\n\
+         stride 3: slot 2 (3) += slot 5 (6)\n\
+         stride 1: slot 0 (5) += slot 1 (7)\n\
+         sum = 12\n"
+    );
+    assert_eq!(buggy.stderr, "wrong: expected 21\n");
+    let mended = example("reduction --kernel sum --block 1000 --arg buf:4K").ends_with(0);
+    assert_eq!(
+        (mended.stdout.lines().last(), &mended.stderr[..]),
+        (Some("sum = 500500"), "")
+    );
+}
+
+#[test]
+fn a_new_project_runs_at_once_even_inside_another_workspace() {
+    let dir = folder(&[("Cargo.toml", b"[workspace]")]);
+    wavelibc("new").arg("3 Größen").current_dir(&dir).prints();
+    assert_eq!(
+        wavelibc("run --backend emulator --block 2")
+            .arg("3 Größen")
+            .current_dir(&dir)
+            .prints(),
+        HELLO
+    );
+}
+
+/// The text of the manual's code block that starts with `first_line`.
+fn from_manual(first_line: &str) -> String {
+    let manual = fs::read_to_string(repository("docs/building.md")).unwrap();
+    let start = manual.find(&format!("\n{first_line}")).unwrap();
+    manual[start..].split_once("```").unwrap().0.to_owned()
+}
+
+#[test]
+fn cargo_alone_builds_as_the_manual_says() {
+    let dir = outside_crate(&kernel_printing("by cargo"), &from_manual("# Cargo.toml"));
+    fs::create_dir(dir.path().join(".cargo")).unwrap();
+    fs::write(
+        dir.path().join(".cargo/config.toml"),
+        from_manual("# .cargo/config.toml"),
+    )
+    .unwrap();
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cargo-alone");
+    let mut shell = Command::new("sh");
+    shell
+        .arg("-c")
+        .arg(from_manual("RUSTC_BOOTSTRAP=1 cargo"))
+        .current_dir(&dir);
+    shell
+        .env("CARGO_TARGET_DIR", &target)
+        .env_remove("RUSTFLAGS")
+        .prints();
+    let built = target.join("amdgcn-amd-amdhsa/release/outside.elf");
+    assert_eq!(
+        wavelibc("run --backend emulator").arg(built).prints(),
+        "by cargo\n"
+    );
+}
+
+#[test]
+fn an_embedded_kernel_is_tested_and_rebuilt_by_cargo() {
+    let dir = folder(&[]);
+    let copy = |file: &str, from: &str, to: &str| {
+        let text = fs::read_to_string(repository("examples/embedded").join(file)).unwrap();
+        let text = text
+            .replace("\"../../../", "\"../../")
+            .replace("\"../../", &format!("\"{}", repository("").display()));
+        let path = dir.path().join(file);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text.replace(from, to)).unwrap();
+    };
+    for file in [
+        "Cargo.toml",
+        "Cargo.lock",
+        "build.rs",
+        "src/main.rs",
+        "kernels/Cargo.toml",
+        "kernels/Cargo.lock",
+        "kernels/src/lib.rs",
+    ] {
+        copy(file, "", "");
+    }
+    let cargo_test = |status| {
+        let mut cargo = Command::new(env!("CARGO"));
+        // With the workspace's own folder and settings, most dependencies are built already.
+        cargo.env(
+            "CARGO_TARGET_DIR",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap(),
+        );
+        cargo
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
+            .arg("test")
+            .current_dir(&dir)
+            .ends_with(status)
+    };
+    assert_holds(&cargo_test(0).stdout, &["1 passed"]);
+    assert!(!cargo_test(0).stderr.contains("Compiling"));
+    copy("kernels/src/lib.rs", "is negative", "is below zero");
+    assert_holds(&cargo_test(101).stdout, &["is below zero"]);
+    copy("kernels/src/lib.rs", "{value}", "{missing}");
+    assert_holds(
+        &cargo_test(101).stderr,
+        &["cannot find value `missing`", "--> src/lib.rs:"],
+    );
+}

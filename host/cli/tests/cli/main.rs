@@ -1,0 +1,12 @@
+//! The command, and the builder and code object reader behind it, tested as users meet them.
+
+mod bad_input;
+mod building;
+mod c_kernels;
+mod code_objects;
+mod endings;
+mod examples;
+mod running;
+mod support;
+mod target_ids;
+mod views;

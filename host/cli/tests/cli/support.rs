@@ -1,0 +1,164 @@
+//! Runs the command, and builds what several tests share.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::LazyLock;
+use std::{env, fs};
+
+use tempfile::TempDir;
+use wavelibc_build::{Artifact, Builder};
+
+/// The test kernels, for gfx1100.
+pub static KERNELS: LazyLock<Artifact> = LazyLock::new(|| kernels().build().unwrap());
+
+pub fn kernels() -> Builder {
+    Builder::new(repository("host/cli/tests/kernels"))
+}
+
+pub fn repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .ancestors()
+        .nth(2)
+        .unwrap()
+        .join(path)
+}
+
+/// The command, with arguments split at spaces.
+pub fn wavelibc(arguments: &str) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_wavelibc"));
+    command.args(arguments.split_whitespace());
+    command
+}
+
+/// `wavelibc run` of one of the test kernels, whose name comes first.
+pub fn run(kernel_and_flags: &str) -> Command {
+    let mut command = wavelibc(&format!(
+        "run --backend emulator --kernel {kernel_and_flags}"
+    ));
+    command.arg(KERNELS.path());
+    command
+}
+
+#[derive(Debug)]
+pub struct Finished {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Finished {
+    fn from(output: Output) -> Finished {
+        let text = |bytes: Vec<u8>| String::from_utf8_lossy(&bytes).into_owned();
+        Finished {
+            status: output.status.code(),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
+pub trait Expect {
+    fn ends_with(&mut self, status: i32) -> Finished;
+
+    /// Standard output, of a run that must succeed.
+    #[track_caller]
+    fn prints(&mut self) -> String {
+        self.ends_with(0).stdout
+    }
+
+    /// Status 2, no output, and one line that holds all of `words`.
+    #[track_caller]
+    fn is_refused(&mut self, words: &[&str]) {
+        let finished = self.ends_with(2);
+        assert_eq!(
+            (finished.stdout.len(), finished.stderr.lines().count()),
+            (0, 1),
+            "{finished:?}"
+        );
+        assert_holds(&finished.stderr, words);
+    }
+}
+
+impl Expect for Command {
+    #[track_caller]
+    fn ends_with(&mut self, status: i32) -> Finished {
+        let finished = Finished::from(self.output().unwrap());
+        assert_eq!(
+            finished.status,
+            Some(status),
+            "{self:?}\n{}\n{:.2000}",
+            finished.stderr,
+            finished.stdout
+        );
+        finished
+    }
+}
+
+#[track_caller]
+pub fn assert_holds(text: &str, words: &[&str]) {
+    for word in words {
+        assert!(text.contains(word), "{word:?} is not in: {text}");
+    }
+}
+
+/// A folder outside the repository, with these files in it.
+pub fn folder(files: &[(&str, &[u8])]) -> TempDir {
+    let dir = tempfile::Builder::new()
+        .prefix("wavelibc test ")
+        .tempdir()
+        .unwrap();
+    for (name, contents) in files {
+        let path = dir.path().join(name);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, contents).unwrap();
+    }
+    dir
+}
+
+/// A kernel crate outside the repository, with `more` after its one dependency.
+pub fn outside_crate(source: &str, more: &str) -> TempDir {
+    let manifest = format!(
+        "[package]\nname = 'outside'\nversion = '0.1.0'\nedition = '2024'\n\
+         [dependencies]\nwavelibc.path = {:?}\n{more}",
+        repository("device")
+    );
+    let source = format!("#![no_std]\n#![feature(abi_gpu_kernel)]\n{source}\n");
+    // The same versions as the other kernel crates have, so that their builds are shared.
+    let lock = fs::read(repository("examples/hello/Cargo.lock")).unwrap();
+    folder(&[
+        ("Cargo.toml", manifest.as_bytes()),
+        ("src/lib.rs", source.as_bytes()),
+        ("Cargo.lock", &lock),
+    ])
+}
+
+pub fn kernel_printing(text: &str) -> String {
+    format!(
+        "#[unsafe(no_mangle)] pub extern \"gpu-kernel\" fn k() {{ wavelibc::printf!(\"{text}\\n\"); }}"
+    )
+}
+
+/// Whether these programs are installed. In CI they must be.
+pub fn has_tools(test: &str, tools: &[&str]) -> bool {
+    let Some(missing) = tools
+        .iter()
+        .find(|tool| Command::new(tool).arg("--version").output().is_err())
+    else {
+        return true;
+    };
+    assert!(
+        env::var("CI").as_deref() != Ok("true"),
+        "{missing} is not installed"
+    );
+    // Not `eprintln!`, which the test harness hides.
+    let line = format!("SKIPPED {test}: {missing} is not installed\n");
+    std::io::stderr().write_all(line.as_bytes()).unwrap();
+    false
+}
+
+/// The line of a file of the repository that holds `text`.
+pub fn line_of(file: &str, text: &str) -> usize {
+    let source = fs::read_to_string(repository(file)).unwrap();
+    source.lines().position(|line| line.contains(text)).unwrap() + 1
+}
