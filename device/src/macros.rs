@@ -194,7 +194,7 @@ macro_rules! __site {
 macro_rules! __intern {
     ($descriptor:ident) => {{
         // An attribute cannot name `wavelibc_wire::site::SECTION`.
-        #[unsafe(link_section = ".wavelibc.sites")]
+        #[unsafe(link_section = ".AMDGPU.comment.wavelibc")]
         #[used]
         static BYTES: [u8; $descriptor.encoded_len()] = $descriptor.encode();
         const SITE: $crate::__private::Site = $descriptor.id();

@@ -1,7 +1,10 @@
 //! Descriptors: what a macro call leaves in the code object, so that only an id has to travel.
 
 /// The ELF section that holds the descriptors, one after another.
-pub const SECTION: &str = ".wavelibc.sites";
+///
+/// LLVM marks a section with this prefix as not loaded, and the linker collects only loaded ones.
+/// `#[used]` alone does not keep a static in an amdgcn link.
+pub const SECTION: &str = ".AMDGPU.comment.wavelibc";
 
 /// The first bytes of a descriptor. In PTX, which has no sections, they mark the arrays to read.
 pub const MAGIC: [u8; 8] = *b"\x7fWLCsite";
