@@ -43,6 +43,9 @@ pub enum FaultKind {
     /// A wave executed `s_trap` with this id. `llvm.trap` is 2.
     #[error("trap {0}")]
     Trap(u32),
+    /// A wave executed `s_sethalt`, and nothing would ever resume it.
+    #[error("the wave halted itself")]
+    Halted,
     /// An access to unmapped memory, or a store to a code object's read-only part.
     #[error("memory fault: {} address {address:#x}", if *.write { "store to" } else { "load from" })]
     Memory {

@@ -12,11 +12,11 @@ pub(crate) const GARBAGE: u8 = 0xcd;
 pub(crate) const SHARED_APERTURE: u64 = 1 << 48;
 pub(crate) const PRIVATE_APERTURE: u64 = 2 << 48;
 
-/// Addresses that the emulator picks lie above every user-space pointer, so they never meet a
-/// caller's mapping, and a host pointer passed to a kernel by mistake faults.
-const FIRST_OWN_ADDRESS: u64 = 0x8000_0000_0000;
+/// The addresses that the emulator picks lie far below a process's heap and mappings, so a host
+/// pointer passed to a kernel by mistake faults. gfx12 code extends the sign of bit 47.
+const OWN_ADDRESSES: Range<u64> = 0x1000_0000_0000..0x5000_0000_0000;
 /// Unmapped bytes after each allocation, so that an overrun faults.
-const GUARD: u64 = 1 << 21;
+const GUARD: u64 = 1 << 20;
 const PAGE: usize = 4096;
 const MAX_ALLOCATION: u64 = 16 << 30;
 
@@ -120,14 +120,25 @@ impl AddressSpace {
     pub fn new() -> Self {
         Self {
             regions: Vec::new(),
-            next: FIRST_OWN_ADDRESS,
+            next: OWN_ADDRESSES.start,
         }
     }
 
-    /// Picks an address for `len` bytes. It is never picked again, so a use after free faults.
+    /// Picks an address for `len` bytes. It is not picked again for millions of calls, so a use
+    /// after free faults.
     pub fn reserve(&mut self, len: u64) -> u64 {
-        let start = self.next;
-        self.next += len.min(SHARED_APERTURE).next_multiple_of(GUARD) + GUARD;
+        let span = len.min(SHARED_APERTURE).next_multiple_of(GUARD) + GUARD;
+        let mut start = Some(self.next)
+            .filter(|next| OWN_ADDRESSES.contains(next))
+            .unwrap_or(OWN_ADDRESSES.start);
+        let first = self.regions.partition_point(|r| r.start + r.len <= start);
+        for taken in &self.regions[first..] {
+            if taken.start >= start + span {
+                break;
+            }
+            start = (taken.start + taken.len).next_multiple_of(GUARD) + GUARD;
+        }
+        self.next = start + span;
         start
     }
 

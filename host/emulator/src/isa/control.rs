@@ -64,6 +64,9 @@ enum Action {
     },
     Yield(Event),
     Trap(u32),
+    Halt,
+    /// There is one queue, with doorbell 0.
+    ReadDoorbell(u8),
     WaitForStores,
     WriteBack {
         to_host: bool,
@@ -101,6 +104,7 @@ pub(super) fn without_registers(text: &str, word: u32, dialect: Dialect) -> Opti
         "s_sleep" => Action::Yield(Event::Sleep(immediate as u8 & 0x7f)),
         "s_trap" if immediate != DEBUG_TRAP => Action::Trap(immediate),
         "s_sendmsg" if rest == "sendmsg(MSG_INTERRUPT)" => Action::Yield(Event::Interrupt),
+        "s_sethalt" if immediate & 1 != 0 => Action::Halt,
         "s_barrier" => barrier(true, true),
         "s_barrier_signal" if rest == "-1" => barrier(true, false),
         "s_barrier_wait" if immediate == 0xffff => barrier(false, true),
@@ -167,6 +171,7 @@ pub(super) fn with_registers(
     word: u32,
     dialect: Dialect,
 ) -> Result<Option<Control>, Refusal> {
+    const GET_DOORBELL: u32 = 0x80;
     const GET_REALTIME: u32 = 0x83;
     let hardware_register = word & 63;
     let (shift, width) = (word >> 6 & 31, (word >> 11 & 31) + 1);
@@ -207,6 +212,11 @@ pub(super) fn with_registers(
                 target,
                 wide: name.ends_with("64"),
             }
+        }
+        "s_sendmsg_rtn_b32" if word & 0xff == GET_DOORBELL => {
+            let target = target(syntax)?;
+            syntax.skip_operand();
+            Action::ReadDoorbell(target)
         }
         "s_getreg_b32" => {
             let target = target(syntax)?;
@@ -281,6 +291,8 @@ impl Control {
             }
             Action::Yield(event) => return Ok(Flow::Yield(event)),
             Action::Trap(id) => return Err(Box::new(FaultKind::Trap(id))),
+            Action::Halt => return Err(Box::new(FaultKind::Halted)),
+            Action::ReadDoorbell(target) => wave.set_scalar(target, 0, false),
             Action::WaitForStores => {
                 if bus.must_wait_for_stores(&mut wave.writer) {
                     return Ok(Flow::Yield(Event::WaitForStores));
