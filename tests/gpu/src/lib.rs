@@ -1,1 +1,60 @@
-//! Kernels beside their expected output, run on every back end.
+//! The harness that runs one suite of kernels on every back end.
+//!
+//! | Variable | Meaning | Default |
+//! |---|---|---|
+//! | `WAVELIBC_TEST_BACKEND` | `emulator`, `hsa`, `hip` or `cuda`; it never falls back | `emulator` |
+//! | `WAVELIBC_TEST_GPU` | the target to build for | the GPU's own, or gfx1100 |
+//! | `WAVELIBC_TEST_RUNS` | how often the tests that repeat do so | a few times |
+//! | `WAVELIBC_TEST_PREBUILT` | a folder from [`export`], for a machine without Rust | none |
+
+mod checks;
+mod doomed;
+mod kernels;
+mod run;
+
+use std::env;
+
+use wavelibc_host::{BackendKind, EmulatorSettings, Gpu};
+use wavelibc_wire::target::TargetId;
+
+pub use checks::{assert_ordered, long_strings};
+pub use doomed::{Remains, doomed};
+pub use kernels::{Variant, build, build_for, expected_outputs, export};
+pub use run::{Finished, assert_same_lines, load, run, run_on};
+
+fn variable<T: std::str::FromStr<Err: std::fmt::Display>>(name: &str) -> Option<T> {
+    let value = env::var(name).ok()?;
+    Some(value.parse().unwrap_or_else(|error| panic!("{name}={value}: {error}")))
+}
+
+/// The back end under test.
+pub fn backend() -> BackendKind {
+    variable("WAVELIBC_TEST_BACKEND").unwrap_or(BackendKind::Emulator)
+}
+
+/// The target that kernels are built for.
+pub fn target() -> TargetId {
+    variable("WAVELIBC_TEST_GPU").unwrap_or_else(|| gpu().info().target.processor())
+}
+
+/// How often to repeat a test that is repeated `default` times in CI.
+pub fn runs(default: u64) -> u64 {
+    variable("WAVELIBC_TEST_RUNS").unwrap_or(default)
+}
+
+/// The GPU under test. An emulated one has weak memory and no PCIe atomics.
+pub fn gpu() -> Gpu {
+    gpu_with(|_| {})
+}
+
+/// As [`gpu`], with changes to the emulator's settings. Other back ends ignore them.
+pub fn gpu_with(change: impl FnOnce(&mut EmulatorSettings)) -> Gpu {
+    let mut settings = EmulatorSettings::default();
+    settings.weak_memory = true;
+    change(&mut settings);
+    let mut builder = Gpu::builder().backend(backend()).emulator(settings);
+    if let Some(target) = variable("WAVELIBC_TEST_GPU") {
+        builder = builder.target(target);
+    }
+    builder.open().unwrap_or_else(|error| panic!("{error}"))
+}

@@ -1,0 +1,81 @@
+//! Building the kernel crates, once per process.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+use std::{env, fs, io};
+
+use wavelibc_build::Builder;
+use wavelibc_host::CodeObject;
+use wavelibc_wire::target::TargetId;
+
+/// One build of a kernel crate under `tests/gpu`.
+#[derive(Clone, Copy, Debug)]
+pub struct Variant {
+    /// The crate's folder.
+    pub folder: &'static str,
+    /// Its cargo features.
+    pub features: &'static [&'static str],
+}
+
+impl Variant {
+    /// The suite's kernels.
+    pub const DEFAULT: Self = Self { folder: "kernels", features: &[] };
+    /// The same with the features that cost code.
+    pub const EXTRAS: Self =
+        Self { folder: "kernels", features: &["wavelibc/buffered-printf", "wavelibc/panic-message"] };
+    /// Every variant that the suite runs.
+    pub const ALL: &[Self] = &[Self::DEFAULT, Self::EXTRAS];
+
+    fn file_name(self, gpu: TargetId) -> String {
+        let features: String = self.features.iter().map(|name| format!("+{}", name.replace('/', "-"))).collect();
+        format!("{}{features}.{gpu}", self.folder)
+    }
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+fn prebuilt() -> Option<PathBuf> {
+    env::var_os("WAVELIBC_TEST_PREBUILT").map(PathBuf::from)
+}
+
+/// The variant for the GPU under test.
+pub fn build(variant: Variant) -> CodeObject {
+    build_for(variant, crate::target())
+}
+
+/// The variant for `gpu`.
+pub fn build_for(variant: Variant, gpu: TargetId) -> CodeObject {
+    static BUILT: Mutex<BTreeMap<String, CodeObject>> = Mutex::new(BTreeMap::new());
+    let name = variant.file_name(gpu);
+    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
+    let make = |name: &String| match prebuilt() {
+        Some(folder) => CodeObject::read(folder.join(name)).unwrap(),
+        None => {
+            let builder = Builder::new(root().join(variant.folder)).gpu(gpu).features(variant.features);
+            CodeObject::parse(builder.build().unwrap().bytes()).unwrap()
+        }
+    };
+    built.entry(name).or_insert_with_key(make).clone()
+}
+
+/// The `NAME.stdout` files beside the kernels: each kernel's name with its expected output.
+pub fn expected_outputs() -> Vec<(String, Vec<u8>)> {
+    let folder = prebuilt().unwrap_or_else(|| root().join("kernels/src"));
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths
+        .filter(|path| path.extension().is_some_and(|extension| extension == "stdout"))
+        .map(|path| (path.file_stem().unwrap().to_str().unwrap().into(), fs::read(&path).unwrap()))
+        .collect()
+}
+
+/// Writes all that the suite needs to run on `gpu` into `folder`.
+pub fn export(gpu: TargetId, folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder)?;
+    for &variant in Variant::ALL {
+        fs::write(folder.join(variant.file_name(gpu)), build_for(variant, gpu).bytes())?;
+    }
+    expected_outputs().into_iter().try_for_each(|(name, text)| fs::write(folder.join(name + ".stdout"), text))
+}

@@ -1,0 +1,8 @@
+//! The suite that runs on every back end. The harness's documentation says how to choose one.
+
+mod crashes;
+mod files;
+mod hostile;
+mod kinds;
+mod text;
+mod transport;
