@@ -57,7 +57,11 @@ unsafe impl Sync for Memory {}
 
 impl Memory {
     fn new(address: u64, host: *mut u8, free: impl FnOnce() + Send + Sync + 'static) -> Self {
-        Self { address, host, free: Some(Box::new(free)) }
+        Self {
+            address,
+            host,
+            free: Some(Box::new(free)),
+        }
     }
 }
 
@@ -90,7 +94,9 @@ impl Dispatch<'_> {
         if self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return Some(Failure::Cancelled);
         }
-        self.timeout.filter(|&limit| start.elapsed() >= limit).map(Failure::Timeout)
+        self.timeout
+            .filter(|&limit| start.elapsed() >= limit)
+            .map(Failure::Timeout)
     }
 
     fn work_items(&self) -> [u32; 3] {
@@ -98,7 +104,11 @@ impl Dispatch<'_> {
     }
 
     fn dimensions(&self) -> u16 {
-        self.work_items().iter().rposition(|&count| count > 1).unwrap_or(0) as u16 + 1
+        self.work_items()
+            .iter()
+            .rposition(|&count| count > 1)
+            .unwrap_or(0) as u16
+            + 1
     }
 }
 
@@ -113,7 +123,12 @@ pub(crate) struct Run {
 
 impl Run {
     fn ended(start: Instant, failure: Option<Failure>) -> Self {
-        Self { failure, still_running: false, elapsed: start.elapsed(), emulator: None }
+        Self {
+            failure,
+            still_running: false,
+            elapsed: start.elapsed(),
+            emulator: None,
+        }
     }
 }
 
@@ -143,22 +158,31 @@ impl From<Error> for Unavailable {
 
 /// The text before the first NUL.
 fn text_in(bytes: &[u8]) -> String {
-    let end = bytes.iter().position(|&byte| byte == 0).unwrap_or(bytes.len());
+    let end = bytes
+        .iter()
+        .position(|&byte| byte == 0)
+        .unwrap_or(bytes.len());
     String::from_utf8_lossy(&bytes[..end]).trim().to_owned()
 }
 
 fn c_name(name: &str) -> Result<std::ffi::CString, Error> {
-    std::ffi::CString::new(name).map_err(|_| Error::Invalid(format!("the name {name:?} contains a NUL")))
+    std::ffi::CString::new(name)
+        .map_err(|_| Error::Invalid(format!("the name {name:?} contains a NUL")))
 }
 
 /// Names the likely cause when ROCm turns down a code object that our own checks let through.
 fn refusal(code: &CodeObject, device: &DeviceInfo, runtime: &str, complaint: &str) -> Error {
     let hint = if code.target().is_generic() {
-        format!("; it may predate generic targets, so build with --gpu {}", device.target)
+        format!(
+            "; it may predate generic targets, so build with --gpu {}",
+            device.target
+        )
     } else if code.version() >= Some(6) {
         "; it may predate code object version 6, so build with --code-object-version 5".into()
     } else {
         String::new()
     };
-    Error::CodeObject(format!("{runtime} refuses the code object ({complaint}){hint}"))
+    Error::CodeObject(format!(
+        "{runtime} refuses the code object ({complaint}){hint}"
+    ))
 }

@@ -29,8 +29,12 @@ pub struct HostBuffer {
 
 /// At least 1, since no runtime allocates nothing.
 fn allocation_size<T>(len: usize) -> Result<usize, Error> {
-    let bytes = len.checked_mul(size_of::<T>()).filter(|&bytes| bytes <= isize::MAX as usize / 2);
-    bytes.map(|bytes| bytes.max(1)).ok_or_else(|| Error::Invalid(format!("a buffer of {len} elements is too large")))
+    let bytes = len
+        .checked_mul(size_of::<T>())
+        .filter(|&bytes| bytes <= isize::MAX as usize / 2);
+    bytes
+        .map(|bytes| bytes.max(1))
+        .ok_or_else(|| Error::Invalid(format!("a buffer of {len} elements is too large")))
 }
 
 impl Gpu {
@@ -41,7 +45,10 @@ impl Gpu {
         let bytes = len * size_of::<T>();
         let zeros = vec![0; bytes.min(PIECE)];
         for offset in (0..bytes).step_by(PIECE) {
-            self.device.write(buffer.address() + offset as u64, &zeros[..PIECE.min(bytes - offset)])?;
+            self.device.write(
+                buffer.address() + offset as u64,
+                &zeros[..PIECE.min(bytes - offset)],
+            )?;
         }
         Ok(buffer)
     }
@@ -55,17 +62,27 @@ impl Gpu {
 
     fn uninitialised<T>(&self, len: usize) -> Result<Buffer<T>, Error> {
         let memory = self.device.allocate(allocation_size::<T>(len)?)?;
-        Ok(Buffer { gpu: self.clone(), memory, len, element: PhantomData })
+        Ok(Buffer {
+            gpu: self.clone(),
+            memory,
+            len,
+            element: PhantomData,
+        })
     }
 
     /// `len` words of coherent host memory, all zero.
     pub fn host_buffer(&self, len: usize) -> Result<HostBuffer, Error> {
         let bytes = allocation_size::<u32>(len)?;
         let memory = self.device.allocate_host(bytes, true)?;
-        let memory = memory.ok_or_else(|| Error::Runtime("this GPU has no coherent host memory".into()))?;
+        let memory =
+            memory.ok_or_else(|| Error::Runtime("this GPU has no coherent host memory".into()))?;
         // SAFETY: the allocation has that length, and nothing else knows it yet.
         unsafe { memory.host.write_bytes(0, bytes) };
-        Ok(HostBuffer { gpu: self.clone(), memory, len })
+        Ok(HostBuffer {
+            gpu: self.clone(),
+            memory,
+            len,
+        })
     }
 }
 
@@ -91,7 +108,9 @@ impl<T: Pod> Buffer<T> {
     pub fn to_vec(&self) -> Result<Vec<T>, Error> {
         let mut values = vec![T::zeroed(); self.len];
         if size_of_val(&values[..]) > 0 {
-            self.gpu.device.read(self.address(), bytemuck::cast_slice_mut(&mut values))?;
+            self.gpu
+                .device
+                .read(self.address(), bytemuck::cast_slice_mut(&mut values))?;
         }
         Ok(values)
     }
@@ -99,11 +118,18 @@ impl<T: Pod> Buffer<T> {
     /// Overwrites its first elements.
     pub fn write(&self, values: &[T]) -> Result<(), Error> {
         if values.len() > self.len {
-            return Err(Error::Invalid(format!("{} elements do not fit a buffer of {}", values.len(), self.len)));
+            return Err(Error::Invalid(format!(
+                "{} elements do not fit a buffer of {}",
+                values.len(),
+                self.len
+            )));
         }
         match size_of_val(values) {
             0 => Ok(()),
-            _ => self.gpu.device.write(self.address(), bytemuck::cast_slice(values)),
+            _ => self
+                .gpu
+                .device
+                .write(self.address(), bytemuck::cast_slice(values)),
         }
     }
 }

@@ -56,7 +56,10 @@ impl Error {
     /// output failed, or what the kernel passed to `exit`.
     pub fn exit_status(&self) -> i32 {
         match self {
-            Self::Kernel { failure: Failure::Exit(status), .. } => *status,
+            Self::Kernel {
+                failure: Failure::Exit(status),
+                ..
+            } => *status,
             Self::Kernel { .. } | Self::Runtime(_) | Self::Output(_) => 1,
             _ => 2,
         }

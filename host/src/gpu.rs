@@ -47,10 +47,24 @@ pub struct GpuBuilder {
 
 /// The GPUs of every back end, or why it has none.
 pub fn devices() -> Vec<(BackendKind, Result<Vec<DeviceInfo>, Error>)> {
-    let emulator = || Ok(vec![Gpu::builder().backend(BackendKind::Emulator).open()?.info().clone()]);
+    let emulator = || {
+        Ok(vec![
+            Gpu::builder()
+                .backend(BackendKind::Emulator)
+                .open()?
+                .info()
+                .clone(),
+        ])
+    };
     vec![
-        (BackendKind::Hsa, hsa::devices().map(|all| all.iter().map(|gpu| gpu.info().clone()).collect())),
-        (BackendKind::Hip, hip::contexts().map(|all| all.iter().map(|gpu| gpu.info.clone()).collect())),
+        (
+            BackendKind::Hsa,
+            hsa::devices().map(|all| all.iter().map(|gpu| gpu.info().clone()).collect()),
+        ),
+        (
+            BackendKind::Hip,
+            hip::contexts().map(|all| all.iter().map(|gpu| gpu.info.clone()).collect()),
+        ),
         (BackendKind::Cuda, cuda::list()),
         (BackendKind::Emulator, emulator()),
     ]
@@ -109,7 +123,10 @@ impl GpuBuilder {
     /// What the kernels are built for. The emulator presents this target, and `Auto` considers
     /// only its vendor's GPUs.
     pub fn target(self, target: TargetId) -> Self {
-        Self { target: Some(target), ..self }
+        Self {
+            target: Some(target),
+            ..self
+        }
     }
 
     /// How the emulator behaves, should it be the one opened.
@@ -130,12 +147,18 @@ impl GpuBuilder {
             BackendKind::Cuda => Arc::new(cuda::open(self.choose(backend, cuda::list()?)?.index)?),
             BackendKind::Emulator => self.choose(backend, vec![self.emulate()?])?,
         };
-        Ok(Gpu { device, fallback_reason: None })
+        Ok(Gpu {
+            device,
+            fallback_reason: None,
+        })
     }
 
     fn open_best(&self) -> Result<Gpu, Error> {
         let (mut absent, mut unusable) = (Vec::new(), None);
-        for (vendor, backend) in [(Vendor::Amd, BackendKind::Hsa), (Vendor::Nvidia, BackendKind::Cuda)] {
+        for (vendor, backend) in [
+            (Vendor::Amd, BackendKind::Hsa),
+            (Vendor::Nvidia, BackendKind::Cuda),
+        ] {
             if self.target.is_some_and(|target| target.vendor() != vendor) {
                 continue;
             }
@@ -150,18 +173,25 @@ impl GpuBuilder {
             return Err(error);
         }
         let why = absent.join("; ");
-        if cfg!(not(feature = "emulator")) || self.target.is_some_and(|target| target.vendor() != Vendor::Amd) {
+        if cfg!(not(feature = "emulator"))
+            || self
+                .target
+                .is_some_and(|target| target.vendor() != Vendor::Amd)
+        {
             return Err(Error::NoGpu(why));
         }
         let mut gpu = self.open_in(BackendKind::Emulator)?;
-        gpu.fallback_reason = Some(format!("no GPU found, so an emulated {} is used", gpu.info().target).into());
+        gpu.fallback_reason =
+            Some(format!("no GPU found, so an emulated {} is used", gpu.info().target).into());
         Ok(gpu)
     }
 
     fn choose<T>(&self, backend: BackendKind, gpus: Vec<T>) -> Result<T, Error> {
         let (wanted, count) = (self.device, gpus.len());
         gpus.into_iter().nth(wanted).ok_or_else(|| {
-            Error::Invalid(format!("there is no device {wanted}: the {backend} back end has {count}, counted from 0"))
+            Error::Invalid(format!(
+                "there is no device {wanted}: the {backend} back end has {count}, counted from 0"
+            ))
         })
     }
 
@@ -173,6 +203,8 @@ impl GpuBuilder {
     #[cfg(not(feature = "emulator"))]
     fn emulate(&self) -> Result<Arc<dyn Device>, Error> {
         let _ = &self.emulator;
-        Err(Error::NoRuntime("wavelibc-host was built without its `emulator` feature".into()))
+        Err(Error::NoRuntime(
+            "wavelibc-host was built without its `emulator` feature".into(),
+        ))
     }
 }

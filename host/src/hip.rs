@@ -2,8 +2,8 @@
 
 use std::ffi::c_void;
 
-pub use crate::module::Attachment;
 use crate::code_object::CodeObject;
+pub use crate::module::Attachment;
 use crate::server::Options;
 use crate::{Error, backend};
 
@@ -14,7 +14,11 @@ use crate::{Error, backend};
 /// - `module` was loaded from the bytes of `code`, on the calling thread's current device.
 /// - It is still loaded whenever [`Attachment::drain`] or [`Attachment::detach`] is called.
 /// - None of its kernels runs during this call, and none is launched during those two.
-pub unsafe fn attach(module: *mut c_void, code: &CodeObject, options: Options) -> Result<Attachment, Error> {
+pub unsafe fn attach(
+    module: *mut c_void,
+    code: &CodeObject,
+    options: Options,
+) -> Result<Attachment, Error> {
     // SAFETY: the caller's promise.
     unsafe { Attachment::new(backend::hip::current()?, module, code, options) }
 }

@@ -13,13 +13,15 @@ pub use self::arg::Arg;
 pub use self::outcome::{EmulatorStats, Failure, Outcome};
 use crate::backend::Dispatch;
 use crate::code_object::{CodeObject, Kernel};
-use crate::{Error, Gpu};
+use crate::{BackendKind, Error, Gpu};
 
 const MAX_BLOCK: u32 = 1024;
 /// What LLVM's own loader gives a kernel that cannot say how much it needs.
 const DEFAULT_DYNAMIC_STACK: u32 = 16 << 10;
 /// ROCr's limit for a wave, shared among 64 lanes.
 const MAX_STACK: u32 = (128 << 10) - 16;
+/// HIP accepts a higher limit, and then silently gives this much.
+const MAX_DYNAMIC_STACK_ON_HIP: u32 = 16 << 10;
 
 /// A size in three dimensions. Those that are left out are 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,17 +92,26 @@ impl<'a> Launch<'a> {
 
     /// One thread of the kernel with this name.
     pub fn kernel(name: impl Into<String>) -> Self {
-        Self { kernel: Some(name.into()), ..Self::new() }
+        Self {
+            kernel: Some(name.into()),
+            ..Self::new()
+        }
     }
 
     /// The number of workgroups.
     pub fn grid(self, workgroups: impl Into<Dim3>) -> Self {
-        Self { grid: workgroups.into(), ..self }
+        Self {
+            grid: workgroups.into(),
+            ..self
+        }
     }
 
     /// The number of threads in a workgroup.
     pub fn block(self, threads: impl Into<Dim3>) -> Self {
-        Self { block: threads.into(), ..self }
+        Self {
+            block: threads.into(),
+            ..self
+        }
     }
 
     /// The next argument. A slice parameter is two: the buffer, then its length as a `usize`.
@@ -110,37 +121,58 @@ impl<'a> Launch<'a> {
     }
 
     /// Stack bytes for each thread of a kernel that recurses or calls through pointers. The default
-    /// is 16 KiB more than its known frames. Other kernels get exactly what they need.
+    /// is 16 KiB more than its known frames; HIP allows 16 KiB in all. Other kernels get exactly
+    /// what they need.
     pub fn stack(self, bytes: u32) -> Self {
-        Self { stack: Some(bytes), ..self }
+        Self {
+            stack: Some(bytes),
+            ..self
+        }
     }
 
     /// LDS (shared memory) bytes for each workgroup, beyond the kernel's own.
     pub fn dynamic_lds(self, bytes: u32) -> Self {
-        Self { dynamic_lds: bytes, ..self }
+        Self {
+            dynamic_lds: bytes,
+            ..self
+        }
     }
 
     /// Fails the launch with [`Failure::Timeout`] if the kernel runs longer.
     pub fn timeout(self, limit: Duration) -> Self {
-        Self { timeout: Some(limit), ..self }
+        Self {
+            timeout: Some(limit),
+            ..self
+        }
     }
 
     /// Fails the launch with [`Failure::Cancelled`] once the flag is set, as a signal handler may.
     pub fn cancel(self, flag: &'a AtomicBool) -> Self {
-        Self { cancel: Some(flag), ..self }
+        Self {
+            cancel: Some(flag),
+            ..self
+        }
     }
 
-    pub(crate) fn check<'b>(&'b self, code: &'b CodeObject, gpu: &Gpu) -> Result<Dispatch<'b>, Error> {
+    pub(crate) fn check<'b>(
+        &'b self,
+        code: &'b CodeObject,
+        gpu: &Gpu,
+    ) -> Result<Dispatch<'b>, Error> {
         let kernel = code.kernel(self.kernel.as_deref())?;
         let vendor = gpu.info().target.vendor();
-        self.check_block(kernel).and_then(|()| self.check_grid(vendor)).map_err(Error::Invalid)?;
+        self.check_block(kernel)
+            .and_then(|()| self.check_grid(vendor))
+            .map_err(Error::Invalid)?;
         self.check_lds(kernel, gpu).map_err(Error::Invalid)?;
         Ok(Dispatch {
             kernel,
             grid: self.grid.0,
             block: self.block.0,
             arguments: arg::pack(&self.args, kernel, gpu)?,
-            stack: self.stack_size(kernel, vendor).map_err(Error::Invalid)?,
+            stack: self
+                .stack_size(kernel, gpu.info().backend)
+                .map_err(Error::Invalid)?,
             dynamic_lds: self.dynamic_lds,
             timeout: self.timeout,
             cancel: self.cancel,
@@ -152,12 +184,12 @@ impl<'a> Launch<'a> {
         let limit = kernel.max_block.min(MAX_BLOCK);
         let threads: u128 = block.0.map(u128::from).iter().product();
         match kernel.required_block.map(Dim3) {
-            Some(required) if required != block => {
-                Err(format!("kernel {name} was compiled for a block of {required} threads, not {block}"))
-            }
-            _ if threads == 0 || threads > limit.into() => {
-                Err(format!("a block of {block} threads is impossible: kernel {name} takes 1 to {limit}"))
-            }
+            Some(required) if required != block => Err(format!(
+                "kernel {name} was compiled for a block of {required} threads, not {block}"
+            )),
+            _ if threads == 0 || threads > limit.into() => Err(format!(
+                "a block of {block} threads is impossible: kernel {name} takes 1 to {limit}"
+            )),
             _ => Ok(()),
         }
     }
@@ -170,7 +202,10 @@ impl<'a> Launch<'a> {
         };
         for ((axis, count), limit) in "xyz".chars().zip(self.grid.0).zip(limits) {
             if !(1..=limit).contains(&count) {
-                return Err(format!("a grid of {} workgroups is impossible: {axis} must be 1 to {limit}", self.grid));
+                return Err(format!(
+                    "a grid of {} workgroups is impossible: {axis} must be 1 to {limit}",
+                    self.grid
+                ));
             }
         }
         Ok(())
@@ -184,21 +219,34 @@ impl<'a> Launch<'a> {
             _ => 64 << 10,
         };
         match u64::from(kernel.lds) + u64::from(self.dynamic_lds) {
-            total if total > limit => Err(format!("the launch needs {total} bytes of LDS, and a workgroup on {target} has {limit}")),
+            total if total > limit => Err(format!(
+                "the launch needs {total} bytes of LDS, and a workgroup on {target} has {limit}"
+            )),
             _ => Ok(()),
         }
     }
 
-    fn stack_size(&self, kernel: &Kernel, vendor: Vendor) -> Result<u32, String> {
+    fn stack_size(&self, kernel: &Kernel, backend: BackendKind) -> Result<u32, String> {
+        let limit = match backend {
+            BackendKind::Hip if kernel.dynamic_stack => MAX_DYNAMIC_STACK_ON_HIP,
+            _ => MAX_STACK,
+        };
         let wanted = match self.stack {
             Some(bytes) => bytes,
-            None if kernel.dynamic_stack => kernel.scratch.saturating_add(DEFAULT_DYNAMIC_STACK).min(MAX_STACK),
+            None if kernel.dynamic_stack => kernel
+                .scratch
+                .saturating_add(DEFAULT_DYNAMIC_STACK)
+                .min(limit),
             None => 0,
         };
         match wanted.max(kernel.scratch) {
-            bytes if bytes > MAX_STACK => Err(format!("a stack of {bytes} bytes is impossible: a thread has at most {MAX_STACK}")),
+            bytes if bytes > limit => Err(format!(
+                "a stack of {bytes} bytes is impossible: on the {backend} back end a thread has at most {limit}"
+            )),
             // PTX does not say whether a stack is dynamic.
-            bytes if kernel.dynamic_stack || vendor == Vendor::Nvidia => Ok(bytes.next_multiple_of(16)),
+            bytes if kernel.dynamic_stack || backend == BackendKind::Cuda => {
+                Ok(bytes.next_multiple_of(16))
+            }
             _ => Ok(kernel.scratch),
         }
     }

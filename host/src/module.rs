@@ -39,7 +39,13 @@ impl Gpu {
     pub fn load_detached(&self, code: &CodeObject) -> Result<Module, Error> {
         let code = code_for(code, self.info().target)?;
         let image = self.device.load(&code)?.into();
-        Ok(Module { server: None, image, code, gpu: self.clone(), stuck: false })
+        Ok(Module {
+            server: None,
+            image,
+            code,
+            gpu: self.clone(),
+            stuck: false,
+        })
     }
 }
 
@@ -47,9 +53,13 @@ impl Gpu {
 fn code_for(code: &CodeObject, device: TargetId) -> Result<CodeObject, Error> {
     let wanted = code.target();
     let mut modes = wanted.features().into_iter().zip(device.features());
-    let conflict = modes.any(|((_, ours), (_, theirs))| ours.sign().zip(theirs.sign()).is_some_and(|(a, b)| a != b));
+    let conflict = modes.any(|((_, ours), (_, theirs))| {
+        ours.sign().zip(theirs.sign()).is_some_and(|(a, b)| a != b)
+    });
     match code.for_device(&device) {
-        Err(Error::TargetMismatch(_)) if !conflict && wanted.processor().runs_on(&device) => Ok(code.clone()),
+        Err(Error::TargetMismatch(_)) if !conflict && wanted.processor().runs_on(&device) => {
+            Ok(code.clone())
+        }
         chosen => chosen,
     }
 }
@@ -77,14 +87,24 @@ impl Module {
         } else {
             self.server.as_mut().map(Server::drain).transpose()?
         };
-        Outcome { report: report.unwrap_or_default(), elapsed: run.elapsed, emulator: run.emulator }.into_result(run.failure)
+        Outcome {
+            report: report.unwrap_or_default(),
+            elapsed: run.elapsed,
+            emulator: run.emulator,
+        }
+        .into_result(run.failure)
     }
 
     /// Attaches a server, in place of the present one.
     pub fn attach(&mut self, options: Options) -> Result<(), Error> {
         self.ensure_not_stuck()?;
         self.detach();
-        self.server = Some(link::attach(&self.gpu.device, &self.image, &self.code, options)?);
+        self.server = Some(link::attach(
+            &self.gpu.device,
+            &self.image,
+            &self.code,
+            options,
+        )?);
         Ok(())
     }
 
@@ -101,13 +121,21 @@ impl Module {
     /// Fills `bytes` from the start of a `#[unsafe(no_mangle)]` static.
     pub fn read_global(&self, name: &str, bytes: &mut [u8]) -> Result<(), Error> {
         let address = link::global(&*self.image, name, bytes.len())?;
-        if bytes.is_empty() { Ok(()) } else { self.gpu.device.read(address, bytes) }
+        if bytes.is_empty() {
+            Ok(())
+        } else {
+            self.gpu.device.read(address, bytes)
+        }
     }
 
     /// Overwrites the start of such a static. It needs interior mutability, or the compiler folds its reads.
     pub fn write_global(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
         let address = link::global(&*self.image, name, bytes.len())?;
-        if bytes.is_empty() { Ok(()) } else { self.gpu.device.write(address, bytes) }
+        if bytes.is_empty() {
+            Ok(())
+        } else {
+            self.gpu.device.write(address, bytes)
+        }
     }
 
     fn ensure_not_stuck(&self) -> Result<(), Error> {
@@ -123,6 +151,9 @@ impl Module {
 
 impl fmt::Debug for Module {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Module").field("gpu", &self.gpu).field("code", &self.code).finish_non_exhaustive()
+        f.debug_struct("Module")
+            .field("gpu", &self.gpu)
+            .field("code", &self.code)
+            .finish_non_exhaustive()
     }
 }

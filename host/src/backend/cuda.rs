@@ -80,15 +80,34 @@ struct Cuda {
 }
 
 static CUDA: LazyLock<Result<Cuda, Unavailable>> = LazyLock::new(|| {
-    let library = Library::open("NVIDIA's driver", "WAVELIBC_CUDA_LIBRARY", &["libcuda.so.1"], &[])?;
-    let (calls, own) = (Calls::load(&library, symbol)?, OwnCalls::load(&library, symbol)?);
-    let cuda = Cuda { calls, own, contexts: Mutex::default() };
+    let library = Library::open(
+        "NVIDIA's driver",
+        "WAVELIBC_CUDA_LIBRARY",
+        &["libcuda.so.1"],
+        &[],
+    )?;
+    let (calls, own) = (
+        Calls::load(&library, symbol)?,
+        OwnCalls::load(&library, symbol)?,
+    );
+    let cuda = Cuda {
+        calls,
+        own,
+        contexts: Mutex::default(),
+    };
     // SAFETY: the call has no preconditions.
     match unsafe { (cuda.own.init)(0) } {
         SUCCESS => Ok(cuda),
-        NO_DEVICE => Err(Unavailable::NoGpu("NVIDIA's driver is installed, but there is no NVIDIA GPU".into())),
-        ERROR_STUB_LIBRARY => Err(Unavailable::NoRuntime("NVIDIA's driver is not installed: libcuda.so.1 is a stub".into())),
-        status => Err(Unavailable::Unusable(format!("NVIDIA's driver does not start: {}", cuda.describe(status)))),
+        NO_DEVICE => Err(Unavailable::NoGpu(
+            "NVIDIA's driver is installed, but there is no NVIDIA GPU".into(),
+        )),
+        ERROR_STUB_LIBRARY => Err(Unavailable::NoRuntime(
+            "NVIDIA's driver is not installed: libcuda.so.1 is a stub".into(),
+        )),
+        status => Err(Unavailable::Unusable(format!(
+            "NVIDIA's driver does not start: {}",
+            cuda.describe(status)
+        ))),
     }
 });
 
@@ -100,7 +119,9 @@ pub(crate) fn list() -> Result<Vec<DeviceInfo>, Error> {
     let (cuda, mut count) = (cuda()?, 0);
     // SAFETY: the call only stores a count.
     cuda.check("count the GPUs", unsafe { (cuda.own.count)(&mut count) })?;
-    (0..count as usize).map(|index| cuda.info(cuda.device(index)?)).collect()
+    (0..count as usize)
+        .map(|index| cuda.info(cuda.device(index)?))
+        .collect()
 }
 
 /// The GPU's primary context, which it shares with the CUDA runtime.
@@ -108,8 +129,10 @@ pub(crate) fn open(index: usize) -> Result<&'static Context, Error> {
     let (cuda, mut handle) = (cuda()?, 0);
     let device = cuda.device(index)?;
     // SAFETY: the call only stores a handle.
-    cuda.check("open the GPU", unsafe { (cuda.own.retain_primary)(&mut handle, device) })
-        .map_err(|error| Error::UnusableGpu(error.to_string()))?;
+    cuda.check("open the GPU", unsafe {
+        (cuda.own.retain_primary)(&mut handle, device)
+    })
+    .map_err(|error| Error::UnusableGpu(error.to_string()))?;
     cuda.context(handle, device)
 }
 
@@ -118,8 +141,14 @@ pub(crate) fn current() -> Result<&'static Context, Error> {
     let (cuda, mut handle, mut device) = (cuda()?, 0, 0);
     // SAFETY: both calls only store a handle.
     unsafe {
-        cuda.check("name the current context", (cuda.own.get_context)(&mut handle))?;
-        cuda.check("name the current GPU", (cuda.own.context_device)(&mut device))?;
+        cuda.check(
+            "name the current context",
+            (cuda.own.get_context)(&mut handle),
+        )?;
+        cuda.check(
+            "name the current GPU",
+            (cuda.own.context_device)(&mut device),
+        )?;
     }
     cuda.context(handle, device)
 }
@@ -128,7 +157,9 @@ impl Cuda {
     fn device(&self, index: usize) -> Result<i32, Error> {
         let mut device = 0;
         // SAFETY: the call only stores a handle.
-        self.check("find the GPU", unsafe { (self.own.device)(&mut device, index as i32) })?;
+        self.check("find the GPU", unsafe {
+            (self.own.device)(&mut device, index as i32)
+        })?;
         Ok(device)
     }
 
@@ -136,17 +167,28 @@ impl Cuda {
         let attribute = |which| {
             let mut value = 0;
             // SAFETY: the call only stores a number.
-            self.check("describe a GPU", unsafe { (self.own.attribute)(&mut value, which, device) }).map(|()| value)
+            self.check("describe a GPU", unsafe {
+                (self.own.attribute)(&mut value, which, device)
+            })
+            .map(|()| value)
         };
         let mut name = [0; 256];
         // SAFETY: the length is the buffer's.
-        self.check("name a GPU", unsafe { (self.own.name)(name.as_mut_ptr(), name.len() as i32, device) })?;
-        let target = format!("sm_{}{}", attribute(ATTRIBUTE_MAJOR)?, attribute(ATTRIBUTE_MINOR)?);
+        self.check("name a GPU", unsafe {
+            (self.own.name)(name.as_mut_ptr(), name.len() as i32, device)
+        })?;
+        let target = format!(
+            "sm_{}{}",
+            attribute(ATTRIBUTE_MAJOR)?,
+            attribute(ATTRIBUTE_MINOR)?
+        );
         Ok(DeviceInfo {
             backend: BackendKind::Cuda,
             index: device as usize,
             name: text_in(&name),
-            target: target.parse().map_err(|error| Error::UnusableGpu(format!("{error}")))?,
+            target: target
+                .parse()
+                .map_err(|error| Error::UnusableGpu(format!("{error}")))?,
             pcie_atomics: attribute(ATTRIBUTE_HOST_NATIVE_ATOMICS)? != 0,
         })
     }
@@ -176,7 +218,10 @@ impl Vendor for Cuda {
         // SAFETY: on success the driver stores a pointer to a static C string.
         unsafe {
             match (self.own.error_text)(status, &mut text) {
-                SUCCESS => format!("{} (error {status})", CStr::from_ptr(text).to_string_lossy()),
+                SUCCESS => format!(
+                    "{} (error {status})",
+                    CStr::from_ptr(text).to_string_lossy()
+                ),
                 _ => format!("error {status}"),
             }
         }
@@ -190,7 +235,10 @@ impl Vendor for Cuda {
         let mut before = 0;
         // SAFETY: the context is alive or null.
         unsafe {
-            self.check("name the current context", (self.own.get_context)(&mut before))?;
+            self.check(
+                "name the current context",
+                (self.own.get_context)(&mut before),
+            )?;
             self.check("select the GPU", (self.own.set_context)(gpu))?;
         }
         Ok(before)
@@ -202,10 +250,22 @@ impl Vendor for Cuda {
         let options = [OPTION_ERROR_LOG, OPTION_ERROR_LOG_SIZE];
         let mut values = [log.as_mut_ptr().expose_provenance(), log.len()];
         // SAFETY: the text ends in a NUL, and the log has the length given.
-        match unsafe { (self.own.load_module)(&mut module, text.as_ptr(), 2, options.as_ptr(), values.as_mut_ptr()) } {
+        match unsafe {
+            (self.own.load_module)(
+                &mut module,
+                text.as_ptr(),
+                2,
+                options.as_ptr(),
+                values.as_mut_ptr(),
+            )
+        } {
             SUCCESS => Ok(module),
             status => {
-                let message = format!("CUDA refuses the PTX: {} {}", self.describe(status), text_in(&log));
+                let message = format!(
+                    "CUDA refuses the PTX: {} {}",
+                    self.describe(status),
+                    text_in(&log)
+                );
                 Err(Error::CodeObject(message.trim_end().replace('\n', "; ")))
             }
         }

@@ -30,7 +30,10 @@ struct Loaded {
     image: emulator::Image,
 }
 
-pub(crate) fn open(target: TargetId, settings: &EmulatorSettings) -> Result<Arc<dyn Device>, Error> {
+pub(crate) fn open(
+    target: TargetId,
+    settings: &EmulatorSettings,
+) -> Result<Arc<dyn Device>, Error> {
     let mut config = emulator::Config::new(&target.processor().to_string());
     config.seed = settings.seed;
     config.schedule = match settings.schedule {
@@ -70,7 +73,9 @@ impl Device for Emulated {
 
     fn allocate(&self, len: usize) -> Result<Memory, Error> {
         let (gpu, address) = (self.gpu.clone(), self.gpu.allocate(len).map_err(convert)?);
-        Ok(Memory::new(address, ptr::null_mut(), move || drop(gpu.unmap(address))))
+        Ok(Memory::new(address, ptr::null_mut(), move || {
+            drop(gpu.unmap(address))
+        }))
     }
 
     fn allocate_host(&self, len: usize, coherent: bool) -> Result<Option<Memory>, Error> {
@@ -80,7 +85,9 @@ impl Device for Emulated {
         let exhausted = || Error::Runtime(format!("cannot allocate {len} bytes of host memory"));
         let layout = Layout::from_size_align(len.max(1), PAGE).map_err(|_| exhausted())?;
         // SAFETY: the layout is not empty.
-        let host = ptr::NonNull::new(unsafe { alloc::alloc(layout) }).ok_or_else(exhausted)?.as_ptr();
+        let host = ptr::NonNull::new(unsafe { alloc::alloc(layout) })
+            .ok_or_else(exhausted)?
+            .as_ptr();
         let host_address = host.expose_provenance();
         // SAFETY: the pages were allocated with this layout, and the closure runs once.
         let pages = Memory::new(0, host, move || unsafe {
@@ -89,7 +96,9 @@ impl Device for Emulated {
         // SAFETY: the pages have `len` bytes, and are freed only after the `unmap` below.
         let address = unsafe {
             host.write_bytes(GARBAGE, len);
-            self.gpu.map(None, host, len, MemoryKind::Host).map_err(convert)?
+            self.gpu
+                .map(None, host, len, MemoryKind::Host)
+                .map_err(convert)?
         };
         let gpu = self.gpu.clone();
         Ok(Some(Memory::new(address, host, move || {
@@ -108,25 +117,37 @@ impl Device for Emulated {
 
     fn load(&self, code: &CodeObject) -> Result<Box<dyn Image>, Error> {
         let image = self.gpu.load(code.bytes()).map_err(convert)?;
-        Ok(Box::new(Loaded { device: self.clone(), image }))
+        Ok(Box::new(Loaded {
+            device: self.clone(),
+            image,
+        }))
     }
 }
 
 impl Image for Loaded {
     fn global(&self, name: &str) -> Result<Option<(u64, usize)>, Error> {
-        Ok(self.image.symbol(name).map(|symbol| (symbol.address, symbol.size as usize)))
+        Ok(self
+            .image
+            .symbol(name)
+            .map(|symbol| (symbol.address, symbol.size as usize)))
     }
 
     fn run(&self, dispatch: &Dispatch) -> Result<Run, Error> {
         let name = format!("{}.kd", dispatch.kernel.name);
         let descriptor = self.image.symbol(&name);
-        let descriptor = descriptor.ok_or_else(|| Error::CodeObject(format!("the code object has no symbol {name}")))?;
+        let descriptor = descriptor
+            .ok_or_else(|| Error::CodeObject(format!("the code object has no symbol {name}")))?;
         let arguments = dispatch.kernarg();
         let kernarg = self.device.allocate(arguments.len())?;
         self.device.write(kernarg.address, &arguments)?;
 
         let block = dispatch.block.map(|size| size as u16);
-        let mut packet = emulator::Dispatch::new(descriptor.address, kernarg.address, dispatch.work_items(), block);
+        let mut packet = emulator::Dispatch::new(
+            descriptor.address,
+            kernarg.address,
+            dispatch.work_items(),
+            block,
+        );
         packet.private_size = dispatch.stack;
         packet.group_size = dispatch.lds();
 
@@ -141,7 +162,10 @@ impl Image for Loaded {
             wave_instructions: outcome.statistics.wave_instructions,
             counts: outcome.statistics.fields().collect(),
         });
-        Ok(Run { emulator, ..Run::ended(start, failure) })
+        Ok(Run {
+            emulator,
+            ..Run::ended(start, failure)
+        })
     }
 }
 
@@ -155,7 +179,9 @@ fn with_stop_flag<T>(dispatch: &Dispatch, run: impl FnOnce(&AtomicBool) -> T) ->
     thread::scope(|scope| {
         let (_running, ended) = mpsc::channel::<()>();
         scope.spawn(move || {
-            while ended.recv_timeout(Duration::from_millis(10)) == Err(mpsc::RecvTimeoutError::Timeout) {
+            while ended.recv_timeout(Duration::from_millis(10))
+                == Err(mpsc::RecvTimeoutError::Timeout)
+            {
                 stop.fetch_or(dispatch.interruption(start).is_some(), Ordering::Relaxed);
             }
         });

@@ -64,16 +64,31 @@ struct Hip {
 }
 
 static HIP: LazyLock<Result<Hip, Unavailable>> = LazyLock::new(|| {
-    let names = ["libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"];
-    let library = Library::open("HIP", "WAVELIBC_HIP_LIBRARY", &names, &probe::rocm_folders())?;
-    Ok(Hip { calls: Calls::load(&library, symbol)?, own: OwnCalls::load(&library, symbol)? })
+    let names = [
+        "libamdhip64.so",
+        "libamdhip64.so.7",
+        "libamdhip64.so.6",
+        "libamdhip64.so.5",
+    ];
+    let library = Library::open(
+        "HIP",
+        "WAVELIBC_HIP_LIBRARY",
+        &names,
+        &probe::rocm_folders(),
+    )?;
+    Ok(Hip {
+        calls: Calls::load(&library, symbol)?,
+        own: OwnCalls::load(&library, symbol)?,
+    })
 });
 
 static CONTEXTS: LazyLock<Result<Vec<&'static Context>, Unavailable>> = LazyLock::new(|| {
     let (hip, mut count) = (HIP.as_ref().map_err(Clone::clone)?, 0);
     // SAFETY: the call only stores a count.
     match unsafe { (hip.own.count)(&mut count) } {
-        SUCCESS if count > 0 => Ok((0..count).map(|index| hip.context(index)).collect::<Result<_, _>>()?),
+        SUCCESS if count > 0 => Ok((0..count)
+            .map(|index| hip.context(index))
+            .collect::<Result<_, _>>()?),
         SUCCESS | NO_DEVICE => Err(probe::explain("HIP", "it lists no GPU")),
         status => Err(probe::explain("HIP", &hip.describe(status))),
     }
@@ -87,14 +102,19 @@ pub(crate) fn contexts() -> Result<Vec<&'static Context>, Error> {
 pub(crate) fn current() -> Result<&'static Context, Error> {
     let contexts = contexts()?;
     let index = HIP.as_ref().map_err(Clone::clone)?.current()?;
-    contexts.get(index).copied().ok_or_else(|| Error::Runtime(format!("HIP does not list its current GPU, {index}")))
+    contexts
+        .get(index)
+        .copied()
+        .ok_or_else(|| Error::Runtime(format!("HIP does not list its current GPU, {index}")))
 }
 
 impl Hip {
     fn current(&self) -> Result<usize, Error> {
         let mut index = 0;
         // SAFETY: the call only stores an index.
-        self.check("name the current GPU", unsafe { (self.own.get_device)(&mut index) })?;
+        self.check("name the current GPU", unsafe {
+            (self.own.get_device)(&mut index)
+        })?;
         Ok(index as usize)
     }
 
@@ -103,7 +123,9 @@ impl Hip {
         // with a name of 256 bytes, has the target ID as text further on, and is under 2 KiB.
         let mut properties = [0u64; 1024];
         // SAFETY: the buffer is several times the size of any release's structure.
-        self.check("describe a GPU", unsafe { (self.own.properties)(properties.as_mut_ptr(), index) })?;
+        self.check("describe a GPU", unsafe {
+            (self.own.properties)(properties.as_mut_ptr(), index)
+        })?;
         let (name, rest) = bytemuck::cast_slice::<_, u8>(&properties).split_at(256);
         let name = text_in(name);
         let unusable = |why: &str| Error::UnusableGpu(format!("GPU {index} ({name}): {why}"));
@@ -115,7 +137,9 @@ impl Hip {
         let info = DeviceInfo {
             backend: BackendKind::Hip,
             index: index as usize,
-            target: target.parse().map_err(|error| unusable(&format!("{error}")))?,
+            target: target
+                .parse()
+                .map_err(|error| unusable(&format!("{error}")))?,
             pcie_atomics: atomics != 0,
             name,
         };
@@ -134,7 +158,10 @@ impl Vendor for Hip {
 
     fn describe(&self, status: i32) -> String {
         // SAFETY: HIP returns a static C string for any number.
-        format!("{} (error {status})", unsafe { CStr::from_ptr((self.own.error_text)(status)) }.to_string_lossy())
+        format!(
+            "{} (error {status})",
+            unsafe { CStr::from_ptr((self.own.error_text)(status)) }.to_string_lossy()
+        )
     }
 
     fn host_flags(&self) -> u32 {
@@ -145,7 +172,9 @@ impl Vendor for Hip {
         let before = self.current()?;
         if before != gpu {
             // SAFETY: the call has no preconditions.
-            self.check("select the GPU", unsafe { (self.own.set_device)(gpu as i32) })?;
+            self.check("select the GPU", unsafe {
+                (self.own.set_device)(gpu as i32)
+            })?;
         }
         Ok(before)
     }
@@ -161,7 +190,11 @@ impl Vendor for Hip {
 
     fn failure(&self, status: i32) -> Failure {
         let text = format!("HIP reports {}", self.describe(status));
-        if status == ERROR_LAUNCH_FAILURE { Failure::Trap(text) } else { Failure::Fault(text) }
+        if status == ERROR_LAUNCH_FAILURE {
+            Failure::Trap(text)
+        } else {
+            Failure::Fault(text)
+        }
     }
 
     fn runs_on_rocr(&self) -> bool {

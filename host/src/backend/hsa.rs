@@ -59,19 +59,31 @@ use call;
 impl Runtime {
     fn start() -> Result<Self, Unavailable> {
         let names = ["libhsa-runtime64.so.1", "libhsa-runtime64.so"];
-        let calls = Library::open("ROCr", "WAVELIBC_HSA_LIBRARY", &names, &probe::rocm_folders())
-            .and_then(|library| Calls::load(&library, |name| name))
-            .map_err(probe::without_runtime)?;
+        let calls = Library::open(
+            "ROCr",
+            "WAVELIBC_HSA_LIBRARY",
+            &names,
+            &probe::rocm_folders(),
+        )
+        .and_then(|library| Calls::load(&library, |name| name))
+        .map_err(probe::without_runtime)?;
         let runtime = Self(calls);
         // SAFETY: `hsa_init` has no preconditions.
         match unsafe { (runtime.0.hsa_init)() } {
             HSA_STATUS_SUCCESS => {}
             // ROCr's word for any trouble with the driver; memory has nothing to do with it.
-            HSA_STATUS_ERROR_OUT_OF_RESOURCES => return Err(probe::explain("ROCr", "hsa_init cannot use the driver")),
+            HSA_STATUS_ERROR_OUT_OF_RESOURCES => {
+                return Err(probe::explain("ROCr", "hsa_init cannot use the driver"));
+            }
             status => return Err(probe::explain("ROCr", &runtime.describe(status))),
         }
         // SAFETY: the handler is a plain function and takes no data.
-        unsafe { call!(runtime, hsa_amd_register_system_event_handler(fault::handle, std::ptr::null_mut())) }?;
+        unsafe {
+            call!(
+                runtime,
+                hsa_amd_register_system_event_handler(fault::handle, std::ptr::null_mut())
+            )
+        }?;
         Ok(runtime)
     }
 
@@ -80,7 +92,9 @@ impl Runtime {
         // SAFETY: on success ROCr stores a pointer to a static C string.
         unsafe {
             match (self.0.hsa_status_string)(status, &mut text) {
-                HSA_STATUS_SUCCESS if !text.is_null() => CStr::from_ptr(text).to_string_lossy().into_owned(),
+                HSA_STATUS_SUCCESS if !text.is_null() => {
+                    CStr::from_ptr(text).to_string_lossy().into_owned()
+                }
                 _ => format!("HSA status {status:#x}"),
             }
         }
@@ -89,7 +103,10 @@ impl Runtime {
     fn check(&self, function: &str, status: u32) -> Result<(), Error> {
         match status {
             HSA_STATUS_SUCCESS => Ok(()),
-            _ => Err(Error::Runtime(format!("{function} failed: {}", self.describe(status)))),
+            _ => Err(Error::Runtime(format!(
+                "{function} failed: {}",
+                self.describe(status)
+            ))),
         }
     }
 
@@ -106,6 +123,7 @@ impl Runtime {
         let mut value = T::default();
         // SAFETY: the caller's promise.
         let status = unsafe { get(handle, attribute, (&raw mut value).cast()) };
-        self.check("reading an HSA attribute", status).map(|()| value)
+        self.check("reading an HSA attribute", status)
+            .map(|()| value)
     }
 }

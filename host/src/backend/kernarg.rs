@@ -9,9 +9,14 @@ impl Dispatch<'_> {
     pub(super) fn kernarg(&self) -> Vec<u8> {
         let mut block = self.arguments.clone();
         // The compiler widens loads, and may read a little beyond the last argument.
-        block.resize((self.kernel.kernarg_size as usize).next_multiple_of(64) + 64, 0);
+        block.resize(
+            (self.kernel.kernarg_size as usize).next_multiple_of(64) + 64,
+            0,
+        );
         for parameter in &self.kernel.hidden_args {
-            let ParameterKind::Other(name) = &parameter.kind else { continue };
+            let ParameterKind::Other(name) = &parameter.kind else {
+                continue;
+            };
             let value = match name.as_str() {
                 "hidden_block_count_x" => self.grid[0],
                 "hidden_block_count_y" => self.grid[1],

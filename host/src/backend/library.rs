@@ -17,22 +17,37 @@ pub(super) struct Library {
 impl Library {
     /// Takes the file that `variable` names; else a copy that the process already uses; else the
     /// first of `names` on the loader's path or in `folders`.
-    pub fn open(title: &'static str, variable: &str, names: &[&str], folders: &[PathBuf]) -> Result<Self, Unavailable> {
+    pub fn open(
+        title: &'static str,
+        variable: &str,
+        names: &[&str],
+        folders: &[PathBuf],
+    ) -> Result<Self, Unavailable> {
         let open = |file: &OsString, flags| {
             // SAFETY: the file is the vendor's runtime, whose initialisers have no preconditions.
             let handle = unsafe { unix::Library::open(Some(file), libc::RTLD_NOW | flags) }?;
-            Ok::<_, libloading::Error>(Self { title, handle: mem::ManuallyDrop::new(handle) })
+            Ok::<_, libloading::Error>(Self {
+                title,
+                handle: mem::ManuallyDrop::new(handle),
+            })
         };
         if let Some(file) = env::var_os(variable).filter(|file| !file.is_empty()) {
             return open(&file, 0).map_err(|error| {
-                Unavailable::NoRuntime(format!("{title} is not installed where {variable} says: {error}"))
+                Unavailable::NoRuntime(format!(
+                    "{title} is not installed where {variable} says: {error}"
+                ))
             });
         }
         let plain = names.iter().map(OsString::from);
-        if let Some(loaded) = plain.clone().find_map(|name| open(&name, libc::RTLD_NOLOAD).ok()) {
+        if let Some(loaded) = plain
+            .clone()
+            .find_map(|name| open(&name, libc::RTLD_NOLOAD).ok())
+        {
             return Ok(loaded);
         }
-        let placed = folders.iter().flat_map(|folder| names.iter().map(|name| folder.join(name).into()));
+        let placed = folders
+            .iter()
+            .flat_map(|folder| names.iter().map(|name| folder.join(name).into()));
         let mut broken = None;
         for file in plain.chain(placed) {
             match open(&file, 0).map_err(|error| error.to_string()) {
@@ -43,7 +58,10 @@ impl Library {
         }
         Err(Unavailable::NoRuntime(match broken {
             Some(error) => format!("{title} is installed but does not load: {error}"),
-            None => format!("{title} is not installed: {} was not found (set {variable} to its path)", names[0]),
+            None => format!(
+                "{title} is not installed: {} was not found (set {variable} to its path)",
+                names[0]
+            ),
         }))
     }
 
@@ -52,9 +70,12 @@ impl Library {
     pub unsafe fn function<F: Copy>(&self, name: &str) -> Result<F, Unavailable> {
         // SAFETY: the caller's promise. The pointer stays valid, as the library is never unloaded.
         let found = unsafe { self.handle.get::<F>(name.as_bytes()) };
-        found
-            .map(|symbol| *symbol)
-            .map_err(|_| Unavailable::NoRuntime(format!("the installed {} is too old: it has no {name}", self.title)))
+        found.map(|symbol| *symbol).map_err(|_| {
+            Unavailable::NoRuntime(format!(
+                "the installed {} is too old: it has no {name}",
+                self.title
+            ))
+        })
     }
 }
 

@@ -65,7 +65,11 @@ pub(super) trait Vendor: Send + Sync {
     fn check(&self, doing: &str, status: i32) -> Result<(), Error> {
         match status {
             SUCCESS => Ok(()),
-            _ => Err(Error::Runtime(format!("{} cannot {doing}: {}", self.title(), self.describe(status)))),
+            _ => Err(Error::Runtime(format!(
+                "{} cannot {doing}: {}",
+                self.title(),
+                self.describe(status)
+            ))),
         }
     }
 }
@@ -79,8 +83,17 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub(super) fn new(vendor: &'static dyn Vendor, handle: Handle, info: DeviceInfo) -> &'static Self {
-        Box::leak(Box::new(Self { vendor, handle, info, idle_streams: Mutex::default() }))
+    pub(super) fn new(
+        vendor: &'static dyn Vendor,
+        handle: Handle,
+        info: DeviceInfo,
+    ) -> &'static Self {
+        Box::leak(Box::new(Self {
+            vendor,
+            handle,
+            info,
+            idle_streams: Mutex::default(),
+        }))
     }
 
     /// Runs `work` with this GPU current, and leaves the thread as the application had it.
@@ -99,17 +112,27 @@ impl Context {
 
     /// An idle stream that does not wait for the application's default stream.
     fn take_stream(&self) -> Result<Handle, Error> {
-        if let Some(stream) = self.idle_streams.lock().unwrap_or_else(PoisonError::into_inner).pop() {
+        if let Some(stream) = self
+            .idle_streams
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .pop()
+        {
             return Ok(stream);
         }
         let mut stream = 0;
         // SAFETY: the call only stores a handle.
-        self.call("create a stream", |calls| unsafe { (calls.create_stream)(&mut stream, STREAM_NON_BLOCKING) })?;
+        self.call("create a stream", |calls| unsafe {
+            (calls.create_stream)(&mut stream, STREAM_NON_BLOCKING)
+        })?;
         Ok(stream)
     }
 
     fn return_stream(&self, stream: Handle) {
-        self.idle_streams.lock().unwrap_or_else(PoisonError::into_inner).push(stream);
+        self.idle_streams
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner)
+            .push(stream);
     }
 
     fn copy(&self, enqueue: impl FnOnce(&Calls, Handle) -> i32) -> Result<(), Error> {
@@ -126,7 +149,9 @@ impl Context {
     /// Waits for every kernel on this GPU, the application's included.
     pub fn synchronize(&self) -> Result<(), Error> {
         // SAFETY: the call has no preconditions.
-        self.call("wait for the GPU", |calls| unsafe { (calls.wait_for_device)() })
+        self.call("wait for the GPU", |calls| unsafe {
+            (calls.wait_for_device)()
+        })
     }
 
     /// Runs `free` with this GPU current, once that cannot hang.
@@ -143,7 +168,9 @@ impl Device for &'static Context {
     fn allocate(&self, len: usize) -> Result<Memory, Error> {
         let (context, mut address) = (*self, 0);
         // SAFETY: the call only stores an address.
-        self.call(&format!("allocate {len} bytes"), |calls| unsafe { (calls.allocate)(&mut address, len) })?;
+        self.call(&format!("allocate {len} bytes"), |calls| unsafe {
+            (calls.allocate)(&mut address, len)
+        })?;
         // SAFETY: the address was allocated above, and is freed once.
         let free = move || context.release(move |calls| unsafe { (calls.free)(address) });
         Ok(Memory::new(address, ptr::null_mut(), free))
@@ -153,23 +180,31 @@ impl Device for &'static Context {
         let (context, flags, mut host) = (*self, self.vendor.host_flags(), 0);
         let doing = format!("allocate {len} bytes of host memory");
         // SAFETY: the call only stores an address.
-        self.call(&doing, |calls| unsafe { (calls.allocate_host)(&mut host, len.next_multiple_of(4096), flags) })?;
+        self.call(&doing, |calls| unsafe {
+            (calls.allocate_host)(&mut host, len.next_multiple_of(4096), flags)
+        })?;
         // SAFETY: the address was allocated above, and is freed once.
         let free = move || context.release(move |calls| unsafe { (calls.free_host)(host) });
         let mut memory = Memory::new(0, ptr::with_exposed_provenance_mut(host), free);
         // SAFETY: `host` is mapped memory of this runtime.
-        self.call("map host memory", |calls| unsafe { (calls.device_address)(&mut memory.address, host, 0) })?;
+        self.call("map host memory", |calls| unsafe {
+            (calls.device_address)(&mut memory.address, host, 0)
+        })?;
         Ok(Some(memory))
     }
 
     fn read(&self, address: u64, bytes: &mut [u8]) -> Result<(), Error> {
         // SAFETY: `copy` waits for the stream, so `bytes` outlives the transfer.
-        self.copy(|calls, stream| unsafe { (calls.copy_to_host)(bytes.as_mut_ptr(), address, bytes.len(), stream) })
+        self.copy(|calls, stream| unsafe {
+            (calls.copy_to_host)(bytes.as_mut_ptr(), address, bytes.len(), stream)
+        })
     }
 
     fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Error> {
         // SAFETY: as in `read`.
-        self.copy(|calls, stream| unsafe { (calls.copy_to_device)(address, bytes.as_ptr(), bytes.len(), stream) })
+        self.copy(|calls, stream| unsafe {
+            (calls.copy_to_device)(address, bytes.as_ptr(), bytes.len(), stream)
+        })
     }
 
     fn load(&self, code: &CodeObject) -> Result<Box<dyn Image>, Error> {

@@ -46,9 +46,14 @@ impl FromStr for BackendKind {
 
     fn from_str(text: &str) -> Result<Self, Error> {
         let all = [Self::Auto, Self::Hsa, Self::Hip, Self::Cuda, Self::Emulator];
-        all.into_iter().find(|kind| text.eq_ignore_ascii_case(kind.name())).ok_or_else(|| {
-            Error::Invalid(format!("unknown back end {text:?}: expected one of {}", all.map(Self::name).join(", ")))
-        })
+        all.into_iter()
+            .find(|kind| text.eq_ignore_ascii_case(kind.name()))
+            .ok_or_else(|| {
+                Error::Invalid(format!(
+                    "unknown back end {text:?}: expected one of {}",
+                    all.map(Self::name).join(", ")
+                ))
+            })
     }
 }
 

@@ -23,19 +23,27 @@ enum Kind<'a> {
 impl Arg<'_> {
     /// Any argument of this size, such as a structure passed by value.
     pub fn bytes(bytes: &[u8]) -> Self {
-        Self { bytes: bytes.to_vec(), kind: Kind::Bytes }
+        Self {
+            bytes: bytes.to_vec(),
+            kind: Kind::Bytes,
+        }
     }
 
     /// An address on the GPU, such as null or one inside a buffer.
     pub fn pointer(address: u64) -> Self {
-        Self { bytes: address.to_le_bytes().into(), kind: Kind::Pointer }
+        Self {
+            bytes: address.to_le_bytes().into(),
+            kind: Kind::Pointer,
+        }
     }
 
     /// What keeps it from being passed for `parameter`.
     fn objection(&self, parameter: &Parameter, gpu: &Gpu) -> Option<String> {
         let given = match self.kind {
             Kind::Scalar(name) => format!("a value of type {name}"),
-            Kind::Buffer(owner) if !owner.is(gpu) => return Some("is a buffer of another GPU".into()),
+            Kind::Buffer(owner) if !owner.is(gpu) => {
+                return Some("is a buffer of another GPU".into());
+            }
             Kind::Buffer(_) => "a buffer".into(),
             Kind::Pointer => "a pointer".into(),
             Kind::Bytes => format!("{} bytes", self.bytes.len()),
@@ -67,19 +75,28 @@ scalars!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
 
 impl From<bool> for Arg<'_> {
     fn from(value: bool) -> Self {
-        Self { bytes: vec![value.into()], kind: Kind::Scalar("bool") }
+        Self {
+            bytes: vec![value.into()],
+            kind: Kind::Scalar("bool"),
+        }
     }
 }
 
 impl<'a, T> From<&'a Buffer<T>> for Arg<'a> {
     fn from(buffer: &'a Buffer<T>) -> Self {
-        Self { kind: Kind::Buffer(&buffer.gpu), ..Self::pointer(buffer.address()) }
+        Self {
+            kind: Kind::Buffer(&buffer.gpu),
+            ..Self::pointer(buffer.address())
+        }
     }
 }
 
 impl<'a> From<&'a HostBuffer> for Arg<'a> {
     fn from(buffer: &'a HostBuffer) -> Self {
-        Self { kind: Kind::Buffer(&buffer.gpu), ..Self::pointer(buffer.address()) }
+        Self {
+            kind: Kind::Buffer(&buffer.gpu),
+            ..Self::pointer(buffer.address())
+        }
     }
 }
 
@@ -95,18 +112,29 @@ fn describe(parameter: &Parameter) -> String {
 pub(super) fn pack(args: &[Arg], kernel: &Kernel, gpu: &Gpu) -> Result<Vec<u8>, Error> {
     let name = kernel.name.escape_debug();
     if args.len() != kernel.args.len() {
-        let signature = kernel.args.iter().take(64).map(describe).collect::<Vec<_>>().join(", ");
+        let signature = kernel
+            .args
+            .iter()
+            .take(64)
+            .map(describe)
+            .collect::<Vec<_>>()
+            .join(", ");
         let wanted = match kernel.args.len() {
             0 => "no arguments".into(),
             1 => format!("1 argument ({signature})"),
             count => format!("{count} arguments ({signature})"),
         };
-        return Err(Error::Invalid(format!("kernel {name} takes {wanted}, but was given {}", args.len())));
+        return Err(Error::Invalid(format!(
+            "kernel {name} takes {wanted}, but was given {}",
+            args.len()
+        )));
     }
     let mut block = vec![0; kernel.kernarg_size as usize];
     for (number, (arg, parameter)) in (1..).zip(args.iter().zip(&kernel.args)) {
         if let Some(objection) = arg.objection(parameter, gpu) {
-            return Err(Error::Invalid(format!("argument {number} of kernel {name} {objection}")));
+            return Err(Error::Invalid(format!(
+                "argument {number} of kernel {name} {objection}"
+            )));
         }
         block[parameter.offset as usize..][..arg.bytes.len()].copy_from_slice(&arg.bytes);
     }

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use crate::server::{Ending, Report};
 use crate::Error;
+use crate::server::{Ending, Report};
 
 /// What a launch did.
 #[derive(Clone, Debug)]
@@ -34,7 +34,9 @@ impl EmulatorStats {
 
     /// The count with this name.
     pub fn get(&self, name: &str) -> Option<u64> {
-        self.fields().find(|field| field.0 == name).map(|field| field.1)
+        self.fields()
+            .find(|field| field.0 == name)
+            .map(|field| field.1)
     }
 }
 
@@ -82,7 +84,10 @@ impl Outcome {
         let output = || self.report.output_error.clone().map(Failure::Output);
         match failure.or_else(output) {
             None => Ok(self),
-            Some(failure) => Err(Error::Kernel { failure, outcome: Box::new(self) }),
+            Some(failure) => Err(Error::Kernel {
+                failure,
+                outcome: Box::new(self),
+            }),
         }
     }
 }

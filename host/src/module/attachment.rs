@@ -27,15 +27,24 @@ pub struct Attachment {
 impl Attachment {
     /// # Safety
     /// As for the public `attach` functions, with `context` the current one.
-    pub(crate) unsafe fn new(context: &'static Context, module: *mut c_void, code: &CodeObject, options: Options) -> Result<Self, Error> {
+    pub(crate) unsafe fn new(
+        context: &'static Context,
+        module: *mut c_void,
+        code: &CodeObject,
+        options: Options,
+    ) -> Result<Self, Error> {
         if module.is_null() {
             return Err(Error::Invalid("the module to attach to is null".into()));
         }
         let code = code.for_device(&context.info.target)?;
         let device: Arc<dyn Device> = Arc::new(context);
         // SAFETY: the caller's promise.
-        let image: Arc<dyn Image> = Arc::new(unsafe { Module::borrowed(context, module.expose_provenance()) });
-        Ok(Self { server: Some(link::attach(&device, &image, &code, options)?), context })
+        let image: Arc<dyn Image> =
+            Arc::new(unsafe { Module::borrowed(context, module.expose_provenance()) });
+        Ok(Self {
+            server: Some(link::attach(&device, &image, &code, options)?),
+            context,
+        })
     }
 
     /// Waits for every kernel on the GPU, then delivers and flushes all output.
@@ -66,6 +75,8 @@ impl Drop for Attachment {
 
 impl fmt::Debug for Attachment {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Attachment").field("gpu", &self.context.info).finish_non_exhaustive()
+        f.debug_struct("Attachment")
+            .field("gpu", &self.context.info)
+            .finish_non_exhaustive()
     }
 }

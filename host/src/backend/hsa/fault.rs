@@ -37,7 +37,9 @@ pub(in crate::backend) fn recorded() -> Option<&'static str> {
 /// After a fault the driver runs none of the process's queues, so even a copy would never return.
 pub(in crate::backend) fn ensure_none() -> Result<(), Error> {
     recorded().map_or(Ok(()), |fault| {
-        Err(Error::Runtime(format!("this process cannot use the GPU after an earlier {fault}")))
+        Err(Error::Runtime(format!(
+            "this process cannot use the GPU after an earlier {fault}"
+        )))
     })
 }
 
@@ -50,11 +52,18 @@ pub(super) unsafe extern "C" fn handle(event: *const hsa_amd_event_t, _: *mut c_
             // SAFETY: as above.
             let fault = unsafe { *fault };
             let reason = match fault.fault_reason_mask {
-                mask if mask & HSA_AMD_MEMORY_FAULT_READ_ONLY != 0 => "the page is read-only".into(),
-                mask if mask & HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT != 0 => "the page is not mapped".into(),
+                mask if mask & HSA_AMD_MEMORY_FAULT_READ_ONLY != 0 => {
+                    "the page is read-only".into()
+                }
+                mask if mask & HSA_AMD_MEMORY_FAULT_PAGE_NOT_PRESENT != 0 => {
+                    "the page is not mapped".into()
+                }
                 mask => format!("reason {mask:#x}"),
             };
-            format!("memory fault at address {:#x} ({reason})", fault.virtual_address)
+            format!(
+                "memory fault at address {:#x} ({reason})",
+                fault.virtual_address
+            )
         }
         (HSA_AMD_GPU_HW_EXCEPTION_EVENT, _) => "GPU hang or ECC error".into(),
         _ => return HSA_STATUS_ERROR,
@@ -63,5 +72,9 @@ pub(super) unsafe extern "C" fn handle(event: *const hsa_amd_event_t, _: *mut c_
     let watched = WATCHERS.load(Ordering::SeqCst) > 0;
     FAULT.get_or_init(|| description);
     // A fault in the application's own kernel takes the course that it would take without us.
-    if watched { HSA_STATUS_SUCCESS } else { HSA_STATUS_ERROR }
+    if watched {
+        HSA_STATUS_SUCCESS
+    } else {
+        HSA_STATUS_ERROR
+    }
 }

@@ -24,24 +24,56 @@ impl Executable {
     pub fn load(agent: &'static Agent, code: &CodeObject) -> Result<Self, Error> {
         fault::ensure_none()?;
         let runtime = agent.runtime;
-        let mut this = Self { agent, handle: 0, reader: 0, code: code.clone() };
+        let mut this = Self {
+            agent,
+            handle: 0,
+            reader: 0,
+            code: code.clone(),
+        };
         let (bytes, no_options) = (this.code.bytes(), ptr::null());
         // SAFETY: the bytes live as long as `this`, and each handle comes from the call before.
         unsafe {
-            call!(runtime, hsa_code_object_reader_create_from_memory(bytes.as_ptr(), bytes.len(), &mut this.reader))?;
+            call!(
+                runtime,
+                hsa_code_object_reader_create_from_memory(
+                    bytes.as_ptr(),
+                    bytes.len(),
+                    &mut this.reader
+                )
+            )?;
             let rounding = HSA_DEFAULT_FLOAT_ROUNDING_MODE_DEFAULT;
-            call!(runtime, hsa_executable_create_alt(HSA_PROFILE_FULL, rounding, no_options, &mut this.handle))?;
+            call!(
+                runtime,
+                hsa_executable_create_alt(HSA_PROFILE_FULL, rounding, no_options, &mut this.handle)
+            )?;
             let load = runtime.0.hsa_executable_load_agent_code_object;
-            match load(this.handle, agent.handle, this.reader, no_options, ptr::null_mut()) {
+            match load(
+                this.handle,
+                agent.handle,
+                this.reader,
+                no_options,
+                ptr::null_mut(),
+            ) {
                 HSA_STATUS_SUCCESS => {}
                 HSA_STATUS_ERROR_VARIABLE_UNDEFINED => {
-                    return Err(Error::CodeObject("the code object uses a symbol that it does not define".into()));
+                    return Err(Error::CodeObject(
+                        "the code object uses a symbol that it does not define".into(),
+                    ));
                 }
                 HSA_STATUS_ERROR_INCOMPATIBLE_ARGUMENTS => {
                     let (ours, theirs) = (code.target(), agent.info.target);
-                    return Err(Error::TargetMismatch(format!("ROCr will not run code for {ours} on a {theirs}")));
+                    return Err(Error::TargetMismatch(format!(
+                        "ROCr will not run code for {ours} on a {theirs}"
+                    )));
                 }
-                status => return Err(refusal(code, &agent.info, "ROCr", &runtime.describe(status))),
+                status => {
+                    return Err(refusal(
+                        code,
+                        &agent.info,
+                        "ROCr",
+                        &runtime.describe(status),
+                    ));
+                }
             }
             call!(runtime, hsa_executable_freeze(this.handle, no_options))?;
         }
@@ -54,7 +86,9 @@ impl Executable {
         // SAFETY: the executable is alive, and the name is a C string.
         match unsafe { find(self.handle, name.as_ptr(), &self.agent.handle, &mut symbol) } {
             HSA_STATUS_ERROR_INVALID_SYMBOL_NAME => Ok(None),
-            status => runtime.check("hsa_executable_get_symbol_by_name", status).map(|()| Some(symbol)),
+            status => runtime
+                .check("hsa_executable_get_symbol_by_name", status)
+                .map(|()| Some(symbol)),
         }
     }
 
@@ -71,18 +105,25 @@ impl Image for Executable {
         let Some(symbol) = self.symbol(name)? else {
             return Ok(None);
         };
-        if self.attribute(symbol, HSA_EXECUTABLE_SYMBOL_INFO_TYPE)? != u64::from(HSA_SYMBOL_KIND_VARIABLE) {
+        if self.attribute(symbol, HSA_EXECUTABLE_SYMBOL_INFO_TYPE)?
+            != u64::from(HSA_SYMBOL_KIND_VARIABLE)
+        {
             return Ok(None);
         }
         let address = self.attribute(symbol, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_ADDRESS)?;
-        Ok(Some((address, self.attribute(symbol, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_SIZE)? as usize)))
+        Ok(Some((
+            address,
+            self.attribute(symbol, HSA_EXECUTABLE_SYMBOL_INFO_VARIABLE_SIZE)? as usize,
+        )))
     }
 
     fn run(&self, dispatch: &Dispatch) -> Result<Run, Error> {
         fault::ensure_none()?;
         let name = format!("{}.kd", dispatch.kernel.name);
         let symbol = self.symbol(&name)?.ok_or_else(|| {
-            Error::CodeObject(format!("ROCr finds no {name} in the code object's symbol table: it must not be stripped"))
+            Error::CodeObject(format!(
+                "ROCr finds no {name} in the code object's symbol table: it must not be stripped"
+            ))
         })?;
         let descriptor = self.attribute(symbol, HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT)?;
 
@@ -91,7 +132,12 @@ impl Image for Executable {
         // SAFETY: the allocation has that length, and no kernel uses it yet.
         unsafe { kernarg.host.copy_from(arguments.as_ptr(), arguments.len()) };
 
-        let idle = || self.agent.idle_queues.lock().unwrap_or_else(PoisonError::into_inner);
+        let idle = || {
+            self.agent
+                .idle_queues
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
         let queue = idle().pop();
         let queue = queue.map_or_else(|| Queue::new(self.agent), Ok)?;
         let run = queue.run(dispatch, descriptor, kernarg.address);

@@ -11,7 +11,9 @@ const NODES: &str = "/sys/devices/virtual/kfd/kfd/topology/nodes";
 
 /// Where ROCm's libraries are when the loader does not know.
 pub(in crate::backend) fn rocm_folders() -> Vec<PathBuf> {
-    let roots = env::var_os("ROCM_PATH").into_iter().chain(["/opt/rocm".into()]);
+    let roots = env::var_os("ROCM_PATH")
+        .into_iter()
+        .chain(["/opt/rocm".into()]);
     roots.map(|root| Path::new(&root).join("lib")).collect()
 }
 
@@ -23,14 +25,23 @@ enum Presence {
 }
 
 fn presence() -> Presence {
-    let open = |path: &str| fs::File::options().read(true).write(true).open(path).map_err(|error| error.kind());
+    let open = |path: &str| {
+        fs::File::options()
+            .read(true)
+            .write(true)
+            .open(path)
+            .map_err(|error| error.kind())
+    };
     let kfd = open("/dev/kfd");
     if let Err(ErrorKind::NotFound) = kfd {
         return Presence::Absent;
     }
-    let nodes = (0..).map_while(|node| fs::read_to_string(format!("{NODES}/{node}/properties")).ok());
+    let nodes =
+        (0..).map_while(|node| fs::read_to_string(format!("{NODES}/{node}/properties")).ok());
     let render_minor = |properties: String| {
-        let minor = properties.lines().find_map(|line| line.strip_prefix("drm_render_minor "))?;
+        let minor = properties
+            .lines()
+            .find_map(|line| line.strip_prefix("drm_render_minor "))?;
         minor.parse().ok().filter(|&minor: &u32| minor != 0)
     };
     let mut presence = Presence::Absent;
@@ -49,16 +60,29 @@ fn presence() -> Presence {
 
 /// Why a runtime that loaded has no GPU, given its own `complaint`.
 pub(in crate::backend) fn explain(runtime: &str, complaint: &str) -> Unavailable {
-    const FILTERS: [&str; 3] = ["ROCR_VISIBLE_DEVICES", "HIP_VISIBLE_DEVICES", "CUDA_VISIBLE_DEVICES"];
-    let filters = if runtime == "HIP" { &FILTERS[..] } else { &FILTERS[..1] };
-    match (presence(), filters.iter().find(|name| env::var_os(name).is_some())) {
-        (Presence::Absent, _) => Unavailable::NoGpu(format!("{runtime} is installed, but there is no AMD GPU")),
+    const FILTERS: [&str; 3] = [
+        "ROCR_VISIBLE_DEVICES",
+        "HIP_VISIBLE_DEVICES",
+        "CUDA_VISIBLE_DEVICES",
+    ];
+    let filters = if runtime == "HIP" {
+        &FILTERS[..]
+    } else {
+        &FILTERS[..1]
+    };
+    match (
+        presence(),
+        filters.iter().find(|name| env::var_os(name).is_some()),
+    ) {
+        (Presence::Absent, _) => {
+            Unavailable::NoGpu(format!("{runtime} is installed, but there is no AMD GPU"))
+        }
         (Presence::Forbidden(file), _) => Unavailable::Unusable(format!(
             "an AMD GPU is present, but you have no permission to open {file}: join the group that owns it (render or video)"
         )),
-        (Presence::Present, Some(filter)) => {
-            Unavailable::NoGpu(format!("{runtime} is installed, but {filter} leaves no AMD GPU visible"))
-        }
+        (Presence::Present, Some(filter)) => Unavailable::NoGpu(format!(
+            "{runtime} is installed, but {filter} leaves no AMD GPU visible"
+        )),
         (Presence::Present, None) => Unavailable::Unusable(format!(
             "an AMD GPU is present, but {runtime} cannot use it ({complaint}): this ROCm release may not support it"
         )),
@@ -69,7 +93,9 @@ pub(in crate::backend) fn explain(runtime: &str, complaint: &str) -> Unavailable
 pub(super) fn without_runtime(reason: Unavailable) -> Unavailable {
     match (reason, presence()) {
         (Unavailable::NoRuntime(why), Presence::Present | Presence::Forbidden(_)) => {
-            Unavailable::Unusable(format!("an AMD GPU is present, but {why}; install ROCm or choose the emulator"))
+            Unavailable::Unusable(format!(
+                "an AMD GPU is present, but {why}; install ROCm or choose the emulator"
+            ))
         }
         (reason, _) => reason,
     }

@@ -44,15 +44,39 @@ unsafe extern "C" fn record_error(status: u32, _: *mut hsa_queue_t, error: *mut 
 impl Queue {
     pub fn new(agent: &Agent) -> Result<Self, Error> {
         let runtime = agent.runtime;
-        let mut this = Self { runtime, queue: ptr::null_mut(), completion: 0, error: Arc::default(), wait_ticks: 0 };
+        let mut this = Self {
+            runtime,
+            queue: ptr::null_mut(),
+            completion: 0,
+            error: Arc::default(),
+            wait_ticks: 0,
+        };
         let (error, unknown) = (Arc::as_ptr(&this.error).cast_mut().cast(), u32::MAX);
         let mut hertz = 0u64;
         // SAFETY: the frequency is 64 bits wide, and `drop` keeps `error` alive as long as the queue.
         unsafe {
-            call!(runtime, hsa_system_get_info(HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, (&raw mut hertz).cast()))?;
-            call!(runtime, hsa_signal_create(0, 0, ptr::null(), &mut this.completion))?;
+            call!(
+                runtime,
+                hsa_system_get_info(HSA_SYSTEM_INFO_TIMESTAMP_FREQUENCY, (&raw mut hertz).cast())
+            )?;
+            call!(
+                runtime,
+                hsa_signal_create(0, 0, ptr::null(), &mut this.completion)
+            )?;
             let kind = HSA_QUEUE_TYPE_MULTI;
-            call!(runtime, hsa_queue_create(agent.handle, PACKETS, kind, record_error, error, unknown, unknown, &mut this.queue))?;
+            call!(
+                runtime,
+                hsa_queue_create(
+                    agent.handle,
+                    PACKETS,
+                    kind,
+                    record_error,
+                    error,
+                    unknown,
+                    unknown,
+                    &mut this.queue
+                )
+            )?;
         }
         this.wait_ticks = hertz / WAITS_PER_SECOND;
         Ok(this)
@@ -66,7 +90,15 @@ impl Queue {
         let wait = self.runtime.0.hsa_signal_wait_scacquire;
         loop {
             // SAFETY: the signal lives as long as `self`.
-            let value = unsafe { wait(self.completion, HSA_SIGNAL_CONDITION_LT, 1, self.wait_ticks, HSA_WAIT_STATE_BLOCKED) };
+            let value = unsafe {
+                wait(
+                    self.completion,
+                    HSA_SIGNAL_CONDITION_LT,
+                    1,
+                    self.wait_ticks,
+                    HSA_WAIT_STATE_BLOCKED,
+                )
+            };
             // Acquire: pairs with the release in `record_error`.
             let failure = match self.error.load(Ordering::Acquire) {
                 HSA_STATUS_SUCCESS if value < 1 => None,
@@ -77,7 +109,9 @@ impl Queue {
                         interruption => interruption,
                     },
                 },
-                HSA_STATUS_ERROR_EXCEPTION => Some(Failure::Trap("ROCr reports a hardware exception".into())),
+                HSA_STATUS_ERROR_EXCEPTION => {
+                    Some(Failure::Trap("ROCr reports a hardware exception".into()))
+                }
                 status => Some(Failure::Fault(self.runtime.describe(status))),
             };
             return Run::ended(start, failure);
@@ -85,7 +119,8 @@ impl Queue {
     }
 
     fn submit(&self, dispatch: &Dispatch, descriptor: u64, kernarg: u64) {
-        let [workgroup_size_x, workgroup_size_y, workgroup_size_z] = dispatch.block.map(|size| size as u16);
+        let [workgroup_size_x, workgroup_size_y, workgroup_size_z] =
+            dispatch.block.map(|size| size as u16);
         let [grid_size_x, grid_size_y, grid_size_z] = dispatch.work_items();
         let packet = hsa_kernel_dispatch_packet_t {
             workgroup_size_x,
@@ -107,9 +142,18 @@ impl Queue {
         unsafe {
             (calls.hsa_signal_store_screlease)(self.completion, 1);
             let index = (calls.hsa_queue_add_write_index_relaxed)(self.queue, 1);
-            let slot = (*self.queue).base_address.add((index % u64::from((*self.queue).size)) as usize).cast::<u32>();
-            slot.add(1).copy_from((&raw const packet).cast::<u32>().add(1), size_of_val(&packet) / 4 - 1);
-            AtomicU32::from_ptr(slot).store(HEADER | u32::from(dispatch.dimensions()) << 16, Ordering::Release);
+            let slot = (*self.queue)
+                .base_address
+                .add((index % u64::from((*self.queue).size)) as usize)
+                .cast::<u32>();
+            slot.add(1).copy_from(
+                (&raw const packet).cast::<u32>().add(1),
+                size_of_val(&packet) / 4 - 1,
+            );
+            AtomicU32::from_ptr(slot).store(
+                HEADER | u32::from(dispatch.dimensions()) << 16,
+                Ordering::Release,
+            );
             (calls.hsa_signal_store_screlease)((*self.queue).doorbell_signal, index as i64);
         }
     }

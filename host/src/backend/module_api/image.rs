@@ -22,34 +22,66 @@ pub(crate) struct Module {
 
 impl Module {
     pub(super) fn owned(context: &'static Context, handle: Handle, code: CodeObject) -> Self {
-        Self { context, handle, code: Some(code) }
+        Self {
+            context,
+            handle,
+            code: Some(code),
+        }
     }
 
     /// # Safety
     /// `handle` is a module on this GPU, and stays loaded as long as it is used through this.
     pub unsafe fn borrowed(context: &'static Context, handle: usize) -> Self {
-        Self { context, handle, code: None }
+        Self {
+            context,
+            handle,
+            code: None,
+        }
     }
 
     fn enqueue(&self, calls: &Calls, dispatch: &Dispatch, stream: Handle) -> Result<(), Error> {
         let (vendor, kernel) = (self.context.vendor, dispatch.kernel);
         let name = c_name(&kernel.name)?;
-        let arguments = kernel.args.iter().map(|parameter| dispatch.arguments[parameter.offset as usize..].as_ptr());
+        let arguments = kernel
+            .args
+            .iter()
+            .map(|parameter| dispatch.arguments[parameter.offset as usize..].as_ptr());
         let arguments: Vec<*const u8> = arguments.collect();
         let ([gx, gy, gz], [bx, by, bz]) = (dispatch.grid, dispatch.block);
         let (mut function, mut stack) = (0, 0);
         // SAFETY: the module is loaded, and each pointer leads to an argument of its parameter's size.
         unsafe {
-            vendor.check("find the kernel", (calls.get_function)(&mut function, self.handle, name.as_ptr()))?;
+            vendor.check(
+                "find the kernel",
+                (calls.get_function)(&mut function, self.handle, name.as_ptr()),
+            )?;
             if dispatch.stack > kernel.scratch {
                 // The limit belongs to the whole GPU, so it is only ever raised.
-                vendor.check("read the stack size", (calls.get_limit)(&mut stack, LIMIT_STACK))?;
+                vendor.check(
+                    "read the stack size",
+                    (calls.get_limit)(&mut stack, LIMIT_STACK),
+                )?;
                 if stack < dispatch.stack as usize {
-                    vendor.check("set the stack size", (calls.set_limit)(LIMIT_STACK, dispatch.stack as usize))?;
+                    vendor.check(
+                        "set the stack size",
+                        (calls.set_limit)(LIMIT_STACK, dispatch.stack as usize),
+                    )?;
                 }
             }
             let lds = dispatch.dynamic_lds;
-            let status = (calls.launch)(function, gx, gy, gz, bx, by, bz, lds, stream, arguments.as_ptr(), ptr::null());
+            let status = (calls.launch)(
+                function,
+                gx,
+                gy,
+                gz,
+                bx,
+                by,
+                bz,
+                lds,
+                stream,
+                arguments.as_ptr(),
+                ptr::null(),
+            );
             vendor.check("launch the kernel", status)
         }
     }
@@ -61,14 +93,22 @@ impl Module {
             // SAFETY: the stream is ours.
             match unsafe { (calls.query_stream)(stream) } {
                 NOT_READY => {}
-                SUCCESS => return Run::ended(start, None),
+                SUCCESS => {
+                    let run = Run::ended(start, None);
+                    // SAFETY: the stream is ours, and idle. The runtime's own printf flushes here.
+                    unsafe { (calls.wait_for_stream)(stream) };
+                    return run;
+                }
                 status => return Run::ended(start, Some(self.context.vendor.failure(status))),
             }
             if let Some(fault) = fault::recorded().filter(|_| self.context.vendor.runs_on_rocr()) {
                 return Run::ended(start, Some(Failure::Fault(fault.into())));
             }
             if let interruption @ Some(_) = dispatch.interruption(start) {
-                return Run { still_running: true, ..Run::ended(start, interruption) };
+                return Run {
+                    still_running: true,
+                    ..Run::ended(start, interruption)
+                };
             }
             // A pause in proportion keeps the error in the kernel's time to a few percent.
             match start.elapsed() / 32 {
@@ -83,9 +123,16 @@ impl Image for Module {
     fn global(&self, name: &str) -> Result<Option<(u64, usize)>, Error> {
         let (name, mut address, mut size) = (c_name(name)?, 0, 0);
         // SAFETY: the module is loaded, and the name is a C string.
-        self.context.current(|calls| match unsafe { (calls.get_global)(&mut address, &mut size, self.handle, name.as_ptr()) } {
-            NOT_FOUND => Ok(None),
-            status => self.context.vendor.check("find a global", status).map(|()| Some((address, size))),
+        self.context.current(|calls| {
+            match unsafe { (calls.get_global)(&mut address, &mut size, self.handle, name.as_ptr()) }
+            {
+                NOT_FOUND => Ok(None),
+                status => self
+                    .context
+                    .vendor
+                    .check("find a global", status)
+                    .map(|()| Some((address, size))),
+            }
         })
     }
 
@@ -107,7 +154,9 @@ impl Image for Module {
 
 impl Drop for Module {
     fn drop(&mut self) {
-        let (handle, Some(code)) = (self.handle, self.code.take()) else { return };
+        let (handle, Some(code)) = (self.handle, self.code.take()) else {
+            return;
+        };
         self.context.release(move |calls| {
             let _bytes = code;
             // SAFETY: the module is ours, and `release` has waited for our launches.

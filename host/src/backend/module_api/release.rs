@@ -12,7 +12,10 @@ struct State {
 }
 
 /// Held while freeing, so that no launch starts meanwhile.
-static STATE: Mutex<State> = Mutex::new(State { in_flight: 0, put_off: Vec::new() });
+static STATE: Mutex<State> = Mutex::new(State {
+    in_flight: 0,
+    put_off: Vec::new(),
+});
 
 fn state() -> MutexGuard<'static, State> {
     STATE.lock().unwrap_or_else(PoisonError::into_inner)
@@ -42,7 +45,9 @@ impl Drop for InFlight {
         let mut state = state();
         state.in_flight -= 1;
         if state.in_flight == 0 {
-            mem::take(&mut state.put_off).into_iter().for_each(|free| free());
+            mem::take(&mut state.put_off)
+                .into_iter()
+                .for_each(|free| free());
         }
     }
 }

@@ -33,6 +33,7 @@ const FREE_MEMORY_OF_GPU: u8 = 0x17;
 const MAP_MEMORY_TO_GPU: u8 = 0x18;
 const UNMAP_MEMORY_FROM_GPU: u8 = 0x19;
 const SET_CU_MASK: u8 = 0x1a;
+const SHARED_VIRTUAL_MEMORY: u8 = 0x20;
 const SET_XNACK_MODE: u8 = 0x21;
 const AVAILABLE_MEMORY: u8 = 0x23;
 const RUNTIME_ENABLE: u8 = 0x25;
@@ -131,6 +132,8 @@ pub unsafe fn answer(number: u8, argument: *mut c_void) -> Result<(), c_int> {
                     .ok_or(libc::ENOMEM)?;
                 request.handle = request.address;
             }
+            // The topology does not offer it, but ROCr asks when it looks into a page fault.
+            SHARED_VIRTUAL_MEMORY => return Err(libc::EPERM),
             FREE_MEMORY_OF_GPU => memory.free(*argument.cast()).ok_or(libc::EINVAL)?,
             MAP_MEMORY_TO_GPU | UNMAP_MEMORY_FROM_GPU => {
                 let request = &mut *argument.cast::<Map>();

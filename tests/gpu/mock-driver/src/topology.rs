@@ -33,17 +33,12 @@ const LINK_NO_ATOMICS: u64 = 4 | 8;
 type Files = Vec<(String, String)>;
 
 fn files() -> Files {
-    let gpus = CONFIG.gpus.len() as u64;
     let platform = [("platform_oem", 0), ("platform_id", 0), ("platform_rev", 0)];
     let mut files = vec![
         ("generation_id".into(), "1\n".into()),
         ("system_properties".into(), properties(&platform)),
     ];
-    let cpu = [
-        ("cpu_cores_count", 1),
-        ("mem_banks_count", 1),
-        ("io_links_count", gpus),
-    ];
+    let cpu = [("cpu_cores_count", 1), ("mem_banks_count", 1)];
     node(&mut files, 0, 0, properties(&cpu), HEAP_SYSTEM);
     for (index, gpu) in CONFIG.gpus.iter().enumerate() {
         let number = index as u64 + 1;
@@ -54,8 +49,7 @@ fn files() -> Files {
             gpu_properties(index, gpu),
             HEAP_HIDDEN_FROM_CPU,
         );
-        files.push(link(0, number, index));
-        files.push(link(number, 0, 0));
+        files.push(link_to_cpu(number));
     }
     files
 }
@@ -81,7 +75,8 @@ fn node(files: &mut Files, number: u64, id: u32, description: String, heap: u64)
     ));
 }
 
-fn link(from: u64, to: u64, index: usize) -> (String, String) {
+/// There is none the other way: that would tell HIP that the CPU can reach device memory.
+fn link_to_cpu(from: u64) -> (String, String) {
     let flags = LINK_ENABLED
         | if CONFIG.pcie_atomics {
             0
@@ -91,12 +86,12 @@ fn link(from: u64, to: u64, index: usize) -> (String, String) {
     let values = [
         ("type", LINK_PCIE),
         ("node_from", from),
-        ("node_to", to),
+        ("node_to", 0),
         ("weight", 20),
         ("flags", flags),
     ];
     (
-        format!("nodes/{from}/io_links/{index}/properties"),
+        format!("nodes/{from}/io_links/0/properties"),
         properties(&values),
     )
 }
