@@ -1,0 +1,170 @@
+//! An application that owns its HIP module and launches.
+
+use std::path::Path;
+use std::sync::atomic::Ordering;
+
+use wavelibc_host::hip::{Attachment, attach};
+use wavelibc_host::output::Capture;
+use wavelibc_host::{BackendKind, Options, PrintfKind};
+
+use crate::example::hip::{Handle, Hip, call};
+use crate::machine::{Child, FOLDER, Machine, assert_lines, small_ring, wait_until};
+
+const HIP: &[BackendKind] = &[BackendKind::Hip];
+
+fn application(child: &Child, options: Options) -> (Hip, Handle, Attachment) {
+    let hip = Hip::open().unwrap();
+    let module = hip.load_module(child.code().bytes()).unwrap();
+    // SAFETY: the module comes from that code, and runs nothing yet.
+    (
+        hip,
+        module,
+        unsafe { attach(module, child.code(), options) }.unwrap(),
+    )
+}
+
+#[test]
+fn the_example_prints_between_the_hosts_lines() {
+    const OBJECT: &str = "WAVELIBC_TEST_EXAMPLE_OBJECT";
+    let object = std::env::var(OBJECT).unwrap_or_else(|_| {
+        let kernel = Path::new(FOLDER).join("../../examples/hip-attach/kernel");
+        wavelibc_build::Builder::new(kernel)
+            .gpu("gfx1100")
+            .build()
+            .unwrap()
+            .path()
+            .display()
+            .to_string()
+    });
+    for exit in Machine::bare("gfx1100")
+        .variable(OBJECT, &object)
+        .run(HIP, |_| crate::example::run(object.as_ref()).unwrap())
+    {
+        let squares: String = (10..14)
+            .map(|n| format!("{n} squared is {}\n", n * n))
+            .collect();
+        assert_eq!(
+            exit.stdout,
+            format!("launching\n{squares}done\n"),
+            "{}",
+            exit.stderr
+        );
+        assert!(exit.status.success());
+    }
+}
+
+#[test]
+fn streams_print_at_once_through_one_ring() {
+    Machine::with("gfx942").check(HIP, |child| {
+        let (options, capture) = small_ring();
+        let (hip, module, printer) = application(child, options);
+        let flag = child.gpu().host_buffer(1).unwrap();
+        let streams = [0, 1].map(|_| hip.create_stream().unwrap());
+        for (tag, stream) in (0..).zip(streams) {
+            hip.launch(
+                module,
+                c"lines_around_flag",
+                100,
+                stream,
+                &[tag, 20, flag.address()],
+            )
+            .unwrap();
+        }
+        wait_until(|| capture.stdout().lines().count() == 200);
+        flag[0].store(1, Ordering::Relaxed);
+        assert_eq!(printer.detach().unwrap().calls, 4000);
+        assert_lines(&capture.stdout(), "first 0", 100, 20);
+        assert_lines(&capture.stdout(), "first 1", 100, 20);
+    });
+}
+
+#[test]
+fn a_blocking_copy_or_free_does_not_stall_the_server() {
+    Machine::with("gfx1100").check(HIP, |child| {
+        let (options, capture) = small_ring();
+        let (hip, module, mut printer) = application(child, options);
+        let (default_stream, mut memory, mut word) = (std::ptr::null_mut(), 0, 0);
+        // SAFETY: the allocation has the four bytes that are copied, and is freed once.
+        unsafe {
+            call!(hip, hipMalloc(&mut memory => &mut u64, 4 => usize)).unwrap();
+            // Each kernel prints several times what the ring holds, and each call waits for it.
+            hip.launch(module, c"lines", 64, default_stream, &[1, 50])
+                .unwrap();
+            call!(hip, hipMemsetD32(memory => u64, 77 => u32, 1 => usize)).unwrap();
+            call!(hip, hipMemcpyDtoH(&mut word => &mut u32, memory => u64, 4 => usize)).unwrap();
+            hip.launch(module, c"lines", 64, default_stream, &[2, 50])
+                .unwrap();
+            call!(hip, hipFree(memory => u64)).unwrap();
+        }
+        printer.drain().unwrap();
+        assert_eq!(word, 77);
+        assert_lines(&capture.stdout(), "first 1", 64, 50);
+        assert_lines(&capture.stdout(), "first 2", 64, 50);
+    });
+}
+
+#[test]
+fn the_buffered_kind_prints_at_one_call() {
+    Machine::with("gfx1100").check(HIP, |child| {
+        let capture = Capture::new();
+        let options = Options::default()
+            .kind(PrintfKind::Buffered)
+            .buffer(16 << 10)
+            .sink(capture.clone());
+        let (hip, module, mut printer) = application(child, options);
+        let stream = hip.create_stream().unwrap();
+        hip.launch(module, c"lines", 32, stream, &[1, 3]).unwrap();
+        hip.launch(module, c"lines", 32, stream, &[2, 3]).unwrap();
+        // SAFETY: the call has no preconditions.
+        unsafe { call!(hip, hipDeviceSynchronize()) }.unwrap();
+        assert_eq!(capture.stdout(), "");
+        assert_eq!(printer.drain().unwrap().dropped, 0);
+        assert_lines(&capture.stdout(), "first 1", 32, 3);
+        assert_lines(&capture.stdout(), "first 2", 32, 3);
+
+        capture.clear();
+        hip.launch(module, c"lines", 32, stream, &[3, 100]).unwrap();
+        let report = printer.drain().unwrap();
+        assert!(report.dropped > 0);
+        assert_eq!(
+            capture.stdout().lines().count() as u64 + report.dropped,
+            3200
+        );
+    });
+}
+
+#[test]
+fn dropping_the_printer_under_a_kernel_lets_it_finish() {
+    Machine::with("gfx1100").check(HIP, |child| {
+        let (options, capture) = small_ring();
+        let (hip, module, printer) = application(child, options);
+        let flag = child.gpu().host_buffer(1).unwrap();
+        hip.launch(
+            module,
+            c"lines_around_flag",
+            64,
+            hip.create_stream().unwrap(),
+            &[1, 100, flag.address()],
+        )
+        .unwrap();
+        wait_until(|| capture.stdout().lines().count() == 64);
+        drop(printer);
+        flag[0].store(1, Ordering::Relaxed);
+        // SAFETY: the call has no preconditions.
+        unsafe { call!(hip, hipDeviceSynchronize()) }.unwrap();
+        assert_lines(&capture.stdout(), "first 1", 64, 1);
+
+        // The other order: a new printer, dropped after its module.
+        let (options, capture) = small_ring();
+        // SAFETY: the module's kernel has ended, and the printer is only dropped after the unload.
+        unsafe {
+            let mut printer = attach(module, child.code(), options).unwrap();
+            hip.launch(module, c"lines", 64, hip.create_stream().unwrap(), &[2, 20])
+                .unwrap();
+            printer.drain().unwrap();
+            call!(hip, hipModuleUnload(module => Handle)).unwrap();
+        }
+        assert_lines(&capture.stdout(), "first 2", 64, 20);
+        assert_eq!(capture.stdout().lines().count(), 64 * 20);
+    });
+}
