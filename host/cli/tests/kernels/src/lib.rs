@@ -10,7 +10,7 @@
 use core::ffi::{c_char, c_int, c_void};
 
 use wavelibc::gpu::{block_dim, block_id, thread_id};
-use wavelibc::{eprintln, print, printf, println};
+use wavelibc::{eprintln, print, println};
 
 unsafe extern "C" {
     fn printf(format: *const c_char, ...) -> c_int;
@@ -37,7 +37,7 @@ pub unsafe extern "gpu-kernel" fn add(from: *const u32, to: *mut u32) {
 
 #[unsafe(no_mangle)]
 pub extern "gpu-kernel" fn ids() {
-    printf!("%u\n", id());
+    wavelibc::printf!("%u\n", id());
 }
 
 #[unsafe(no_mangle)]
@@ -63,7 +63,7 @@ pub extern "gpu-kernel" fn streams() {
 
 #[unsafe(no_mangle)]
 pub extern "gpu-kernel" fn typed() {
-    printf!("%d %.1f %s\n", -7, 2.25_f32, "größe");
+    wavelibc::printf!("%d %.1f %s\n", -7, 2.25_f32, "größe");
     eprintln!("{:?} {}", Some([1_u8, 2]), true);
     unsafe { printf(c"%lu %s\n".as_ptr(), u64::MAX, c"12".as_ptr()) };
 }
@@ -72,7 +72,7 @@ pub extern "gpu-kernel" fn typed() {
 pub unsafe extern "gpu-kernel" fn chosen_format(odd: bool) {
     let format = if odd { c"odd %d %s\n" } else { c"even %d %s\n" };
     let length = unsafe { printf(format.as_ptr(), 11, c"ok".as_ptr()) };
-    printf!(
+    wavelibc::printf!(
         "%d %.1f %s %u\n",
         length,
         0.5_f32,
@@ -96,7 +96,7 @@ pub extern "gpu-kernel" fn volume() {
 #[unsafe(no_mangle)]
 pub unsafe extern "gpu-kernel" fn flood(lines: u32, done: *mut u32) {
     for line in 0..lines {
-        printf!("%u %060u\n", id(), line);
+        wavelibc::printf!("%u %060u\n", id(), line);
     }
     unsafe { *done = 1 };
 }
