@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use wavelibc_wire::target::TargetId;
+use wavelibc_wire::target::{TargetError, TargetId};
 
 use crate::Error;
 
@@ -45,17 +45,12 @@ impl Artifact {
 
     /// A toolchain that ignores the request for a mode still succeeds, so look at what it made.
     pub(crate) fn check_target(&self) -> Result<(), Error> {
-        const E_FLAGS: usize = 48;
         if self.gpu.elf_flags().is_none() {
             return Ok(());
         }
-        let flags = self.bytes.get(E_FLAGS..).and_then(<[u8]>::first_chunk);
-        let flags = flags.filter(|_| self.bytes.starts_with(b"\x7fELF"));
-        let flags = flags.ok_or_else(|| Error::Toolchain("the linker wrote no ELF file".into()))?;
-        let (wanted, found) = (
-            self.gpu,
-            TargetId::from_elf_flags(u32::from_le_bytes(*flags))?,
-        );
+        let found = elf_target(&self.bytes)
+            .ok_or_else(|| Error::Toolchain("the linker wrote no ELF file".into()))?;
+        let (wanted, found) = (self.gpu, found?);
         if found != wanted {
             return Err(Error::WrongTarget { wanted, found });
         }
@@ -77,4 +72,14 @@ impl std::fmt::Debug for Artifact {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} for {}", self.path.display(), self.gpu)
     }
+}
+
+/// What the flags of an ELF file say; `None` for any other file.
+pub(crate) fn elf_target(bytes: &[u8]) -> Option<Result<TargetId, TargetError>> {
+    const E_FLAGS: usize = 48;
+    let flags = bytes
+        .get(E_FLAGS..)?
+        .first_chunk()
+        .filter(|_| bytes.starts_with(b"\x7fELF"))?;
+    Some(TargetId::from_elf_flags(u32::from_le_bytes(*flags)))
 }

@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use wavelibc_wire::target::TargetId;
 
-use crate::{Error, cargo, settings};
+use crate::{Error, artifact, cargo, settings};
 
 const C_FILES: [(&str, &str); 5] = [
     ("string.c", include_str!("../c/string.c")),
@@ -88,12 +88,49 @@ pub fn prepare(
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         let object = dir.join(format!("{stem}-{hash:016x}.o"));
         write_if_changed(&object, &bytes)?;
+        if support.as_ref() != Some(file) {
+            check_processors(file, &object, &bytes, gpu)?;
+        }
         foreign
             .rustc_flags
             .push(format!("-Clink-arg={}", object.display()));
     }
     foreign.sources.retain(|file| !file.starts_with(dir));
     Ok(foreign)
+}
+
+/// The linker would compile bitcode for whichever processor it names, and say nothing.
+fn check_processors(file: &Path, object: &Path, bytes: &[u8], gpu: TargetId) -> Result<(), Error> {
+    let mut found = Vec::from_iter(artifact::elf_target(bytes).map(|target| match target {
+        Ok(target) => target.processor().to_string(),
+        Err(_) => "an unknown processor".to_owned(),
+    }));
+    if bytes.starts_with(b"BC\xc0\xde") {
+        let output = clang(|clang| {
+            clang.arg(format!("--target={}", gpu.triple()));
+            clang
+                .args(["-nogpulib", "-S", "-emit-llvm", "-o", "-", "-x", "ir"])
+                .arg(object);
+        })?;
+        let text = String::from_utf8_lossy(&output.stdout);
+        let names = text.lines().filter_map(|line| {
+            let (_, rest) = line
+                .strip_prefix("attributes #")?
+                .split_once(r#""target-cpu"=""#)?;
+            Some(rest.split_once('"')?.0.to_owned())
+        });
+        found.extend(names);
+    }
+    match found
+        .iter()
+        .find(|name| **name != gpu.processor().to_string())
+    {
+        Some(other) => Err(Error::Unsupported(format!(
+            "{} is for {other}, which cannot be linked into code for {gpu}",
+            file.display()
+        ))),
+        None => Ok(()),
+    }
 }
 
 /// Runs the first clang that exists.

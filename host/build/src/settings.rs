@@ -40,6 +40,9 @@ pub fn all_crates(gpu: TargetId) -> Vec<String> {
         "-Cstrip=none".into(),
         // Compiles a library's functions only where they are used, which few of `core`'s are.
         "-Zhint-mostly-unused".into(),
+        // LLVM otherwise fears that a trap calls back, so that any kernel which can panic might
+        // recurse and gets a dynamic stack.
+        "-Cllvm-args=--force-attribute=llvm.trap:nocallback".into(),
     ]
 }
 

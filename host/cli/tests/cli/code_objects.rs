@@ -36,6 +36,7 @@ fn inspect_agrees_with_llvm_and_with_the_source() {
             &site,
         ],
     );
+    assert!(!text.contains("dynamic stack"), "{text}");
     if !has_tools(
         "inspect_agrees_with_llvm_and_with_the_source",
         &["llvm-readelf-22"],

@@ -1,0 +1,57 @@
+#!/bin/bash
+# Installs the command in the two ways that leave no checkout behind, and runs a new project with each.
+# Usage: installed.sh [PREFIX]    PREFIX holds a second toolchain (bin/cargo, bin/rustc, rust-src) to build with too.
+# It tests the last commit.
+set -euo pipefail
+
+other_toolchain=${1:+$(realpath "$1")}
+repository=$(git -C "$(dirname "$0")" rev-parse --show-toplevel)
+if command -v rustup > /dev/null; then
+    RUSTUP_TOOLCHAIN=$(cd "$repository" && rustup show active-toolchain | cut -d' ' -f1)
+    export RUSTUP_TOOLCHAIN
+fi
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+
+# Both installations share their dependencies, and all projects share `core`.
+export CARGO_TARGET_DIR=$repository/target/installed CARGO_PROFILE_DEV_DEBUG=false
+export WAVELIBC_TARGET_DIR=$repository/target/gpu
+
+says_hello() {
+    "$1/bin/wavelibc" run "$1/project" --backend emulator --block 2 > output
+    printf 'Hello from block 0, thread %d\n' 0 1 | diff - output
+    echo "ok: $2"
+}
+
+# Cargo names its copy of a repository after this folder, so the name must be ours alone.
+clone=wavelibc-${work##*.}
+git clone --quiet "$repository" "$clone"
+cargo install --quiet --debug --locked --git "file://$work/$clone" --root from-git wavelibc-cli
+rm -rf "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/"$clone"-*/
+from-git/bin/wavelibc new from-git/project
+says_hello from-git "installed with cargo install --git"
+
+packages=(wavelibc{,-wire,-macros,-format,-emulator,-host,-build,-cli})
+(cd "$clone" && cargo package --quiet --no-verify --target-dir "$work/packaged" "${packages[@]/#/--package=}")
+rm -rf "$clone"
+mkdir unpacked
+patches=()
+for package in "${packages[@]}"; do
+    mkdir "unpacked/$package"
+    tar -xzmf packaged/package/"$package"-[0-9]*.crate -C "unpacked/$package" --strip-components=1
+    patches+=(--config "patch.crates-io.$package.path='$work/unpacked/$package'")
+done
+cargo install --quiet --debug "${patches[@]}" --path unpacked/wavelibc-cli --root from-packages
+rm -rf unpacked
+from-packages/bin/wavelibc new from-packages/project
+says_hello from-packages "installed from the output of cargo package"
+
+if [ -n "$other_toolchain" ]; then
+    export CARGO=$other_toolchain/bin/cargo RUSTC=$other_toolchain/bin/rustc
+    version=$("$RUSTC" --version)
+    from-packages/bin/wavelibc build from-packages/project --gpu gfx1100 -o other.elf
+    # The builder falls back on its own toolchain if this one lacks rust-src; the code object says which was used.
+    grep -qF "rustc version $(cut -d' ' -f2 <<< "$version")" other.elf
+    says_hello from-packages "built with $version"
+fi
