@@ -1,0 +1,177 @@
+//! C kernels from clang give what the same functions give on the CPU. They also cover the
+//! processors and wave sizes for which no `core` is built.
+
+use std::io::Write;
+use std::path::Path;
+use std::process::Command;
+
+use fastrand::Rng;
+use wavelibc_emulator::{Config, FaultKind};
+
+use crate::bench::{Bench, GROUP};
+
+const CLANG: &str = "clang-22";
+const CASES: [&str; 7] = [
+    "half_arithmetic",
+    "half_conversions",
+    "float_pairs",
+    "float_parts",
+    "short_vectors",
+    "byte_vectors",
+    "indexed_registers",
+];
+const DPP_SCANS: &str = "-mllvm -amdgpu-atomic-optimizer-strategy=DPP";
+
+/// The GPU, the processor that the code is built for, and more flags.
+const BUILDS: [(&str, &str, &str); 10] = [
+    ("gfx1100", "gfx1100", DPP_SCANS),
+    ("gfx942", "gfx942", DPP_SCANS),
+    ("gfx1201", "gfx1201", DPP_SCANS),
+    (
+        "gfx1151",
+        "gfx1151",
+        "-mwavefrontsize64 -mllvm -amdgpu-atomic-optimizer-strategy=DPP",
+    ),
+    ("gfx950", "gfx950", "-mllvm -amdgpu-kernarg-preload-count=4"),
+    ("gfx1100", "gfx11-generic", ""),
+    ("gfx942", "gfx9-4-generic", ""),
+    ("gfx12-generic", "gfx12-generic", "-mwavefrontsize64"),
+    ("gfx1100", "gfx1100", "-O0"),
+    ("gfx942", "gfx942", "-O0"),
+];
+
+fn compile(output: &Path, flags: &str) {
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/kernels/cases.c");
+    let mut clang = Command::new(CLANG);
+    clang
+        .args(["-O2", "-ffp-contract=off", "-fno-math-errno", source, "-o"])
+        .arg(output);
+    assert!(
+        clang
+            .args(flags.split_whitespace())
+            .status()
+            .unwrap()
+            .success(),
+        "{clang:?}"
+    );
+}
+
+#[test]
+fn c_kernels_equal_the_cpu() {
+    if let Err(error) = Command::new(CLANG).arg("--version").output() {
+        assert!(
+            std::env::var("CI").as_deref() != Ok("true"),
+            "{CLANG}: {error}"
+        );
+        let _ = writeln!(
+            std::io::stderr(),
+            "SKIPPED c_kernels_equal_the_cpu: {CLANG}: {error}"
+        );
+        return;
+    }
+    let folder = tempfile::tempdir().unwrap();
+    let (library, code) = (folder.path().join("cpu.so"), folder.path().join("gpu.elf"));
+    compile(&library, "-shared -fPIC -lm");
+    // SAFETY: the library has no initialisers.
+    let library = unsafe { libloading::Library::new(library) }.unwrap();
+
+    let mut wrong = Vec::new();
+    for (gpu, processor, flags) in BUILDS {
+        compile(
+            &code,
+            &format!("--target=amdgcn-amd-amdhsa -mcpu={processor} -nogpulib -nostdlib {flags}"),
+        );
+        let bench = Bench::with(Config::new(gpu), &std::fs::read(&code).unwrap());
+        for name in CASES {
+            // SAFETY: every `CASE` has this type, and is defined for all arguments.
+            let on_cpu =
+                unsafe { library.get::<extern "C" fn(u64, u64, u64) -> u64>(name.as_bytes()) }
+                    .unwrap();
+            let results = bench.compare(name, |a, b, c| on_cpu(a, b, c));
+            wrong.extend(
+                results
+                    .iter()
+                    .map(|result| format!("{processor} {flags}: {result}")),
+            );
+        }
+        lds_is_shared_and_bounded(&bench);
+        reservations_tile_their_total(&bench);
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}
+
+fn lds_is_shared_and_bounded(bench: &Bench) {
+    let mut rng = Rng::with_seed(6);
+    let values: Vec<u64> = (0..5 * GROUP).map(|_| rng.u64(..)).collect();
+    let outputs = bench.zeroed(32 * values.len());
+    bench.run(
+        "exchange",
+        5,
+        GROUP,
+        &[
+            bench.upload(values.iter().map(|value| value.to_le_bytes())),
+            outputs,
+        ],
+    );
+    let mut expected = Vec::new();
+    for group in values.chunks(GROUP as usize) {
+        for (lane, &value) in group.iter().enumerate() {
+            expected.extend([
+                if value % 2 == 1 {
+                    group[group.len() - 1 - lane]
+                } else {
+                    value
+                },
+                group[lane % 16].wrapping_add(group[lane % 16 + 64]),
+                group[lane / 2] as i16 as u64,
+                group
+                    .iter()
+                    .filter(|&other| other % 8 == lane as u64 % 8)
+                    .count() as u64,
+            ]);
+        }
+    }
+    assert_eq!(
+        bench.u64s(outputs, expected.len()),
+        expected,
+        "{:?}",
+        bench.gpu
+    );
+
+    bench.run("read_lds", 1, 1, &[outputs, 3]);
+    assert_ne!(bench.u64s(outputs, 1), [0], "LDS starts as garbage");
+    let kind = bench
+        .try_run("read_lds", 1, 1, &[outputs, 4000])
+        .result
+        .unwrap_err()
+        .kind;
+    assert!(matches!(kind, FaultKind::Lds { .. }), "{kind}");
+}
+
+fn reservations_tile_their_total(bench: &Bench) {
+    let mut rng = Rng::with_seed(7);
+    let sizes: Vec<u32> = (0..5 * GROUP).map(|_| rng.u32(..5)).collect();
+    let (total, starts) = (bench.zeroed(4), bench.zeroed(4 * sizes.len()));
+    bench.run(
+        "reserve",
+        5,
+        GROUP,
+        &[
+            bench.upload(sizes.iter().map(|size| size.to_le_bytes())),
+            total,
+            starts,
+        ],
+    );
+    let ranges = bench.u32s(starts, sizes.len()).into_iter().zip(&sizes);
+    let mut covered: Vec<u32> = ranges
+        .flat_map(|(start, size)| start..start + size)
+        .collect();
+    covered.sort_unstable();
+    assert_eq!(
+        covered,
+        (0..sizes.iter().sum()).collect::<Vec<_>>(),
+        "{:?}",
+        bench.gpu
+    );
+    assert_eq!(bench.u32s(total, 1), [covered.len() as u32]);
+}

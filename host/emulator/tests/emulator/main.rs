@@ -1,0 +1,10 @@
+//! The emulator's tests. Expected values come from the same source run on the CPU.
+
+mod arithmetic;
+mod bench;
+mod clang;
+mod faults;
+mod loading;
+mod statistics;
+mod weak_memory;
+mod workgroups;

@@ -1,0 +1,140 @@
+//! Litmus tests: correct fences always work, and each missing one shows.
+
+use std::sync::atomic::Ordering::{Relaxed, Release};
+
+use wavelibc_emulator::{Config, FaultKind};
+
+use crate::bench::{Bench, PROCESSORS, code, patched, scale};
+
+const S_NOP: u32 = 0xbf80_0000;
+const TO_HOST: usize = 0;
+const TO_DEVICE: usize = 1;
+const DATA: std::ops::Range<usize> = 64..96;
+
+fn weak(processor: &str, code: &[u8], seed: u64) -> Bench {
+    let mut config = Config::new(processor);
+    (config.weak_memory, config.seed) = (true, seed);
+    Bench::with(config, code)
+}
+
+/// Whether the host found the data when it saw the flag.
+fn host_receives(processor: &str, code: &[u8], seed: u64) -> bool {
+    let bench = weak(processor, code, seed);
+    let (words, mailbox) = bench.host_page();
+    let complete = || words[DATA].iter().all(|word| word.load(Relaxed) == 42);
+    let (outcome, on_time) = bench.run_with_host(
+        &bench.dispatch("send", 1, 32, &[mailbox]),
+        &words[TO_HOST],
+        complete,
+    );
+    assert_eq!(outcome.result, Ok(()));
+    assert!(complete(), "the end of a dispatch delivers everything");
+    on_time
+}
+
+/// Whether the kernel found the data when it saw the flag.
+fn kernel_receives(processor: &str, code: &[u8], seed: u64) -> bool {
+    let bench = weak(processor, code, seed);
+    let ((words, mailbox), seen) = (bench.host_page(), bench.zeroed(8 * 32));
+    let (outcome, ()) = bench.run_with_host(
+        &bench.dispatch("receive", 1, 32, &[mailbox, seen]),
+        &words[TO_HOST],
+        || {
+            words[DATA].iter().for_each(|word| word.store(42, Relaxed));
+            words[TO_DEVICE].store(1, Release);
+        },
+    );
+    assert_eq!(outcome.result, Ok(()));
+    bench.u32s(seen, 64) == [0, 42].repeat(32)
+}
+
+#[test]
+fn fenced_messages_arrive_whole() {
+    for processor in PROCESSORS {
+        for seed in 0..20 * scale() as u64 {
+            assert!(
+                host_receives(processor, code(processor), seed),
+                "{processor}, seed {seed}"
+            );
+            assert!(
+                kernel_receives(processor, code(processor), seed),
+                "{processor}, seed {seed}"
+            );
+        }
+    }
+}
+
+#[test]
+fn each_missing_part_of_a_release_shows() {
+    let parts = [
+        ("gfx1100", "s_waitcnt_vscnt"),
+        ("gfx942", "buffer_wbl2"),
+        ("gfx942", "s_waitcnt vmcnt(0)"),
+        ("gfx1201", "global_wb"),
+        ("gfx1201", "s_wait_storecnt"),
+    ];
+    for (processor, part) in parts {
+        let code = patched(processor, "send", S_NOP, |text, _| text.starts_with(part));
+        // One seed is enough unless the host thread gets no time at all.
+        assert!(
+            (0..20).any(|seed| !host_receives(processor, &code, seed)),
+            "{processor} without {part}"
+        );
+    }
+}
+
+#[test]
+fn each_missing_part_of_an_acquire_shows() {
+    let parts = [
+        ("gfx1100", "buffer_gl0_inv"),
+        ("gfx1100", "buffer_gl1_inv"),
+        ("gfx942", "buffer_inv"),
+        ("gfx1201", "global_inv"),
+    ];
+    for (processor, part) in parts {
+        let code = patched(processor, "receive", S_NOP, |text, _| {
+            text.starts_with(part)
+        });
+        assert!(
+            (0..5).all(|seed| !kernel_receives(processor, &code, seed)),
+            "{processor} without {part}"
+        );
+    }
+}
+
+#[test]
+fn stores_to_one_word_stay_in_order() {
+    for (processor, seed) in PROCESSORS.into_iter().zip(0..) {
+        let bench = weak(processor, code(processor), seed);
+        let ((words, address), wrong) = (bench.host_page(), bench.zeroed(4));
+        bench.run("overwrite", 1, 64, &[address, wrong]);
+        assert_eq!(bench.u32s(wrong, 1), [0]);
+        let last: Vec<_> = words[..256].iter().map(|word| word.load(Relaxed)).collect();
+        assert_eq!(last, [[40; 64], [37; 64], [38; 64], [39; 64]].concat());
+    }
+}
+
+#[test]
+fn a_trap_loses_only_what_was_not_released() {
+    let survives = |processor, code: &[u8], seed| {
+        let bench = weak(processor, code, seed);
+        let (words, mailbox) = bench.host_page();
+        assert_eq!(
+            bench
+                .try_run("send_and_trap", 1, 32, &[mailbox])
+                .result
+                .unwrap_err()
+                .kind,
+            FaultKind::Trap(2)
+        );
+        assert_eq!(words[TO_HOST].load(Relaxed), 1);
+        words[DATA].iter().all(|word| word.load(Relaxed) == 42)
+    };
+    for processor in PROCESSORS {
+        assert!((0..10).all(|seed| survives(processor, code(processor), seed)));
+    }
+    let unreleased = patched("gfx942", "send_and_trap", S_NOP, |text, _| {
+        text.starts_with("buffer_wbl2")
+    });
+    assert!((0..10).any(|seed| !survives("gfx942", &unreleased, seed)));
+}
