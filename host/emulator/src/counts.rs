@@ -28,6 +28,7 @@ pub(crate) struct Counter {
     next_load: usize,
     waiting_instructions: u64,
     all_sleeps: u64,
+    went_round: bool,
     host_stores: u64,
     host_bytes_stored: u64,
 }
@@ -57,6 +58,7 @@ impl Counter {
         let start = self.load_counts[at];
         self.waiting_instructions += self.now.instructions - start.instructions;
         self.now = start;
+        self.went_round = true;
         for (pc, counts) in self.load_pcs.iter_mut().zip(&self.load_counts) {
             if counts.instructions > start.instructions {
                 *pc = 0;
@@ -64,9 +66,11 @@ impl Counter {
         }
     }
 
-    pub fn slept(&mut self) {
+    /// Returns whether a trip has ended since the previous sleep.
+    pub fn slept(&mut self) -> bool {
         self.now.sleeps += 1;
         self.all_sleeps += 1;
+        std::mem::take(&mut self.went_round)
     }
 
     pub fn stored_to_host(&mut self, bytes: u64) {

@@ -140,22 +140,36 @@ impl<'a> Launch<'a> {
                     .extend(&[value as u32, (value >> 32) as u32, 0, 0][..count]);
             }
         }
-        if self.dialect.family == Family::Cdna3 {
-            let preload = self.descriptor.field(58, 2);
-            for at in (preload >> 7..).take(preload as usize & 31) {
-                let mut word = [0; 4];
-                self.gpu
-                    .read(dispatch.kernarg.wrapping_add(4 * at), &mut word)?;
-                self.user_registers.push(u32::from_le_bytes(word));
-            }
+        for at in self.preloaded_words() {
+            let mut word = [0; 4];
+            self.gpu
+                .read(dispatch.kernarg.wrapping_add(4 * at), &mut word)?;
+            self.user_registers.push(u32::from_le_bytes(word));
         }
         Ok(())
     }
 
-    pub fn entry(&self) -> u64 {
+    fn entry(&self) -> u64 {
+        // Code for firmware that cannot preload arguments comes first. It may be a trap.
+        let skipped = if self.preloaded_words().is_empty() {
+            0
+        } else {
+            256
+        };
         self.dispatch
             .kernel
             .wrapping_add(self.descriptor.field(16, 8))
+            .wrapping_add(skipped)
+    }
+
+    /// The words of the kernel arguments that waves find in their registers.
+    fn preloaded_words(&self) -> Range<u64> {
+        let preload = if self.dialect.family == Family::Cdna3 {
+            self.descriptor.field(58, 2)
+        } else {
+            0
+        };
+        preload >> 7..(preload >> 7) + (preload & 31)
     }
 
     pub fn lds_size(&self) -> usize {

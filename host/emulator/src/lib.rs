@@ -31,6 +31,7 @@ mod memory;
 mod processor;
 mod program;
 mod scheduler;
+mod screen;
 mod shared;
 mod tables;
 mod turns;

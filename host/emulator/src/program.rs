@@ -7,10 +7,10 @@ use std::collections::HashMap;
 use crate::bus::Bus;
 use crate::isa::{self, Dialect, Event, Flow, Instruction, Stop};
 use crate::llvm::{Disassembler, MAX_INSTRUCTION};
-use crate::memory::AddressSpace;
+use crate::memory::{AddressSpace, little_endian};
 use crate::tables::Columns;
 use crate::wave::Wave;
-use crate::{Fault, FaultKind};
+use crate::{Fault, FaultKind, screen};
 
 /// An index of `Program::steps`, or `UNLINKED`.
 pub(crate) type Link = usize;
@@ -149,7 +149,12 @@ impl<'a> Program<'a> {
                 write: false,
             });
         }
-        let word = u32::from_le_bytes([code[0], code[1], code[2], code[3]]);
+        let [word, second] = [0, 4].map(|at| little_endian(&code[at..at + 4]) as u32);
+        if !screen::is_safe(self.dialect.family, word, second) {
+            return Err(FaultKind::UnknownInstruction(format!(
+                "the encoding {word:#010x} {second:#010x} is not emulated"
+            )));
+        }
         let decoded = self.disassembler.decode(&code[..len]);
         let (len, text) = decoded.ok_or_else(|| {
             FaultKind::UnknownInstruction(format!("{word:#010x} is not a valid encoding"))

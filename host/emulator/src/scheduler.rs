@@ -63,6 +63,7 @@ pub(crate) struct Scheduler<'a> {
     /// Sleeps since the thread last gave way or a wave got further, and rounds of those.
     stuck_sleeps: usize,
     stuck_rounds: u32,
+    polled_in_vain: bool,
 }
 
 impl<'a> Scheduler<'a> {
@@ -88,6 +89,7 @@ impl<'a> Scheduler<'a> {
             statistics: Statistics::default(),
             stuck_sleeps: 0,
             stuck_rounds: 0,
+            polled_in_vain: false,
         }
     }
 
@@ -139,11 +141,14 @@ impl<'a> Scheduler<'a> {
         self.link.weak.as_mut()?.stores.flush(&self.gpu.space())
     }
 
-    /// Gives the CPU to the host, or to another dispatch, once every wave has polled in vain.
+    /// Gives the CPU to the host, or to another dispatch, after a round in which polling was in
+    /// vain. Sleeps with no poll between them wait for nothing, and cost no real time.
     fn note_stuck(&mut self) {
         self.stuck_sleeps += 1;
-        if self.stuck_sleeps > self.turns.len() {
-            self.stuck_sleeps = 0;
+        if self.stuck_sleeps > self.turns.len()
+            && (self.polled_in_vain || !self.turns.has_sleepers())
+        {
+            (self.stuck_sleeps, self.polled_in_vain) = (0, false);
             self.stuck_rounds = self.stuck_rounds.saturating_add(1);
             match self.stuck_rounds.saturating_sub(YIELDING_ROUNDS) {
                 0 => thread::yield_now(),
@@ -225,6 +230,7 @@ impl<'a> Scheduler<'a> {
         match event {
             _ if !settled => {
                 resident.retry = event;
+                self.polled_in_vain = true;
                 self.turns.sleep(slot, age, 64);
             }
             None | Some(Event::WaitForStores) => self.turns.make_ready(slot, age),
@@ -234,7 +240,7 @@ impl<'a> Scheduler<'a> {
                 self.turns.make_ready(slot, age);
             }
             Some(Event::Sleep(units)) => {
-                resident.wave.counts.slept();
+                self.polled_in_vain |= resident.wave.counts.slept();
                 if resident.wave.counts.now.instructions > resident.furthest {
                     resident.furthest = resident.wave.counts.now.instructions;
                     self.note_progress();

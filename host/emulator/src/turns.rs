@@ -58,6 +58,10 @@ impl Turns {
         self.ready.len() + self.sleeping.len() + usize::from(self.frozen.is_some())
     }
 
+    pub fn has_sleepers(&self) -> bool {
+        !self.sleeping.is_empty()
+    }
+
     pub fn make_ready(&mut self, slot: Slot, age: u64) {
         let key = match self.schedule {
             Schedule::OldestFirst => age,
