@@ -19,3 +19,6 @@ pub use gpu::{BackendKind, DeviceInfo, EmulatorSettings, Gpu, GpuBuilder, Schedu
 pub use launch::{Arg, Dim3, EmulatorStats, Failure, Launch, Outcome};
 pub use module::Module;
 pub use server::{Ending, Options, PrintfKind, Report, Server, drain_on_abort};
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use server::fuzzing::play as fuzz_ring;

@@ -9,6 +9,8 @@ mod console;
 mod endings;
 mod files;
 mod formats;
+#[cfg(any(test, feature = "fuzzing"))]
+pub(crate) mod fuzzing;
 mod link;
 mod mailboxes;
 mod options;

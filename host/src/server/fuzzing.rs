@@ -1,0 +1,164 @@
+//! Plays a broken kernel against the server, for the fuzz target and for a seeded test.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::{io, iter};
+
+use wavelibc_format::Sites;
+use wavelibc_wire::client::Client;
+use wavelibc_wire::record::{Header, REQUEST_SITE, VARIABLE_STRIDE, key, stream};
+use wavelibc_wire::ring::{Capacity, LIMIT_OFFSET, PIECE, Stamp, UNIT};
+use wavelibc_wire::site::{Descriptor, Kind};
+use wavelibc_wire::varargs::Layout;
+
+use super::console::Console;
+use super::files::Files;
+use super::link::SharedMemory;
+use super::region::Region;
+use super::service::{Service, Setup};
+use super::streams::Streams;
+use crate::output::{Call, Sink};
+
+const CAPACITY: Capacity = Capacity(PIECE);
+
+const SITES: [Descriptor; 4] = [site(Kind::C, b"%d %f\n"), site(Kind::C, b"%.*s %v2hhx %ls"), site(Kind::Rust, b"{:#?}"), site(Kind::C, b"")];
+
+const fn site(kind: Kind, text: &[u8]) -> Descriptor<'_> {
+    Descriptor { kind, text, file: "k.rs", line: 1, column: 1 }
+}
+
+struct Heap(Box<[AtomicU64]>);
+
+impl SharedMemory for Heap {
+    fn host(&self) -> *mut u8 {
+        self.0.as_ptr().cast_mut().cast()
+    }
+
+    fn device(&self) -> u64 {
+        0x1000
+    }
+}
+
+struct Discard(bool);
+
+impl Sink for Discard {
+    fn write(&mut self, _: &Call<'_>) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn report(&mut self, _: &str) -> io::Result<()> {
+        Ok(())
+    }
+
+    fn wants_arguments(&self) -> bool {
+        self.0
+    }
+}
+
+struct Kernel<'a> {
+    script: &'a [u8],
+    region: Region,
+    client: Client,
+}
+
+impl Kernel<'_> {
+    fn byte(&mut self) -> u8 {
+        self.script.split_off_first().copied().unwrap_or(0)
+    }
+
+    fn bytes(&mut self) -> Vec<u8> {
+        let len = usize::from(self.byte()).min(self.script.len());
+        self.script.split_off(..len).unwrap_or_default().to_vec()
+    }
+
+    fn publish(&mut self, mut piece: Vec<u8>, flags: Stamp) {
+        piece.resize(piece.len().max(1).next_multiple_of(UNIT as usize), 0);
+        let start = self.client.ring.head & !u64::from(UNIT - 1);
+        self.client.ring.head = start.wrapping_add(piece.len() as u64);
+        self.region.write((LIMIT_OFFSET + CAPACITY.offset(start)) as usize, &piece);
+        let stamp = self.client.ring.head | (flags | Stamp::PUBLISHED).bits();
+        self.region.store((LIMIT_OFFSET + CAPACITY.stamp_offset(start)) as usize, stamp, Relaxed);
+    }
+
+    /// Publishes a well-formed record of one lane, whatever its words mean.
+    fn record(&mut self, key: u64, mut words: Vec<u8>) {
+        let header = Header { key, lanes: 1 << 63, block: [0; 3], block_size: 7 | 2 << 16, first_thread: 0, stride: VARIABLE_STRIDE };
+        words.resize(words.len().next_multiple_of(4), 0);
+        let start = header.to_words().into_iter().chain([words.len() as u32 / 4]);
+        self.publish(start.flat_map(u32::to_le_bytes).chain(words).collect(), Stamp::empty());
+    }
+
+    fn request(&mut self) {
+        let numbers = [u32::from(self.byte() % 16), stream::STDOUT + u32::from(self.byte() % 3), self.byte().into()];
+        let mut words: Vec<u8> = numbers.into_iter().flat_map(u32::to_le_bytes).collect();
+        for _ in 0..self.byte() % 5 {
+            let string = self.bytes();
+            words.extend((string.len() as u32).to_le_bytes().into_iter().chain(string));
+            words.resize(words.len().next_multiple_of(4), 0);
+        }
+        let mailbox = self.byte() % 70;
+        self.record(key(REQUEST_SITE, mailbox.into()), words);
+    }
+}
+
+/// Runs `script` as a kernel's stores, and panics unless the next kernel's line is delivered.
+pub fn play(script: &[u8]) {
+    let flags = script.first().copied().unwrap_or(0);
+    let setup = Setup { capacity: CAPACITY, live: flags & 1 == 0, sync: false, epoch: 1, layout: Layout::Packed };
+    let memory = Heap(iter::repeat_with(AtomicU64::default).take(setup.footprint() / 8).collect());
+    // SAFETY: `memory` has that size, and outlives the service and the kernel.
+    let region = unsafe { Region::new(&memory, setup.footprint()) };
+    let sites = Arc::new(Sites::parse(SITES.map(|site| site.encode::<64>()).as_flattened()).unwrap());
+    let streams = Streams::new(Console::new(Box::new(Discard(flags & 2 != 0))), Files::new(&[]).unwrap());
+    let mut service = Service::new(setup, region, sites, streams);
+    let mut kernel = Kernel { script, region, client: service.reopen() };
+
+    while !kernel.script.is_empty() {
+        let choice = kernel.byte();
+        match choice % 8 {
+            0 | 1 => kernel.request(),
+            2 => {
+                let target = if choice & 8 == 0 { stream::STDERR } else { stream::FAILURE };
+                let words = kernel.bytes();
+                kernel.record(key(SITES[usize::from(choice >> 6)].id() | u64::from(choice >> 4 & 1), target), words);
+            }
+            3 => {
+                let piece = kernel.bytes();
+                kernel.publish(piece, Stamp::from_bits_truncate((choice >> 3).into()));
+            }
+            4 => {
+                let offset = usize::from(kernel.byte()) << 6 | usize::from(choice & 0x38);
+                region.write(offset % CAPACITY.footprint(), &kernel.bytes());
+            }
+            5 => {
+                let mut bytes = kernel.client.to_bytes();
+                bytes[usize::from(kernel.byte() % 128)] = kernel.byte();
+                kernel.client = Client::from_bytes(bytes);
+            }
+            6 => _ = service.flush_to(service.published_end()),
+            _ => {
+                service.drain(Some(&kernel.client).filter(|_| choice & 8 == 0));
+                kernel.client = service.reopen();
+            }
+        }
+    }
+
+    service.drain(Some(&kernel.client));
+    kernel.client = service.reopen();
+    kernel.record(key(SITES[0].id(), stream::STDOUT), vec![0; 8]);
+    assert_eq!(service.drain(Some(&kernel.client)).calls, 1);
+}
+
+#[test]
+fn the_server_survives_seeded_noise() {
+    const FORMAT_BYTES: &[u8] = b"%%%%*.019$sdlfv2h\0\0\0\x01\x04\x08";
+    for seed in 0..400 {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let byte = |_| match random.bool() {
+            true => random.u8(..),
+            false => FORMAT_BYTES[random.usize(..FORMAT_BYTES.len())],
+        };
+        play(&(0..1500).map(byte).collect::<Vec<_>>());
+    }
+}

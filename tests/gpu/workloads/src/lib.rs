@@ -1,0 +1,57 @@
+//! The kernels whose cost is measured. Each adds 1 to its thread's element, and prints before that.
+
+#![no_std]
+#![feature(abi_gpu_kernel)]
+
+use wavelibc::printf;
+
+macro_rules! workloads {
+    ($($name:ident: |$i:pat_param, $x:pat_param| $body:expr;)*) => {$(
+        #[unsafe(no_mangle)]
+        unsafe extern "gpu-kernel" fn $name(values: *mut f32) {
+            let i = wavelibc::gpu::thread_id().x as i32;
+            // SAFETY: `values` has an element for each thread of a workgroup.
+            let value = unsafe { &mut *values.add(i as usize) };
+            let x = *value;
+            let ($i, $x) = (i, x);
+            $body;
+            *value = x + 1.0;
+        }
+    )*};
+}
+
+/// Each format differs, so that the compiler has no calls to merge.
+macro_rules! sites {
+    ($i:ident, $x:ident, $($format:literal)*) => {{ $(printf!($format, $i, $x);)* }};
+}
+
+workloads! {
+    no_print: |_, _| {};
+    reference: |i, x| printf!("i=%d x=%f\n", i, x);
+    literal: |_, _| printf!("hello from the kernel\n");
+    two_strings: |_, _| printf!("%s and %s\n", "first", "the second string");
+    sixteen_arguments: |i, x| printf!(
+        "%d %f %d %f %d %f %d %f %d %f %d %f %d %f %d %f\n",
+        i, x, i + 1, x + 1.0, i + 2, x + 2.0, i + 3, x + 3.0,
+        i + 4, x + 4.0, i + 5, x + 5.0, i + 6, x + 6.0, i + 7, x + 7.0
+    );
+    one_lane: |i, x| if i == 0 { printf!("i=%d x=%f\n", i, x) };
+    never_taken: |i, x| if x < 0.0 { printf!("i=%d x=%f\n", i, x) };
+    twenty_sites: |i, x| sites!(
+        i, x,
+        "a i=%d x=%f\n" "b i=%d x=%f\n" "c i=%d x=%f\n" "d i=%d x=%f\n" "e i=%d x=%f\n"
+        "f i=%d x=%f\n" "g i=%d x=%f\n" "h i=%d x=%f\n" "i i=%d x=%f\n" "j i=%d x=%f\n"
+        "k i=%d x=%f\n" "l i=%d x=%f\n" "m i=%d x=%f\n" "n i=%d x=%f\n" "o i=%d x=%f\n"
+        "p i=%d x=%f\n" "q i=%d x=%f\n" "r i=%d x=%f\n" "s i=%d x=%f\n" "t i=%d x=%f\n"
+    );
+    rust_reference: |i, x| wavelibc::println!("i={i} x={x:.6}");
+    // SAFETY: the arguments match the format.
+    c_reference: |i, x| unsafe { wavelibc::printf(c"i=%d x=%f\n".as_ptr(), i, f64::from(x)) };
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "gpu-kernel" fn bounds_check(values: *mut f32, len: usize) {
+    // SAFETY: `values` has `len` elements.
+    let values = unsafe { core::slice::from_raw_parts_mut(values, len) };
+    values[wavelibc::gpu::thread_id().x as usize] += 1.0;
+}
