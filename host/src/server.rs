@@ -82,7 +82,7 @@ impl Server {
         let capacity = options.capacity()?;
         let files = Files::new(&options.allowed_dirs)?;
         let before = read_client(&*link)?;
-        if before.ring.data != 0 && !abandoned().contains(&before.ring.data) {
+        if before.ring.base != 0 && !abandoned().contains(&before.ring.base) {
             return Err(Error::Invalid(
                 "a server is attached to this module already".into(),
             ));

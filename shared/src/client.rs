@@ -18,8 +18,8 @@ pub const SPARE_LANE_WORDS: u32 = 1000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C)]
 pub struct Channel {
-    /// The address of the ring's first byte.
-    pub data: u64,
+    /// The address of the ring's memory.
+    pub base: u64,
     /// The ring's size in bytes.
     pub capacity: u32,
     /// Not zero if every print waits until the host has written it.
@@ -33,7 +33,7 @@ pub struct Channel {
 impl Channel {
     /// A ring with no room, for good.
     pub const DETACHED: Self = Self {
-        data: 0,
+        base: 0,
         capacity: 0,
         sync: 0,
         head: 0,

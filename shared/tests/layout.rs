@@ -48,7 +48,7 @@ fn the_client_has_these_bytes() {
     (detached[0], detached[56], detached[88]) = (1, 1, 1);
     assert_eq!(Client::DETACHED.to_bytes(), detached);
 
-    let channel = |n: u32| Channel { data: n.into(), capacity: n + 1, sync: n + 2, head: (n + 3).into(), limit: (n + 4).into() };
+    let channel = |n: u32| Channel { base: n.into(), capacity: n + 1, sync: n + 2, head: (n + 3).into(), limit: (n + 4).into() };
     let client = Client { version: 1, epoch: 2, dropped: 3, mailboxes: 4, plans: 5, ring: channel(6), spare: channel(11), claims: [16; 64] };
     let offsets = [0, 4, 8, 16, 24, 32, 40, 44, 48, 56, 64, 72, 76, 80, 88, 96];
     assert_eq!(offsets.map(|offset| client.to_bytes()[offset]), std::array::from_fn(|index| index as u8 + 1));
@@ -58,7 +58,7 @@ fn the_client_has_these_bytes() {
 #[test]
 fn a_ring_has_these_offsets() {
     let capacity = Capacity(4096);
-    assert_eq!((capacity.offset(0x1_0000_1fe0), capacity.stamp_offset(0x1_0000_1fe0)), (4064, 8192 + 1016));
+    assert_eq!((capacity.offset(0x1_0000_1fe0), capacity.stamp_offset(0x1_0000_1fe0)), (256 + 4064, 256 + 8192 + 1016));
     assert_eq!(capacity.footprint(), 256 + 4096 + 4096 + 1024);
 }
 

@@ -36,6 +36,12 @@ impl Wave {
         ballot(self.0, condition)
     }
 
+    /// A `value` that is the same in all lanes, marked so that it needs no vector register.
+    #[inline(always)]
+    pub fn uniform(self, value: u64) -> u64 {
+        if cfg!(target_arch = "amdgpu") { self.broadcast(value) } else { value }
+    }
+
     /// The number of lanes below this one.
     #[inline(always)]
     pub fn rank(self) -> u32 {

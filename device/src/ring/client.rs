@@ -6,7 +6,7 @@ use core::sync::atomic::{AtomicU32, AtomicU64};
 
 use wavelibc_wire::client::{Channel, Client};
 use wavelibc_wire::ring::writer::{DeviceMemory, Lanes};
-use wavelibc_wire::ring::{Capacity, HostMemory, LIMIT_OFFSET, Word};
+use wavelibc_wire::ring::{Capacity, HostMemory, Word};
 
 use crate::arch::{self, Wave};
 
@@ -43,17 +43,8 @@ pub fn claim(mailbox: u32) -> &'static AtomicU32 {
     unsafe { AtomicU32::from_ptr(&raw mut CLIENT.claims[index]) }
 }
 
-/// Counts the calls of the lanes for which `lost` holds.
-#[inline(always)]
-pub fn count_dropped(wave: Wave, lost: bool) {
-    let lanes = wave.ballot(lost).count_ones();
-    if wave.is_leader() {
-        // SAFETY: `dropped` is only accessed atomically.
-        unsafe { add_once(&raw mut CLIENT.dropped, lanes.into()) };
-    }
-}
-
-/// A fetch-add by one lane.
+/// A fetch-add by one lane. Adding a zero that seems to differ by lane keeps LLVM from wrapping it in
+/// a second election of a leader.
 ///
 /// # Safety
 /// `word` is only accessed atomically.
@@ -68,9 +59,10 @@ unsafe fn add_once(word: *mut u64, amount: u64) -> u64 {
 /// One of the client's rings.
 #[derive(Clone, Copy)]
 pub struct Ring {
+    client: *mut Client,
     channel: *mut Channel,
     /// Points nowhere while no host is attached; the limit then keeps every wave out.
-    limit: *mut u8,
+    base: *mut u8,
     capacity: Capacity,
     /// Whether every print waits until the host has written it.
     pub sync: bool,
@@ -78,35 +70,48 @@ pub struct Ring {
 
 impl Ring {
     #[inline(always)]
-    pub fn main() -> Self {
-        Self::of(offset_of!(Client, ring))
+    pub fn main(wave: Wave) -> Self {
+        Self::of(wave, offset_of!(Client, ring))
     }
 
     /// The ring that has room for a panic, and whether it is the small spare one.
     #[inline(always)]
-    pub fn for_last_words() -> (Self, bool) {
-        let buffered = attachment().mailboxes == 0;
+    pub fn for_last_words(wave: Wave) -> (Self, bool) {
+        let buffered = wave.uniform(attachment().mailboxes) == 0;
         let offset = if buffered {
             offset_of!(Client, spare)
         } else {
             offset_of!(Client, ring)
         };
-        (Self::of(offset), buffered)
+        (Self::of(wave, offset), buffered)
     }
 
     #[inline(always)]
-    fn of(offset: usize) -> Self {
-        let channel = (&raw mut CLIENT)
-            .wrapping_byte_add(offset)
-            .cast::<Channel>();
+    fn of(wave: Wave, offset: usize) -> Self {
+        let client = &raw mut CLIENT;
+        let channel = client.wrapping_byte_add(offset).cast::<Channel>();
         // SAFETY: nothing writes these fields while a kernel runs.
-        unsafe {
-            Self {
-                channel,
-                limit: ((*channel).data as *mut u8).wrapping_sub(LIMIT_OFFSET as usize),
-                capacity: Capacity((*channel).capacity),
-                sync: (*channel).sync != 0,
-            }
+        let (base, capacity, sync) = unsafe { ((*channel).base, (*channel).capacity, (*channel).sync) };
+        let capacity = wave.uniform(capacity.into()) as u32;
+        // A capacity is a multiple of 16. LLVM cannot know that this adds nothing, so it keeps the
+        // address in a register instead of computing it again at each use.
+        let client = client.wrapping_byte_add(capacity as usize & 8);
+        Self {
+            client,
+            channel: client.wrapping_byte_add(offset).cast(),
+            base: wave.uniform(base) as *mut u8,
+            capacity: Capacity(capacity),
+            sync: wave.uniform(sync.into()) != 0,
+        }
+    }
+
+    /// Counts the calls of the lanes for which `lost` holds.
+    #[inline(always)]
+    pub fn count_dropped(&self, wave: Wave, lost: bool) {
+        let lanes = wave.ballot(lost).count_ones();
+        if wave.is_leader() {
+            // SAFETY: `dropped` is only accessed atomically.
+            unsafe { add_once(&raw mut (*self.client).dropped, lanes.into()) };
         }
     }
 
@@ -118,15 +123,13 @@ impl Ring {
 
     #[inline(always)]
     fn at(&self, offset: u32) -> *mut u8 {
-        self.limit
-            .wrapping_add(LIMIT_OFFSET as usize)
-            .wrapping_add(offset as usize)
+        self.base.wrapping_add(offset as usize)
     }
 
     #[inline(always)]
     fn shared(&self, word: Word) -> &AtomicU64 {
         let address = match word {
-            Word::Limit => self.limit,
+            Word::Limit => self.base,
             Word::Stamp(position) => self.at(self.capacity.stamp_offset(position)),
         };
         // SAFETY: the protocol comes here only after seeing a limit that a host set, and a host

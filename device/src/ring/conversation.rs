@@ -1,13 +1,13 @@
 //! A C call: the requests that it takes, and their answers.
 
 use wavelibc_wire::call::{FAILED, NO_MAILBOX, Op, SLOT_TEXT_BYTES};
-use wavelibc_wire::record::{MAX_LANE_WORDS, REQUEST_SITE, key};
+use wavelibc_wire::record::{REQUEST_SITE, key};
 use wavelibc_wire::ring::writer;
 
-use super::client::{self, Ring};
 use super::message::Message;
 use super::plan::{self, Plan};
-use super::{mailbox, record};
+use super::record::Record;
+use super::{client, mailbox};
 use crate::Stream;
 use crate::arch::Wave;
 use crate::request::{Request, Text};
@@ -18,70 +18,67 @@ use crate::request::{Request, Text};
 /// The request's pointers are as its operation needs them.
 #[inline(always)]
 pub unsafe fn call(request: Request) -> i64 {
-    let Request {
-        op,
-        target,
-        number,
-        text,
-        extra,
-    } = request;
+    let Request { op, target, number, text, extra } = request;
     // SAFETY: the caller's promise.
-    unsafe { converse(op, target, number, text.start, text.len, extra) }
+    unsafe {
+        match op {
+            Op::Print => print(crate::stream::handle(target), text.start, extra),
+            _ => any(op, target, number, text.start, text.len, extra),
+        }
+    }
 }
 
-/// One copy serves every C function. It calls nothing, and takes the request field by field, so
-/// that it needs no stack and few registers. On amdgcn rustc ignores `inline(never)`; `cold` works.
+// The two copies of `converse` call nothing and take the request field by field, so they need no
+// stack. On amdgcn rustc ignores `inline(never)`; `cold` keeps them out of line.
+
+/// `printf`'s own copy, which has fewer values to keep in registers.
 #[cold]
 #[inline(never)]
 #[optimize(size)]
-unsafe fn converse(
-    op: Op,
-    target: Stream,
-    number: u32,
-    start: *const u8,
-    len: u32,
-    extra: *const u8,
-) -> i64 {
-    let mut request = Request {
-        op,
-        target,
-        number,
-        text: Text { start, len },
-        extra,
-    };
-    let wave = Wave::arrived();
-    let ring = Ring::main();
-    let answers = client::attachment().mailboxes != 0;
+unsafe fn print(stream: u32, format: *const u8, extra: *const u8) -> i64 {
+    let request = Request::new(Op::Print, crate::stream::from_handle(stream));
+    // SAFETY: as for `call`.
+    unsafe { converse(Request { text: Text::c(format.cast()), extra, ..request }) }
+}
 
-    // `request.op` is the step that the lane is at, and `op` what it wants in the end.
+#[cold]
+#[inline(never)]
+#[optimize(size)]
+unsafe fn any(op: Op, target: Stream, number: u32, start: *const u8, len: u32, extra: *const u8) -> i64 {
+    // SAFETY: as for `call`.
+    unsafe { converse(Request { op, target, number, text: Text { start, len }, extra }) }
+}
+
+#[inline(always)]
+unsafe fn converse(request: Request) -> i64 {
+    let Request { op, text: Text { start: format, .. }, .. } = request;
+    let wave = Wave::arrived();
+    let answers = wave.uniform(client::attachment().mailboxes) != 0;
+
+    let mut planning = matches!(op, Op::Print | Op::Format);
     let mut plan = Plan::EMPTY;
+    if planning && answers && !format.is_null() {
+        // SAFETY: the format is a C string.
+        let answer = plan::recall(unsafe { plan::hash(format) });
+        if answer != FAILED {
+            (planning, plan) = (false, Plan::from_answer(answer));
+        }
+    }
     #[cfg(feature = "buffered-printf")]
     let mut entries = plan::local::Entries::new();
-    if matches!(op, Op::Print | Op::Format) {
-        request.op = Op::Plan;
-        if answers && !start.is_null() {
-            // SAFETY: the format is a C string.
-            let answer = plan::recall(unsafe { plan::hash(start) });
-            if answer != FAILED {
-                (request.op, plan) = (op, Plan::from_answer(answer));
-            }
-        }
-        #[cfg(feature = "buffered-printf")]
-        if !answers && !start.is_null() {
-            // SAFETY: the format is a C string.
-            let format = unsafe { core::ffi::CStr::from_ptr(start.cast()) };
-            if let Some(local) = plan::local::plan(format.to_bytes(), &mut entries) {
-                (request.op, plan) = (op, local);
-            }
+    #[cfg(feature = "buffered-printf")]
+    if planning && !answers && !format.is_null() {
+        // SAFETY: the format is a C string.
+        let format = unsafe { core::ffi::CStr::from_ptr(format.cast()) };
+        if let Some(local) = plan::local::plan(format.to_bytes(), &mut entries) {
+            (planning, plan) = (false, local);
         }
     }
 
-    let mailbox = if answers {
-        mailbox::claim(wave)
-    } else {
-        NO_MAILBOX
-    };
-    let mut result = FAILED;
+    let mailbox = if answers { mailbox::claim(wave) } else { NO_MAILBOX };
+    let mut result = FAILED as i32;
+    // How much of `snprintf`'s text has arrived.
+    let mut fetched = 0;
     let mut talking = true;
     // The lanes may be at different steps, but they leave the loop together.
     loop {
@@ -93,62 +90,49 @@ unsafe fn converse(
             continue;
         }
         talking = false;
+        let step = match op {
+            _ if planning => Request { op: Op::Plan, ..request },
+            Op::Format if fetched > 0 => Request { op: Op::Fetch, number: fetched, ..request },
+            _ => request,
+        };
+        let record = Record::new(group, key(REQUEST_SITE, mailbox));
         // SAFETY: the caller's promise, and the plan is that of the format.
-        let message = unsafe { Message::new(request, plan) };
-        let sent = record::send(
-            group,
-            &ring,
-            key(REQUEST_SITE, mailbox),
-            message,
-            MAX_LANE_WORDS,
-        );
+        let sent = record.send(unsafe { Message::new(step, plan) });
+        result = FAILED as i32;
+        let Some(end) = sent else { continue };
         if !answers {
-            if sent.is_some() && matches!(request.op, Op::Print | Op::Write | Op::Flush) {
+            if matches!(step.op, Op::Print | Op::Write | Op::Flush) {
                 result = 0;
             }
             continue;
         }
-        if !sent.is_some_and(
-            #[inline(always)]
-            |end| writer::await_answer(group, &ring, end),
-        ) {
-            result = FAILED;
+        if !writer::await_answer(group, &record.ring, end) {
             continue;
         }
         let slot = mailbox::slot(mailbox);
         // SAFETY: the wave holds the mailbox, and has acquired the host's answer.
         let answer = unsafe { slot.read() };
-        if request.op == Op::Plan && answer != FAILED {
+        if planning && answer != FAILED {
             // SAFETY: the host has planned the format, so it is a C string.
-            plan::remember(unsafe { plan::hash(start) }, answer);
-            (request.op, plan, talking) = (op, Plan::from_answer(answer), true);
+            plan::remember(unsafe { plan::hash(format) }, answer);
+            (planning, plan, talking) = (false, Plan::from_answer(answer), true);
             continue;
         }
-        result = answer;
+        result = answer as i32;
         if op == Op::Format && answer != FAILED {
-            let done = if request.op == Op::Fetch {
-                request.number
-            } else {
-                0
-            };
-            let wanted = number.min(answer as u32);
-            let count = wanted.saturating_sub(done).min(SLOT_TEXT_BYTES);
+            let wanted = request.number.min(answer as u32);
+            let count = wanted.saturating_sub(fetched).min(SLOT_TEXT_BYTES);
+            let to = request.target.cast::<u8>().wrapping_add(fetched as usize);
             // SAFETY: the slot holds this much text, and the buffer has room for `number` bytes.
-            unsafe {
-                copy_bytes(
-                    slot.add(1).cast(),
-                    target.cast::<u8>().wrapping_add(done as usize),
-                    count,
-                )
-            };
-            (request.op, request.number) = (Op::Fetch, done + count);
-            talking = request.number < wanted;
+            unsafe { copy_bytes(slot.add(1).cast(), to, count) };
+            fetched += count;
+            talking = fetched < wanted;
         }
     }
     if answers {
         mailbox::release(wave, mailbox);
     }
-    result
+    result.into()
 }
 
 /// Reads a word at a time, since each read may cross the bus.

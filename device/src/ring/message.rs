@@ -43,7 +43,7 @@ impl Message {
     fn strings(&self) -> u32 {
         match self.request.op {
             Op::Plan | Op::Write => 1,
-            Op::Print | Op::Format | Op::Open => 2 + self.plan.count,
+            Op::Print | Op::Format | Op::Open => 2 + self.plan.count(),
             _ => 0,
         }
     }
@@ -57,7 +57,7 @@ impl Message {
             let len = if self.request.op == Op::Open {
                 Text::TO_NUL
             } else {
-                self.plan.block_len
+                self.plan.block_len()
             };
             text = Text { start: block, len };
         } else if index > 1 {

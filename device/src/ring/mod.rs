@@ -11,12 +11,13 @@ mod words;
 use wavelibc_wire::call::NO_MAILBOX;
 use wavelibc_wire::client::SPARE_LANE_WORDS;
 use wavelibc_wire::record::{MAX_LANE_WORDS, REQUEST_SITE, key, stream};
-use wavelibc_wire::ring::writer;
 
 use self::client::Ring;
 pub use self::conversation::call;
+use self::record::Record;
+use self::words::Arguments;
 use crate::Stream;
-use crate::arch::{self, Wave};
+use crate::arch;
 use crate::payload::{Payload, Words};
 use crate::request::Ending;
 
@@ -24,15 +25,13 @@ use crate::request::Ending;
 #[inline(always)]
 pub fn print(site: u64, stream: Stream, payload: &impl Payload) {
     let key = key(site, crate::stream::handle(stream));
+    let payload = Arguments::new(payload);
     record::for_each_key(
         key,
         #[inline(always)]
-        |wave| {
-            let ring = Ring::main();
-            let end = record::send(wave, &ring, key, payload, MAX_LANE_WORDS);
-            if let Some(end) = end.filter(|_| ring.sync) {
-                await_written(wave, &ring, end);
-            }
+        move |wave| {
+            let record = Record::new(wave, key);
+            Record { wait: record.ring.sync, ..record }.send(payload);
         },
     );
 }
@@ -52,28 +51,17 @@ pub fn end(ending: Ending) -> ! {
 /// Waits for the host before the trap, since HIP 6 answers a trap by aborting the process.
 #[inline(always)]
 fn last_words(key: u64, payload: &impl Payload) -> ! {
+    let payload = Arguments::new(payload);
     record::for_each_key(
         key,
         #[inline(always)]
-        |wave| {
-            let (ring, spare) = Ring::for_last_words();
-            let max_words = if spare {
-                SPARE_LANE_WORDS
-            } else {
-                MAX_LANE_WORDS
-            };
-            if let Some(end) = record::send(wave, &ring, key, payload, max_words) {
-                await_written(wave, &ring, end);
-            }
+        move |wave| {
+            let (ring, spare) = Ring::for_last_words(wave);
+            let max_words = if spare { SPARE_LANE_WORDS } else { MAX_LANE_WORDS };
+            Record { wave, ring, key, max_words, wait: true }.send(payload);
         },
     );
     arch::trap()
-}
-
-#[inline(always)]
-fn await_written(wave: Wave, ring: &Ring, end: u64) {
-    // If the host has stopped reading, its next drain still finds the record.
-    let _ = writer::await_limit(wave, ring, writer::limit_once_read(ring, end));
 }
 
 impl Payload for Ending<'_> {

@@ -19,32 +19,35 @@ static KNOWN: [[AtomicU64; 2]; SLOTS] = [const { [const { AtomicU64::new(0) }; 2
 /// The size of a call's block, and the strings that the block points to.
 #[derive(Clone, Copy)]
 pub struct Plan {
-    pub block_len: u32,
     pub strings: *const PlanEntry,
-    pub count: u32,
+    /// The block's words above the number of strings, to save a register.
+    sizes: u32,
 }
 
 impl Plan {
-    pub const EMPTY: Self = Self {
-        block_len: 0,
-        strings: core::ptr::null(),
-        count: 0,
-    };
+    pub const EMPTY: Self = Self::new(0, core::ptr::null(), 0);
+
+    #[inline(always)]
+    const fn new(block_len: u32, strings: *const PlanEntry, count: u16) -> Self {
+        Self { strings, sizes: block_len << 14 | count as u32 }
+    }
 
     /// The plan that the host's `answer` refers to.
     #[inline(always)]
     pub fn from_answer(answer: i64) -> Self {
-        let PlanRef {
-            block_len,
-            first,
-            strings,
-        } = PlanRef::from_answer(answer);
+        let PlanRef { block_len, first, strings } = PlanRef::from_answer(answer);
         let table = client::attachment().plans as *const PlanEntry;
-        Self {
-            block_len,
-            strings: table.wrapping_add(first.into()),
-            count: strings.into(),
-        }
+        Self::new(block_len, table.wrapping_add(first.into()), strings)
+    }
+
+    #[inline(always)]
+    pub fn block_len(self) -> u32 {
+        (self.sizes >> 16) * 4
+    }
+
+    #[inline(always)]
+    pub fn count(self) -> u32 {
+        self.sizes & 0xffff
     }
 }
 
@@ -125,10 +128,6 @@ pub mod local {
         for string in plan.strings() {
             entries.push(string.into()).ok()?;
         }
-        Some(Plan {
-            block_len: plan.block_len() as u32,
-            strings: entries.as_ptr(),
-            count: entries.len() as u32,
-        })
+        Some(Plan::new(plan.block_len() as u32, entries.as_ptr(), entries.len() as u16))
     }
 }

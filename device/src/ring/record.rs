@@ -1,15 +1,14 @@
 //! Writing one record for the lanes of a wave.
 
-use wavelibc_wire::record::{HEADER_WORDS, Header, TOO_LONG, VARIABLE_STRIDE};
+use wavelibc_wire::record::{HEADER_WORDS, Header, MAX_LANE_WORDS, TOO_LONG, VARIABLE_STRIDE};
 use wavelibc_wire::ring::writer::{self, Lanes};
 use wavelibc_wire::ring::{PIECE, Stamp, UNIT};
 
-use super::client::{self, Ring};
+use super::client::Ring;
 use super::words::Source;
 use crate::arch::{self, Wave};
 
 const PIECE_WORDS: u32 = PIECE / 4;
-const UNIT_WORDS: u32 = UNIT / 4;
 
 /// Runs `each` once for every distinct `key`, on the lanes that have it.
 ///
@@ -36,72 +35,15 @@ pub fn for_each_key(key: u64, mut each: impl FnMut(Wave)) {
     }
 }
 
-/// Publishes a record and returns its end, or counts the calls as dropped.
-///
-/// A lane with more than `max_words` sends only that fact.
-#[inline(always)]
-pub fn send<S: Source>(
-    wave: Wave,
-    ring: &Ring,
-    key: u64,
-    source: S,
-    max_words: u32,
-) -> Option<u64> {
-    match S::WORDS {
-        Some(stride) if stride < VARIABLE_STRIDE => {
-            if HEADER_WORDS + stride * arch::wave_size() <= PIECE_WORDS {
-                return send_whole(wave, ring, key, source, stride);
-            }
-            let span = Span {
-                start: HEADER_WORDS + wave.rank() * stride,
-                words: stride,
-                prefix: None,
-            };
-            send_in_pieces(wave, ring, key, source, span, wave.count() * stride, stride)
-        }
-        _ => {
-            let (words, prefix) = match source.count() {
-                words if words <= max_words => (words, words),
-                _ => (0, TOO_LONG),
-            };
-            let (below, total) = wave.prefix_sum(words + 1);
-            let span = Span {
-                start: HEADER_WORDS + below + 1,
-                words,
-                prefix: Some(prefix),
-            };
-            send_in_pieces(wave, ring, key, source, span, total, VARIABLE_STRIDE)
-        }
-    }
-}
-
-/// The fast path: every offset but the lane's is a constant, so the words go from registers.
-#[inline(always)]
-fn send_whole(
-    wave: Wave,
-    ring: &Ring,
-    key: u64,
-    mut source: impl Source,
-    stride: u32,
-) -> Option<u64> {
-    let bytes = (4 * (HEADER_WORDS + wave.count() * stride)).next_multiple_of(UNIT);
-    let start = writer::take_ticket(wave, ring, bytes.into());
-    let end = start.wrapping_add(bytes.into());
-    if !writer::await_limit(wave, ring, end) {
-        client::count_dropped(wave, true);
-        return None;
-    }
-    // SAFETY: the limit has passed `end`, and the slack after the ring keeps a piece contiguous.
-    unsafe {
-        source.write(
-            0,
-            stride,
-            ring.words(start, HEADER_WORDS + wave.rank() * stride),
-        );
-        write_header(wave, ring.words(start, 0), key, stride);
-    }
-    writer::publish(wave, ring, start, end, Stamp::empty());
-    Some(end)
+/// A record that is about to be sent.
+pub struct Record {
+    pub wave: Wave,
+    pub ring: Ring,
+    pub key: u64,
+    /// A lane with more words than this sends only that fact.
+    pub max_words: u32,
+    /// Whether to wait until the host has written it.
+    pub wait: bool,
 }
 
 /// One lane's place in a record, in words.
@@ -112,84 +54,141 @@ struct Span {
     prefix: Option<u32>,
 }
 
-/// A record of any length: one ticket, then piece after piece as the host makes room.
-#[inline(always)]
-fn send_in_pieces(
-    wave: Wave,
-    ring: &Ring,
-    key: u64,
-    mut source: impl Source,
-    span: Span,
-    lane_words: u32,
-    stride: u32,
-) -> Option<u64> {
-    let total = (HEADER_WORDS + lane_words).next_multiple_of(UNIT_WORDS);
-    let mut position = writer::take_ticket(wave, ring, 4 * u64::from(total));
-    let hopeless = writer::never_fits(wave, ring, position.wrapping_add(4 * u64::from(total)));
-    let mut done = 0;
-    loop {
-        let piece = (total - done).min(PIECE_WORDS);
-        let end = position.wrapping_add((4 * piece).into());
-        if hopeless || !writer::await_limit(wave, ring, end) {
-            client::count_dropped(wave, span.start + span.words > done);
+impl Record {
+    /// A record for the main ring, for which nobody waits.
+    #[inline(always)]
+    pub fn new(wave: Wave, key: u64) -> Self {
+        Self { wave, ring: Ring::main(wave), key, max_words: MAX_LANE_WORDS, wait: false }
+    }
+
+    /// Publishes the record and returns its end, or counts the calls as dropped.
+    #[inline(always)]
+    pub fn send<S: Source>(&self, source: S) -> Option<u64> {
+        let wave = self.wave;
+        let (span, words, stride) = match S::WORDS {
+            Some(stride) if stride < VARIABLE_STRIDE => {
+                if HEADER_WORDS + stride * arch::wave_size() <= PIECE_WORDS {
+                    return self.send_whole(source, stride);
+                }
+                let span = Span { start: HEADER_WORDS + wave.rank() * stride, words: stride, prefix: None };
+                (span, wave.count() * stride, stride)
+            }
+            _ => {
+                let (words, prefix) = match source.count() {
+                    words if words <= self.max_words => (words, words),
+                    _ => (0, TOO_LONG),
+                };
+                let (below, total) = wave.prefix_sum(words + 1);
+                let span = Span { start: HEADER_WORDS + below + 1, words, prefix: Some(prefix) };
+                (span, total, VARIABLE_STRIDE)
+            }
+        };
+        let end = self.send_in_pieces(source, span, record_words(words), stride)?;
+        self.linger(end);
+        Some(end)
+    }
+
+    /// The fast path: every offset but the lane's is a constant, so the words go from registers.
+    #[inline(always)]
+    fn send_whole(&self, mut source: impl Source, stride: u32) -> Option<u64> {
+        let Self { wave, ref ring, .. } = *self;
+        let bytes = 4 * record_words(wave.count() * stride);
+        let start = writer::take_ticket(wave, ring, bytes.into());
+        let end = start.wrapping_add(bytes.into());
+        if !writer::await_limit(wave, ring, end) {
+            core::hint::cold_path();
+            ring.count_dropped(wave, true);
             return None;
         }
-        let first = span.start.max(done);
-        let last = (span.start + span.words).min(done + piece);
-        // SAFETY: the limit has passed `end`, and each write is cut to the piece.
+        // SAFETY: the limit has passed `end`, and the slack after the ring keeps a piece whole.
         unsafe {
-            if done == 0 {
-                write_header(wave, ring.words(position, 0), key, stride);
+            source.write(0, stride, ring.words(start, HEADER_WORDS + wave.rank() * stride));
+            self.write_header(ring.words(start, 0), stride);
+        }
+        writer::publish(wave, ring, start, end, Stamp::empty());
+        self.linger(end);
+        Some(end)
+    }
+
+    #[inline(always)]
+    fn linger(&self, end: u64) {
+        if self.wait {
+            core::hint::cold_path();
+            // If the host has stopped reading, its next drain still finds the record.
+            let _ = writer::await_limit(self.wave, &self.ring, writer::limit_once_read(&self.ring, end));
+        }
+    }
+
+    /// A record of any length: one ticket, then piece after piece as the host makes room.
+    #[inline(always)]
+    fn send_in_pieces(&self, mut source: impl Source, span: Span, total: u32, stride: u32) -> Option<u64> {
+        let Self { wave, ref ring, .. } = *self;
+        let mut position = writer::take_ticket(wave, ring, 4 * u64::from(total));
+        let hopeless = writer::never_fits(wave, ring, position.wrapping_add(4 * u64::from(total)));
+        let mut done = 0;
+        loop {
+            let piece = (total - done).min(PIECE_WORDS);
+            let end = position.wrapping_add((4 * piece).into());
+            if hopeless || !writer::await_limit(wave, ring, end) {
+                ring.count_dropped(wave, span.start + span.words > done);
+                return None;
             }
-            let prefix_at = (span.start - 1).wrapping_sub(done);
-            if let Some(prefix) = span.prefix.filter(|_| prefix_at < piece) {
-                ring.words(position, prefix_at).write(prefix);
+            let first = span.start.max(done);
+            let last = (span.start + span.words).min(done + piece);
+            // SAFETY: the limit has passed `end`, and each write is cut to the piece.
+            unsafe {
+                if done == 0 {
+                    self.write_header(ring.words(position, 0), stride);
+                }
+                let prefix_at = (span.start - 1).wrapping_sub(done);
+                if let Some(prefix) = span.prefix.filter(|_| prefix_at < piece) {
+                    ring.words(position, prefix_at).write(prefix);
+                }
+                if first < last {
+                    source.write(first - span.start, last - first, ring.words(position, first - done));
+                }
             }
-            if first < last {
-                source.write(
-                    first - span.start,
-                    last - first,
-                    ring.words(position, first - done),
-                );
+            let flags = if done == 0 { Stamp::empty() } else { Stamp::CONTINUATION };
+            writer::publish(wave, ring, position, end, flags);
+            position = end;
+            done += piece;
+            if done == total {
+                return Some(end);
             }
         }
-        let flags = if done == 0 {
-            Stamp::empty()
-        } else {
-            Stamp::CONTINUATION
-        };
-        writer::publish(wave, ring, position, end, flags);
-        position = end;
-        done += piece;
-        if done == total {
-            return Some(end);
+    }
+
+    /// # Safety
+    /// `to` is the start of this wave's record.
+    #[inline(always)]
+    unsafe fn write_header(&self, to: *mut u32, stride: u32) {
+        let [x, y, z] = arch::thread_id();
+        // In the first row the workgroup's size makes no difference, and on AMD it is in host memory.
+        let [mut width, mut height] = [1024, 1];
+        if self.wave.ballot(y | z != 0) != 0 {
+            [width, height, _] = arch::block_dim();
+        }
+        if self.wave.is_leader() {
+            let header = Header {
+                key: self.key,
+                lanes: self.wave.0,
+                block: arch::block_id(),
+                block_size: width | height << 16,
+                first_thread: (x + width * (y + height * z)) & !(arch::wave_size() - 1),
+                stride,
+            };
+            // SAFETY: the caller's promise; a record is aligned to a unit, and the sizes are equal.
+            unsafe {
+                let halves: [u128; 2] = core::mem::transmute(header.to_words());
+                to.cast::<u128>().write(halves[0]);
+                to.cast::<u128>().add(1).write(halves[1]);
+            }
         }
     }
 }
 
-/// # Safety
-/// `to` is the start of this wave's record.
+/// The size of a record whose lanes have `words` in all.
 #[inline(always)]
-unsafe fn write_header(wave: Wave, to: *mut u32, key: u64, stride: u32) {
-    let [x, y, z] = arch::thread_id();
-    // In the first row the workgroup's size makes no difference, and on AMD it is in host memory.
-    let [mut width, mut height] = [1024, 1];
-    if wave.ballot(y | z != 0) != 0 {
-        [width, height, _] = arch::block_dim();
-    }
-    if wave.is_leader() {
-        let header = Header {
-            key,
-            lanes: wave.0,
-            block: arch::block_id(),
-            block_size: width | height << 16,
-            first_thread: (x + width * (y + height * z)) & !(arch::wave_size() - 1),
-            stride,
-        };
-        // SAFETY: the caller's promise.
-        unsafe {
-            to.cast::<[u32; HEADER_WORDS as usize]>()
-                .write(header.to_words())
-        };
-    }
+fn record_words(words: u32) -> u32 {
+    (HEADER_WORDS + words + (UNIT / 4 - 1)) & !(UNIT / 4 - 1)
 }

@@ -1,5 +1,7 @@
 //! Where a payload's words go: nowhere, straight into the ring, or into one piece of it.
 
+use core::marker::PhantomData;
+
 use wavelibc_wire::record::MAX_LANE_WORDS;
 
 use crate::payload::{Payload, Words};
@@ -53,7 +55,33 @@ pub trait Source {
     unsafe fn write(&mut self, first: u32, count: u32, to: *mut u32);
 }
 
-impl<P: Payload> Source for &P {
+/// A macro's arguments. A stored reference would leave a null check behind on amdgcn, which keeps
+/// a large payload in scratch.
+pub struct Arguments<'a, P>(*const P, PhantomData<&'a P>);
+
+impl<P> Clone for Arguments<'_, P> {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<P> Copy for Arguments<'_, P> {}
+
+impl<'a, P> Arguments<'a, P> {
+    #[inline(always)]
+    pub fn new(payload: &'a P) -> Self {
+        Self(payload, PhantomData)
+    }
+
+    #[inline(always)]
+    fn get(&self) -> &'a P {
+        // SAFETY: the pointer was made from a reference with this lifetime.
+        unsafe { &*self.0 }
+    }
+}
+
+impl<P: Payload> Source for Arguments<'_, P> {
     const WORDS: Option<u32> = P::WORDS;
 
     #[inline(always)]
@@ -62,13 +90,13 @@ impl<P: Payload> Source for &P {
             return words;
         }
         let mut counter = Counter(0);
-        self.encode(&mut counter);
+        self.get().encode(&mut counter);
         counter.0
     }
 
     #[inline(always)]
     unsafe fn write(&mut self, first: u32, count: u32, to: *mut u32) {
-        self.encode(&mut Window {
+        self.get().encode(&mut Window {
             to,
             count,
             next: first.wrapping_neg() as i32,

@@ -8,7 +8,7 @@ use std::{io, iter};
 use wavelibc_format::Sites;
 use wavelibc_wire::client::Client;
 use wavelibc_wire::record::{Header, REQUEST_SITE, VARIABLE_STRIDE, key, stream};
-use wavelibc_wire::ring::{Capacity, LIMIT_OFFSET, PIECE, Stamp, UNIT};
+use wavelibc_wire::ring::{Capacity, PIECE, Stamp, UNIT};
 use wavelibc_wire::site::{Descriptor, Kind};
 use wavelibc_wire::varargs::Layout;
 
@@ -76,9 +76,9 @@ impl Kernel<'_> {
         piece.resize(piece.len().max(1).next_multiple_of(UNIT as usize), 0);
         let start = self.client.ring.head & !u64::from(UNIT - 1);
         self.client.ring.head = start.wrapping_add(piece.len() as u64);
-        self.region.write((LIMIT_OFFSET + CAPACITY.offset(start)) as usize, &piece);
+        self.region.write(CAPACITY.offset(start) as usize, &piece);
         let stamp = self.client.ring.head | (flags | Stamp::PUBLISHED).bits();
-        self.region.store((LIMIT_OFFSET + CAPACITY.stamp_offset(start)) as usize, stamp, Relaxed);
+        self.region.store(CAPACITY.stamp_offset(start) as usize, stamp, Relaxed);
     }
 
     /// Publishes a well-formed record of one lane, whatever its words mean.

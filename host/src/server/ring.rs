@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering::{self, Relaxed};
 use wavelibc_wire::client::Channel;
 use wavelibc_wire::ring::reader::{self, Slot};
 use wavelibc_wire::ring::{
-    CLOSED, Capacity, HostMemory, LIMIT_OFFSET, PIECE, UNIT, Word, distance,
+    CLOSED, Capacity, HostMemory, PIECE, UNIT, Word, distance,
 };
 
 use super::records::{Parser, Receiver};
@@ -92,7 +92,7 @@ impl Ring {
             Offer::Nothing => self.tail | CLOSED,
         });
         Channel {
-            data: self.region.device_address() + u64::from(LIMIT_OFFSET),
+            base: self.region.device_address(),
             capacity: self.capacity.0,
             sync: sync.into(),
             head: self.tail,
@@ -143,7 +143,7 @@ impl Ring {
     pub(super) fn step(&mut self, receiver: &mut impl Receiver) -> Slot {
         let slot = self.inspect(self.tail);
         if let Slot::Published { len, continuation } = slot {
-            let offset = LIMIT_OFFSET + self.capacity.offset(self.tail);
+            let offset = self.capacity.offset(self.tail);
             let piece = &mut self.piece[..len as usize];
             self.region.read(offset as usize, piece);
             self.parser.feed(piece, continuation, receiver);
@@ -239,6 +239,6 @@ impl HostMemory for Ring {
 fn offset_of(word: Word, capacity: Capacity) -> usize {
     match word {
         Word::Limit => 0,
-        Word::Stamp(position) => (LIMIT_OFFSET + capacity.stamp_offset(position)) as usize,
+        Word::Stamp(position) => capacity.stamp_offset(position) as usize,
     }
 }

@@ -99,7 +99,7 @@ impl Service {
     }
 
     pub(super) fn ring_address(&self) -> u64 {
-        self.client.ring.data
+        self.client.ring.base
     }
 
     pub(super) fn console(&mut self) -> &mut Console {

@@ -21,8 +21,8 @@ pub const PIECE: u32 = 4096;
 /// The largest ring.
 pub const MAX_CAPACITY: u32 = 1 << 30;
 
-/// How far the limit word lies before the ring's first byte: on a cache line of its own.
-pub const LIMIT_OFFSET: u32 = 256;
+/// A ring's memory starts with its limit word, alone in a cache line. The units start here.
+pub const FIRST_UNIT: u32 = 256;
 
 /// Set in a limit that will not move: the server has stopped, is buffered, or was never there.
 pub const CLOSED: u64 = 1;
@@ -43,23 +43,28 @@ bitflags::bitflags! {
 pub struct Capacity(pub u32);
 
 impl Capacity {
-    /// Where `position` lies, in bytes from the ring's first byte.
+    /// Where `position` lies, in bytes from the start of the ring's memory.
     #[inline(always)]
     pub const fn offset(self, position: u64) -> u32 {
+        FIRST_UNIT.wrapping_add(self.wrap(position))
+    }
+
+    #[inline(always)]
+    const fn wrap(self, position: u64) -> u32 {
         position as u32 & self.0.wrapping_sub(1)
     }
 
-    /// Where the stamp of the piece at `position` lies, in bytes from the ring's first byte.
+    /// Where the stamp of the piece at `position` lies, in bytes from the start of the ring's memory.
     #[inline(always)]
     pub const fn stamp_offset(self, position: u64) -> u32 {
         self.0
-            .wrapping_add(PIECE)
-            .wrapping_add(self.offset(position) / (UNIT / 8))
+            .wrapping_add(FIRST_UNIT + PIECE)
+            .wrapping_add(self.wrap(position) / (UNIT / 8))
     }
 
     /// The bytes that a ring takes in all: limit, units, slack and stamps.
     pub const fn footprint(self) -> usize {
-        (LIMIT_OFFSET + self.0 + PIECE + self.0 / (UNIT / 8)) as usize
+        (FIRST_UNIT + self.0 + PIECE + self.0 / (UNIT / 8)) as usize
     }
 }
 

@@ -57,28 +57,31 @@ pub fn await_limit<R>(lanes: impl Lanes, ring: &R, position: u64) -> bool
 where
     R: HostMemory + DeviceMemory,
 {
+    let last_byte = position.wrapping_sub(1);
     loop {
         let limit = lanes.broadcast(ring.limit_copy());
-        let missing = distance(limit, position);
-        if missing <= 0 {
-            return true;
+        let beyond = distance(limit, last_byte);
+        // One test for all three reasons to leave keeps the loop small: there is room, the distance
+        // is absurd, or the ring is closed.
+        if (beyond as u64 >> ABSURD_DISTANCE_LOG2) as u32 | (limit & CLOSED) as u32 != 0 {
+            return beyond < 0;
         }
-        if (limit & CLOSED) | (missing >> ABSURD_DISTANCE_LOG2) as u64 != 0 {
-            return false;
-        }
-        let limit = lanes.broadcast(ring.load(Word::Limit, Relaxed));
-        ring.set_limit_copy(limit);
-        back_off(lanes, distance(limit, position));
+        core::hint::cold_path();
+        ring.set_limit_copy(ring.load(Word::Limit, Relaxed));
+        back_off(lanes, beyond);
     }
 }
 
 /// Sleeps longer the further back the wave is, so that the one the host needs gets the bus.
 #[inline(always)]
 fn back_off(lanes: impl Lanes, missing: i64) {
-    let mut naps = (((missing - 1) >> BYTES_PER_NAP_LOG2) as i32).min(MAX_NAPS as i32);
-    while naps >= 0 {
+    let mut left = ((missing >> BYTES_PER_NAP_LOG2) as u32).min(MAX_NAPS);
+    loop {
         lanes.nap();
-        naps -= 1;
+        if left < 2 {
+            return;
+        }
+        left -= 1;
     }
 }
 

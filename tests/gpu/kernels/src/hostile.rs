@@ -6,16 +6,16 @@ unsafe extern "C" {
     static mut __wavelibc_client: [u64; 44];
 }
 
-/// Fills `words` words at `offset` from the ring's first byte with noise.
+/// Fills `words` words at `offset` in the ring's memory with noise.
 #[unsafe(no_mangle)]
-extern "gpu-kernel" fn scribble_on_ring(offset: i32, words: u32, lines: u32) {
+extern "gpu-kernel" fn scribble_on_ring(offset: u32, words: u32, lines: u32) {
     printf!("before\n");
     wavelibc::fflush(wavelibc::stdout());
     let mut noise = 0x2545_f491_4f6c_dd1d_u64;
     for word in 0..words as usize {
         noise = noise.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
         // SAFETY: word 4 of the client is the ring's address, and the test stays within its memory.
-        unsafe { (__wavelibc_client[4] as *mut u64).byte_offset(offset as isize).add(word).write_volatile(noise) };
+        unsafe { (__wavelibc_client[4] as *mut u64).byte_add(offset as usize).add(word).write_volatile(noise) };
     }
     core::sync::atomic::fence(core::sync::atomic::Ordering::SeqCst);
     for line in 0..lines {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use wavelibc_gpu_tests::{Variant, build, gpu, load};
 use wavelibc_host::{Launch, Options};
-use wavelibc_wire::ring::{Capacity, LIMIT_OFFSET, PIECE};
+use wavelibc_wire::ring::{Capacity, FIRST_UNIT, PIECE};
 
 fn assert_reported_and_mended(launch: Launch) {
     let (mut module, output) = load(&gpu(), &build(Variant::DEFAULT), Options::new().buffer(4096));
@@ -18,19 +18,19 @@ fn assert_reported_and_mended(launch: Launch) {
     assert_eq!(output.reports(), [""; 0]);
 }
 
-fn scribble_on_ring(offset: i32, bytes: u32, lines: u32) -> Launch<'static> {
+fn scribble_on_ring(offset: u32, bytes: u32, lines: u32) -> Launch<'static> {
     Launch::kernel("scribble_on_ring").arg(offset).arg(bytes / 8).arg(lines)
 }
 
 #[test]
 fn noise_over_the_whole_ring() {
     let footprint = Capacity(4096).footprint() as u32;
-    assert_reported_and_mended(scribble_on_ring(-(LIMIT_OFFSET as i32), footprint, 0));
+    assert_reported_and_mended(scribble_on_ring(0, footprint, 0));
 }
 
 #[test]
 fn noise_over_the_stamps_of_a_kernel_that_goes_on_printing() {
-    assert_reported_and_mended(scribble_on_ring((4096 + PIECE) as i32, 1024, 500));
+    assert_reported_and_mended(scribble_on_ring(FIRST_UNIT + 4096 + PIECE, 1024, 500));
 }
 
 #[test]
