@@ -1,3 +1,43 @@
 //! Sets up, checks and tests the project.
 
-fn main() {}
+mod check;
+mod setup;
+mod steps;
+mod test;
+
+use std::env;
+use std::process::ExitCode;
+
+use steps::Steps;
+
+const USAGE: &str = "\
+usage: cargo xtask example NAME [ARG...]   build and run examples/NAME, with more flags of `wavelibc run`
+       cargo xtask test                    run every test
+       cargo xtask test-gpu [BACKEND]      run the suite on a real GPU (hsa, hip or cuda; default hsa)
+       cargo xtask check                   formatting, clippy, `cargo check` and docs, for host and GPU";
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    let task: &dyn Fn(&mut Steps) = match arguments[..] {
+        ["example", name, ref flags @ ..] => &move |steps| example(steps, name, flags),
+        ["test"] => &test::all,
+        ["test-gpu"] => &|steps| test::on_hardware(steps, "hsa"),
+        ["test-gpu", backend @ ("hsa" | "hip" | "cuda")] => &move |steps| test::on_hardware(steps, backend),
+        ["check"] => &check::all,
+        _ => {
+            eprintln!("{USAGE}");
+            return ExitCode::from(2);
+        }
+    };
+    let mut steps = Steps::new();
+    if setup::rust_src(&mut steps) {
+        task(&mut steps);
+    }
+    steps.finish()
+}
+
+fn example(steps: &mut Steps, name: &str, flags: &[&str]) {
+    let mut command = steps.cargo("run --quiet --package wavelibc-cli -- run");
+    steps.run(&format!("example {name}"), command.arg(format!("examples/{name}")).args(flags));
+}

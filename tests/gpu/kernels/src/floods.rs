@@ -37,8 +37,12 @@ extern "gpu-kernel" fn numbered(lines: u32) {
 #[unsafe(no_mangle)]
 extern "gpu-kernel" fn numbered_by_c(lines: u32) {
     for line in 0..lines {
+        let number = id() * lines + line;
         // SAFETY: the argument matches the format.
-        unsafe { wavelibc::printf(c"%u\n".as_ptr(), id() * lines + line) };
+        let length = unsafe { wavelibc::printf(c"%u\n".as_ptr(), number) };
+        if length as u32 != number.max(1).ilog10() + 2 {
+            printf!("%u has not %d bytes\n", number, length);
+        }
     }
 }
 

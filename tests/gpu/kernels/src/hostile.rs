@@ -1,12 +1,16 @@
 //! Kernels with wild pointers into wavelibc's own memory.
 
+use core::sync::atomic::Ordering::SeqCst;
+use core::sync::atomic::{AtomicU64, fence};
+
 use wavelibc::printf;
 
 unsafe extern "C" {
     static mut __wavelibc_client: [u64; 44];
 }
 
-/// Fills `words` words at `offset` in the ring's memory with noise.
+/// Fills `words` words at `offset` in the ring's memory with noise. With `lines` to print, it
+/// first leaves a hole, so that the host is sure to stop at a damaged stamp.
 #[unsafe(no_mangle)]
 extern "gpu-kernel" fn scribble_on_ring(offset: u32, words: u32, lines: u32) {
     printf!("before\n");
@@ -17,7 +21,11 @@ extern "gpu-kernel" fn scribble_on_ring(offset: u32, words: u32, lines: u32) {
         // SAFETY: word 4 of the client is the ring's address, and the test stays within its memory.
         unsafe { (__wavelibc_client[4] as *mut u64).byte_add(offset as usize).add(word).write_volatile(noise) };
     }
-    core::sync::atomic::fence(core::sync::atomic::Ordering::SeqCst);
+    if lines > 0 {
+        // SAFETY: word 6 is the head. The ticket that this takes is never published.
+        unsafe { AtomicU64::from_ptr(&raw mut __wavelibc_client[6]).fetch_add(64, SeqCst) };
+    }
+    fence(SeqCst);
     for line in 0..lines {
         printf!("%u\n", line);
     }

@@ -1,0 +1,27 @@
+//! What only the emulator or the machine code can show. These tests choose their own processors.
+
+mod fences;
+mod footprint;
+mod platform;
+mod schedules;
+
+use wavelibc_gpu_tests::{Variant, build_for};
+use wavelibc_host::{BackendKind, CodeObject, EmulatorSettings, Gpu};
+
+/// The processors that the emulator runs.
+const EMULATED: [&str; 3] = ["gfx1100", "gfx942", "gfx1201"];
+
+const WORKLOADS: Variant = Variant { folder: "workloads", features: &[] };
+
+fn build(variant: Variant, processor: &str) -> CodeObject {
+    build_for(variant, processor.parse().unwrap())
+}
+
+/// An emulated GPU with weak memory.
+fn emulated(processor: &str, change: impl FnOnce(&mut EmulatorSettings)) -> Gpu {
+    let mut settings = EmulatorSettings::default();
+    settings.weak_memory = true;
+    change(&mut settings);
+    let builder = Gpu::builder().backend(BackendKind::Emulator).target(processor.parse().unwrap());
+    builder.emulator(settings).open().unwrap()
+}

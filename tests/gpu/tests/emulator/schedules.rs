@@ -1,0 +1,57 @@
+//! Floods under unkind schedules.
+
+use wavelibc_gpu_tests::{Variant, assert_ordered, assert_same_lines, long_strings, run_on, runs};
+use wavelibc_host::{Launch, Options, Schedule};
+
+use crate::{build, emulated};
+
+/// With `WAVELIBC_TEST_RUNS` set, that many seeds run with 16,384 waves each.
+fn few_resident_waves_print_in_order(processor: &str, wave_size: usize) {
+    let code = build(Variant::DEFAULT, processor);
+    let blocks = if runs(0) == 0 { 64 } else { 16_384 / 4 };
+    for seed in 0..runs(3) {
+        let gpu = emulated(processor, |gpu| {
+            gpu.seed = seed;
+            gpu.resident_waves = 12;
+            gpu.schedule = [Schedule::Random, Schedule::OldestFirst, Schedule::FreezeAfterAdd][seed as usize % 3];
+        });
+        let launch = Launch::kernel("ordered").grid(blocks as u32).block(4 * wave_size as u32);
+        let finished = run_on(&gpu, &code, Options::new().buffer(4096), launch);
+        assert_ordered(&finished.output.stdout(), blocks, 4 * wave_size);
+    }
+}
+
+#[test]
+fn few_resident_waves_of_32_print_in_order() {
+    few_resident_waves_print_in_order("gfx1100", 32);
+}
+
+#[test]
+fn few_resident_waves_of_64_print_in_order() {
+    few_resident_waves_print_in_order("gfx942", 64);
+}
+
+#[test]
+fn c_calls_survive_a_frozen_ticket_holder_and_the_oldest_wave_first() {
+    for schedule in [Schedule::OldestFirst, Schedule::FreezeAfterAdd] {
+        let gpu = emulated("gfx1100", |gpu| (gpu.schedule, gpu.resident_waves) = (schedule, 100));
+        let launch = Launch::kernel("numbered_by_c").grid(120).block(4).arg(2u32);
+        let finished = run_on(&gpu, &build(Variant::DEFAULT, "gfx1100"), Options::new().buffer(4096), launch);
+        assert_same_lines(&finished.output.stdout(), (0..960).map(|line| line.to_string()));
+    }
+}
+
+#[test]
+fn a_million_lines_pass_through_64_kib() {
+    let launch = Launch::kernel("numbered").grid(1250).block(160).arg(5u32);
+    let gpu = emulated("gfx1100", |_| {});
+    let finished = run_on(&gpu, &build(Variant::DEFAULT, "gfx1100"), Options::new().buffer(64 << 10), launch);
+    let mut seen = vec![0; 1_000_000];
+    finished.output.stdout().lines().for_each(|line| seen[line.parse::<usize>().unwrap()] += 1);
+    assert!(seen.iter().all(|&times| times == 1));
+}
+
+#[test]
+fn strings_of_16_mib_come_through_whole() {
+    long_strings((16 << 20) + 1, 1, Options::new());
+}
