@@ -1,7 +1,7 @@
 //! `printf!` and `fprintf!`.
 
-use proc_macro2::{Span, TokenStream};
-use quote::{quote, quote_spanned};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::Result;
 use wavelibc_wire::c_format::{ArgType, Conversion, Count, Element, Piece, Pieces, Signature};
 
@@ -64,7 +64,7 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
             .enumerate()
             .map(|(index, (argument, &arg_type))| {
                 let is_star = conversions.iter().flat_map(stars).any(|star| star == index);
-                convert(root, argument, arg_type, is_star)
+                convert(argument, arg_type, is_star)
             });
     let variables = (0..types.len()).map(|index| variable(index, Span::call_site()));
     let fields: Vec<_> = types
@@ -72,13 +72,14 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
         .enumerate()
         .map(|(index, &arg_type)| field(index, arg_type, &conversions))
         .collect();
-    let fields = output::pairs(root, &fields);
+    let fields = output::pairs(&fields);
     let site = output::site(root, quote!(C), &format);
-    Ok(quote_spanned! {Span::mixed_site()=>
-        match (#root::__private::c::stream(#stream), #(#converted),*) {
-            (__wavelibc_stream, #(#variables),*) => #root::__private::print_c(#site, __wavelibc_stream, #fields),
+    let call = quote! {
+        match (__wavelibc::c::stream(#stream), #(#converted),*) {
+            (__wavelibc_stream, #(#variables),*) => __wavelibc::print_c(#site, __wavelibc_stream, #fields),
         }
-    })
+    };
+    Ok(output::with_library(root, call))
 }
 
 /// The indices of the arguments that give a conversion its width and precision.
@@ -95,25 +96,21 @@ fn stars(conversion: &Conversion) -> impl Iterator<Item = usize> + use<> {
 }
 
 /// Evaluates an argument and gives it its wire type. The function's bound is the type check.
-fn convert(
-    root: &TokenStream,
-    argument: &Expression,
-    arg_type: ArgType,
-    is_star: bool,
-) -> TokenStream {
+fn convert(argument: &Expression, arg_type: ArgType, is_star: bool) -> TokenStream {
     let value = &argument.tokens;
     let span = generated_at(argument.span());
     let borrowed = quote_spanned!(span=> &(#value));
+    let named = |name| Ident::new(name, span).into_token_stream();
     let (function, value) = match arg_type {
-        _ if is_star => (quote!(star), value),
-        ArgType::Int => (quote!(int), value),
-        ArgType::Long => (quote!(long), value),
-        ArgType::Char => (quote!(character), value),
-        ArgType::WideChar => (quote!(wide_character), value),
-        ArgType::Double => (quote!(float), value),
-        ArgType::Pointer => (quote!(pointer), value),
-        ArgType::String => (quote!(string), &borrowed),
-        ArgType::WideString => (quote!(wide_string), &borrowed),
+        _ if is_star => (named("star"), value),
+        ArgType::Int => (named("int"), value),
+        ArgType::Long => (named("long"), value),
+        ArgType::Char => (named("character"), value),
+        ArgType::WideChar => (named("wide_character"), value),
+        ArgType::Double => (named("float"), value),
+        ArgType::Pointer => (named("pointer"), value),
+        ArgType::String => (named("string"), &borrowed),
+        ArgType::WideString => (named("wide_string"), &borrowed),
         ArgType::Vector(element, lanes) => {
             let element = match element {
                 Element::Char => quote!(u8),
@@ -127,7 +124,7 @@ fn convert(
             (quote!(vector::<#element, #lanes>), value)
         }
     };
-    quote_spanned!(span=> #root::__private::c::#function(#value))
+    quote_spanned!(span=> __wavelibc::c::#function(#value))
 }
 
 /// A string is sent no further than the largest precision that prints it.

@@ -1,7 +1,7 @@
 //! Pieces of generated code.
 
 use proc_macro2::{Ident, Literal, Span, TokenStream};
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 
 /// A span that shows errors at `place` but that lints do not take for the user's own code.
 pub fn generated_at(place: Span) -> Span {
@@ -14,14 +14,14 @@ pub fn variable(index: usize, place: Span) -> Ident {
 }
 
 /// Joins values in a balanced tree of pairs, so that 512 of them stay within the recursion limit.
-pub fn pairs(root: &TokenStream, values: &[TokenStream]) -> TokenStream {
+pub fn pairs(values: &[TokenStream]) -> TokenStream {
     match values {
-        [] => quote!(#root::__private::Nothing),
+        [] => quote!(__wavelibc::Nothing),
         [only] => only.clone(),
         _ => {
             let (left, right) = values.split_at(values.len() / 2);
-            let (left, right) = (pairs(root, left), pairs(root, right));
-            quote!(#root::__private::Pair(#left, #right))
+            let (left, right) = (pairs(left), pairs(right));
+            quote_spanned!(Span::mixed_site()=> __wavelibc::Pair(#left, #right))
         }
     }
 }
@@ -30,6 +30,15 @@ pub fn pairs(root: &TokenStream, values: &[TokenStream]) -> TokenStream {
 pub fn site(root: &TokenStream, kind: impl ToTokens, text: &[u8]) -> TokenStream {
     let text = Literal::byte_string(text);
     quote!(#root::__site!(#kind, #text, ::core::file!(), ::core::line!(), ::core::column!()))
+}
+
+/// Puts `__wavelibc` in scope for `body`. With `$crate` in a path, rustc would blame a type error in
+/// that call on the whole macro.
+pub fn with_library(root: &TokenStream, body: TokenStream) -> TokenStream {
+    quote!({
+        use #root::__private as __wavelibc;
+        #body
+    })
 }
 
 /// An error in the place of an expression.

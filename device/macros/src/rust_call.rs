@@ -19,7 +19,7 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
     let before = text(&before)?.replace('{', "{{").replace('}', "}}");
     let (format, after) = (text(&literal)?, text(&after)?);
 
-    let mut call = Call::new(root, &literal, given)?;
+    let mut call = Call::new(&literal, given)?;
     call.add_values(&format)?;
     call.add_values(&after)?;
     if let Some(unused) = call.arguments.iter().find(|argument| !argument.used) {
@@ -40,12 +40,13 @@ pub fn expand(input: TokenStream) -> Result<TokenStream> {
         .unzip();
     let function = function.tokens;
     let site = output::site(root, kind.tokens, (before + &format + &after).as_bytes());
-    let values = output::pairs(root, &call.values);
-    Ok(quote! {
+    let values = output::pairs(&call.values);
+    let call = quote! {
         match (#(#borrowed,)*) {
-            (#(#variables,)*) => #root::__private::#function(#site, #values),
+            (#(#variables,)*) => __wavelibc::#function(#site, #values),
         }
-    })
+    };
+    Ok(output::with_library(root, call))
 }
 
 struct Given {
@@ -55,7 +56,6 @@ struct Given {
 }
 
 struct Call<'a> {
-    root: &'a TokenStream,
     literal: &'a Expression,
     /// The positional ones, then the named ones, then the captured ones.
     arguments: Vec<Given>,
@@ -65,7 +65,7 @@ struct Call<'a> {
 }
 
 impl<'a> Call<'a> {
-    fn new(root: &'a TokenStream, literal: &'a Expression, given: Vec<Expression>) -> Result<Self> {
+    fn new(literal: &'a Expression, given: Vec<Expression>) -> Result<Self> {
         let mut arguments: Vec<Given> = Vec::new();
         for (name, expression) in given.into_iter().map(Expression::named) {
             match &name {
@@ -92,7 +92,6 @@ impl<'a> Call<'a> {
             }
         }
         Ok(Self {
-            root,
             literal,
             arguments,
             next: 0,
@@ -114,15 +113,15 @@ impl<'a> Call<'a> {
             };
             for count in [placeholder.width, placeholder.precision] {
                 if let Count::Argument(argument) = count {
-                    self.add_value(argument, quote!(count))?;
+                    self.add_value(argument, "count")?;
                 }
             }
             let check = match placeholder.options.style {
-                Style::Display => quote!(display),
-                Style::Debug | Style::DebugLowerHex | Style::DebugUpperHex => quote!(debug),
-                Style::LowerHex | Style::UpperHex | Style::Octal | Style::Binary => quote!(radix),
-                Style::LowerExp | Style::UpperExp => quote!(exponent),
-                Style::Pointer => quote!(address),
+                Style::Display => "display",
+                Style::Debug | Style::DebugLowerHex | Style::DebugUpperHex => "debug",
+                Style::LowerHex | Style::UpperHex | Style::Octal | Style::Binary => "radix",
+                Style::LowerExp | Style::UpperExp => "exponent",
+                Style::Pointer => "address",
             };
             self.add_value(placeholder.argument, check)?;
         }
@@ -130,7 +129,7 @@ impl<'a> Call<'a> {
     }
 
     /// `check` names the function whose bound is the type check.
-    fn add_value(&mut self, argument: Argument, check: TokenStream) -> Result<()> {
+    fn add_value(&mut self, argument: Argument, check: &str) -> Result<()> {
         let index = match argument {
             Argument::Next => {
                 self.next += 1;
@@ -141,10 +140,10 @@ impl<'a> Call<'a> {
         };
         let given = &mut self.arguments[index];
         given.used = true;
-        let (root, span) = (self.root, given.expression.span());
-        let value = variable(index, span);
+        let span = given.expression.span();
+        let (check, value) = (Ident::new(check, generated_at(span)), variable(index, span));
         self.values
-            .push(quote_spanned!(generated_at(span)=> #root::__private::rust::#check(#value)));
+            .push(quote_spanned!(generated_at(span)=> __wavelibc::rust::#check(#value)));
         Ok(())
     }
 

@@ -109,19 +109,14 @@ conversion! {
     label = "not a float",
     note = "integers need `%d` or `%ld`"
 )]
-pub trait FloatArgument: Copy {
-    /// `f32` or `f64`.
-    type Wire: Fields;
-
+pub trait FloatArgument<Wire>: Copy {
     /// The value that travels.
-    fn convert(self) -> Self::Wire;
+    fn convert(self) -> Wire;
 }
 
 macro_rules! floats {
     ($($float:ty),*) => {$(
-        impl FloatArgument for $float {
-            type Wire = Self;
-
+        impl FloatArgument<$float> for $float {
             #[inline(always)]
             fn convert(self) -> Self {
                 self
@@ -132,18 +127,16 @@ macro_rules! floats {
 
 floats!(f32, f64);
 
-impl<T: FloatArgument> FloatArgument for &T {
-    type Wire = T::Wire;
-
+impl<Wire, T: FloatArgument<Wire>> FloatArgument<Wire> for &T {
     #[inline(always)]
-    fn convert(self) -> T::Wire {
+    fn convert(self) -> Wire {
         (*self).convert()
     }
 }
 
 /// Checks an argument's type and converts it.
 #[inline(always)]
-pub fn float<T: FloatArgument>(argument: T) -> T::Wire {
+pub fn float<Wire>(argument: impl FloatArgument<Wire>) -> Wire {
     argument.convert()
 }
 

@@ -1,7 +1,9 @@
 //! Packs values into words.
 
+use core::marker::PhantomData;
+
 use postcard::ser_flavors::Flavor;
-use serde::Serialize;
+use serde::ser::{Serialize, SerializeTuple, Serializer};
 use wavelibc_wire::value::Tag;
 
 use super::delivery::Site;
@@ -12,7 +14,9 @@ pub(super) const MAX_LEN: usize = 1 << 31;
 
 /// Turns a run of bytes into words, holding back up to three bytes in a register.
 pub struct Encoder<'a, W> {
-    words: &'a mut W,
+    /// Raw for the same reason as in [`Borrowed`](super::format::Borrowed).
+    words: *mut W,
+    borrow: PhantomData<&'a mut W>,
     pending: u32,
     pending_len: u32,
     /// The CPU has no section to find descriptors in, so they are gathered as they are used.
@@ -25,6 +29,7 @@ impl<'a, W: Words> Encoder<'a, W> {
     pub(super) fn new(words: &'a mut W) -> Self {
         Self {
             words,
+            borrow: PhantomData,
             pending: 0,
             pending_len: 0,
             #[cfg(not(gpu))]
@@ -32,12 +37,18 @@ impl<'a, W: Words> Encoder<'a, W> {
         }
     }
 
+    #[inline(always)]
+    fn words(&mut self) -> &mut W {
+        // SAFETY: the pointer came from a `&'a mut W`, and `self` is borrowed mutably.
+        unsafe { &mut *self.words }
+    }
+
     /// Appends the `len` bytes of `bits`, 1 to 4.
     #[inline(always)]
     fn put(&mut self, bits: u32, len: u32) {
         let joined = u64::from(self.pending) | u64::from(bits) << (8 * self.pending_len);
         if len == 4 || self.pending_len + len >= 4 {
-            self.words.word(joined as u32);
+            self.words().word(joined as u32);
             self.pending = (joined >> 32) as u32;
         } else {
             self.pending = joined as u32;
@@ -45,11 +56,11 @@ impl<'a, W: Words> Encoder<'a, W> {
         self.pending_len = (self.pending_len + len) % 4;
     }
 
-    /// Appends postcard's encoding of a value of up to 8 bytes.
+    /// Appends postcard's encoding of the low `len` bytes of `bits`.
     #[inline(always)]
-    fn serialize<T: Serialize>(&mut self, value: T) {
-        let bits = postcard::serialize_with_flavor(&value, Register::default()).unwrap_or(0);
-        let len = size_of::<T>() as u32;
+    fn serialize(&mut self, bits: u64, len: u32) {
+        let bits = postcard::serialize_with_flavor(&FixedWidth { bits, len }, Register::default())
+            .unwrap_or(0);
         self.put(bits as u32, len.min(4));
         if len > 4 {
             self.put((bits >> 32) as u32, len - 4);
@@ -65,7 +76,8 @@ impl<'a, W: Words> Encoder<'a, W> {
     #[inline(always)]
     pub(super) fn align(&mut self) {
         if self.pending_len > 0 {
-            self.words.word(self.pending);
+            let word = self.pending;
+            self.words().word(word);
         }
         (self.pending, self.pending_len) = (0, 0);
     }
@@ -74,13 +86,13 @@ impl<'a, W: Words> Encoder<'a, W> {
     #[inline(always)]
     pub(super) fn run(&mut self, bytes: &[u8]) {
         self.align();
-        self.words.bytes(bytes);
+        self.words().bytes(bytes);
     }
 
     /// As [`Words::skip`], after [`Self::align`].
     #[inline(always)]
     pub(super) fn skip(&mut self, words: u32) -> bool {
-        self.words.skip(words)
+        self.words().skip(words)
     }
 
     /// Starts a struct or variant.
@@ -102,6 +114,26 @@ impl<'a, W: Words> Encoder<'a, W> {
         if size.is_none() {
             self.align();
         }
+    }
+}
+
+/// A little-endian integer, as `postcard::fixint` encodes it. A varint would need run-time offsets.
+///
+/// `fixint` itself goes through a byte array. LLVM 22 makes that a vector, and for gfx11 then loses
+/// 16-bit values that are the same in all lanes.
+struct FixedWidth {
+    bits: u64,
+    len: u32,
+}
+
+impl Serialize for FixedWidth {
+    #[inline(always)]
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut bytes = serializer.serialize_tuple(self.len as usize)?;
+        for byte in 0..self.len {
+            bytes.serialize_element(&(self.bits.wrapping_shr(8 * byte) as u8))?;
+        }
+        bytes.end()
     }
 }
 
@@ -150,10 +182,10 @@ macro_rules! scalars {
     )*};
 }
 
-// An array of bytes is what `postcard::fixint` writes. Varints would need run-time offsets.
-scalars!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, f32, f64 => |value, out| out.serialize(value.to_le_bytes()));
-scalars!(bool => |value, out| out.serialize(value));
-scalars!(char => |value, out| u32::from(value).put(out));
+scalars!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, bool, char => |value, out| {
+    out.serialize(value as u64, size_of::<Self>() as u32)
+});
+scalars!(f32, f64 => |value, out| value.to_bits().put(out));
 scalars!(u128, i128 => |value, out| {
     (value as u64).put(out);
     ((value >> 64) as u64).put(out);

@@ -1,5 +1,6 @@
 //! The tagged encoding of Rust values.
 
+use core::marker::PhantomData;
 use core::ptr::NonNull;
 
 use wavelibc_wire::value::Tag;
@@ -150,6 +151,25 @@ impl Pointee for str {
     }
 }
 
+/// A `&'a T` that is kept as a raw pointer.
+///
+/// Loading a reference makes LLVM assume that it is not null. On amdgcn that comparison can outlive
+/// inlining, and then keeps the value that it points to in scratch or LDS.
+pub struct Borrowed<'a, T: ?Sized>(*const T, PhantomData<&'a T>);
+
+impl<'a, T: ?Sized> Borrowed<'a, T> {
+    #[inline(always)]
+    pub(super) fn new(value: &'a T) -> Self {
+        Self(value, PhantomData)
+    }
+
+    #[inline(always)]
+    fn get(&self) -> &'a T {
+        // SAFETY: the pointer came from a `&'a T`.
+        unsafe { &*self.0 }
+    }
+}
+
 /// Longer arrays are sent as slices, from memory.
 const MAX_ARRAY_IN_REGISTERS: usize = 16;
 
@@ -173,6 +193,7 @@ formats! {
         first.encode(out);
         second.encode(out);
     };
+    [T: Format + ?Sized] Borrowed<'_, T>, T::SIZE, |value, out| value.get().encode(out);
     [T: Format + ?Sized] &T, T::SIZE, |value, out| T::encode(value, out);
     [T: Format + ?Sized] &mut T, T::SIZE, |value, out| T::encode(value, out);
     [] str, None, |text, out| {

@@ -3,7 +3,7 @@
 use core::ptr::NonNull;
 
 use super::Format;
-use super::format::Pointee;
+use super::format::Borrowed;
 
 /// The size of the tag and id that start a struct or variant.
 pub const SHAPE_SIZE: Option<u32> = Some(6);
@@ -20,8 +20,8 @@ macro_rules! style {
 
         /// Checks an argument's type.
         #[inline(always)]
-        pub fn $function<T: $trait + ?Sized>(argument: &T) -> &T {
-            argument
+        pub fn $function<T: $trait + ?Sized>(argument: &T) -> Borrowed<'_, T> {
+            Borrowed::new(argument)
         }
     };
     (@impl $trait:ident, $($type:ty),*) => {
@@ -58,10 +58,10 @@ style! {
     fn exponent(ExponentArgument) { f32, f64 }
 }
 
-/// Checks the type of a `{:?}` argument.
+/// Borrows a `{:?}` argument. Sending it checks its type; a bound here would repeat the error.
 #[inline(always)]
-pub fn debug<T: Format + ?Sized>(argument: &T) -> &T {
-    argument
+pub fn debug<T: ?Sized>(argument: &T) -> Borrowed<'_, T> {
+    Borrowed::new(argument)
 }
 
 /// Checks the type of a width or precision.
@@ -75,19 +75,14 @@ pub fn count(argument: &usize) -> usize {
     message = "wavelibc cannot print `{Self}` with `{{:p}}`",
     label = "not a raw pointer, a reference or a `NonNull`"
 )]
-pub trait AddressArgument {
-    /// What it points to.
-    type Target: Pointee + ?Sized;
-
+pub trait AddressArgument<T: ?Sized> {
     /// It, as a raw pointer.
-    fn raw(&self) -> *const Self::Target;
+    fn raw(&self) -> *const T;
 }
 
 macro_rules! addresses {
     ($($pointer:ty => |$value:ident| $raw:expr;)*) => {$(
-        impl<T: Pointee + ?Sized> AddressArgument for $pointer {
-            type Target = T;
-
+        impl<T: ?Sized> AddressArgument<T> for $pointer {
             #[inline(always)]
             fn raw(&self) -> *const T {
                 let $value = self;
@@ -107,6 +102,6 @@ addresses! {
 
 /// Checks an argument's type and takes its address.
 #[inline(always)]
-pub fn address<T: AddressArgument>(argument: &T) -> *const T::Target {
+pub fn address<T: ?Sized>(argument: &impl AddressArgument<T>) -> *const T {
     argument.raw()
 }
