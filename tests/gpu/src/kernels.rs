@@ -24,8 +24,10 @@ impl Variant {
     /// The same with the features that cost code.
     pub const EXTRAS: Self =
         Self { folder: "kernels", features: &["wavelibc/buffered-printf", "wavelibc/panic-message"] };
+    /// The kernels that test formats.
+    pub const FORMATS: Self = Self { folder: "format-kernels", features: &[] };
     /// Every variant that the suite runs.
-    pub const ALL: &[Self] = &[Self::DEFAULT, Self::EXTRAS];
+    pub const ALL: &[Self] = &[Self::DEFAULT, Self::EXTRAS, Self::FORMATS];
 
     fn file_name(self, gpu: TargetId) -> String {
         let features: String = self.features.iter().map(|name| format!("+{}", name.replace('/', "-"))).collect();

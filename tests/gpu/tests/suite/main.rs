@@ -2,6 +2,7 @@
 
 mod crashes;
 mod files;
+mod formats;
 mod hostile;
 mod kinds;
 mod text;

@@ -1,0 +1,54 @@
+//! Formats in real kernels, against glibc and `std`.
+
+use std::time::Duration;
+
+use wavelibc_gpu_tests::{Variant, build, gpu, load};
+use wavelibc_host::output::Capture;
+use wavelibc_host::{Gpu, Launch, Module, Options};
+
+macro_rules! case {
+    ($($call:tt)*) => {
+        crate::formats::rust::expect(format!($($call)*))
+    };
+}
+
+mod c;
+#[path = "../../../../../device/tests/macros/cases.rs"]
+mod cases;
+#[path = "../../../../../host/format/tests/format/generate.rs"]
+mod generate;
+#[path = "../../../../../host/format/tests/format/glibc.rs"]
+mod glibc;
+mod rust;
+#[path = "../../../format-kernels/selection.rs"]
+mod selection;
+#[path = "../../../../../device/tests/macros/values.rs"]
+mod values;
+
+/// The kernels, loaded once for several launches.
+struct Loaded {
+    gpu: Gpu,
+    module: Module,
+    output: Capture,
+}
+
+impl Loaded {
+    fn new() -> Self {
+        let gpu = gpu();
+        let (module, output) = load(&gpu, &build(Variant::FORMATS), Options::new());
+        Self {
+            gpu,
+            module,
+            output,
+        }
+    }
+
+    /// Afterwards `output` has what this launch printed.
+    #[track_caller]
+    fn run(&mut self, launch: Launch) {
+        self.output.clear();
+        self.module
+            .launch(&launch.timeout(Duration::from_secs(240)))
+            .unwrap();
+    }
+}
