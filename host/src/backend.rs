@@ -156,6 +156,24 @@ impl From<Error> for Unavailable {
     }
 }
 
+/// Opens each GPU with its index among the usable ones. One that wavelibc does not know, such as an
+/// integrated one, is left out, and is an error only if there is no other.
+fn usable<H, T>(
+    handles: impl IntoIterator<Item = H>,
+    open: impl Fn(usize, H) -> Result<T, Error>,
+) -> Result<Vec<T>, Error> {
+    let (mut opened, mut first_error) = (Vec::new(), None);
+    for handle in handles {
+        match open(opened.len(), handle) {
+            Ok(gpu) => opened.push(gpu),
+            Err(error) => first_error = first_error.or(Some(error)),
+        }
+    }
+    first_error
+        .filter(|_| opened.is_empty())
+        .map_or(Ok(opened), Err)
+}
+
 /// The text before the first NUL.
 fn text_in(bytes: &[u8]) -> String {
     let end = bytes

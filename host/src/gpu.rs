@@ -13,6 +13,22 @@ use crate::backend::{Device, cuda, hip, hsa};
 use crate::code_object::CodeObject;
 
 /// One GPU, real or emulated. Clones are the same GPU.
+///
+/// ```no_run
+/// use wavelibc_host::output::Capture;
+/// use wavelibc_host::{CodeObject, Gpu, Launch, Options};
+///
+/// let code = CodeObject::read("kernel.elf")?;
+/// let gpu = Gpu::open_for(&code)?;
+/// let output = Capture::new();
+/// let mut module = gpu.load(&code, Options::new().sink(output.clone()))?;
+///
+/// let values = gpu.buffer_from(&[1.0f32, 2.0, 3.0])?;
+/// module.launch(&Launch::kernel("double").block(3).arg(&values).arg(values.len()))?;
+/// assert_eq!(values.to_vec()?, [2.0, 4.0, 6.0]);
+/// print!("{}", output.stdout());
+/// # Ok::<(), wavelibc_host::Error>(())
+/// ```
 #[derive(Clone)]
 pub struct Gpu {
     pub(crate) device: Arc<dyn Device>,

@@ -4,73 +4,15 @@ use std::ffi::{CStr, c_char};
 use std::ptr;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
-use super::library::{Library, functions};
-use super::module_api::{Calls, Context, Handle, NO_DEVICE, SUCCESS, Vendor};
+use super::library::{Library, constants, functions};
+use super::module_api::{
+    CUDA_ERROR_NO_DEVICE, CUDA_NAMES, CUDA_SUCCESS, Calls, Context, Handle, Vendor,
+};
 use super::{Unavailable, text_in};
 use crate::code_object::CodeObject;
 use crate::{BackendKind, DeviceInfo, Error, Failure};
 
-const HOST_PORTABLE: u32 = 0x1;
-const HOST_MAPPED: u32 = 0x2;
-const ATTRIBUTE_MAJOR: i32 = 75;
-const ATTRIBUTE_MINOR: i32 = 76;
-const ATTRIBUTE_HOST_NATIVE_ATOMICS: i32 = 86;
-const OPTION_ERROR_LOG: u32 = 5;
-const OPTION_ERROR_LOG_SIZE: u32 = 6;
-const ERROR_STUB_LIBRARY: i32 = 34;
-const ERROR_ASSERT: i32 = 710;
-const ERROR_ILLEGAL_INSTRUCTION: i32 = 715;
-const ERROR_LAUNCH_FAILED: i32 = 719;
-
-functions! {
-    OwnCalls {
-        init(u32) -> i32;
-        count(*mut i32) -> i32;
-        device(*mut i32, i32) -> i32;
-        name(*mut u8, i32, i32) -> i32;
-        attribute(*mut i32, i32, i32) -> i32;
-        retain_primary(*mut Handle, i32) -> i32;
-        get_context(*mut Handle) -> i32;
-        set_context(Handle) -> i32;
-        context_device(*mut i32) -> i32;
-        load_module(*mut Handle, *const u8, u32, *const u32, *mut usize) -> i32;
-        error_text(i32, *mut *const c_char) -> i32;
-    }
-}
-
-fn symbol(field: &'static str) -> &'static str {
-    match field {
-        "allocate" => "cuMemAlloc_v2",
-        "free" => "cuMemFree_v2",
-        "allocate_host" => "cuMemHostAlloc",
-        "free_host" => "cuMemFreeHost",
-        "device_address" => "cuMemHostGetDevicePointer_v2",
-        "copy_to_device" => "cuMemcpyHtoDAsync_v2",
-        "copy_to_host" => "cuMemcpyDtoHAsync_v2",
-        "unload_module" => "cuModuleUnload",
-        "get_function" => "cuModuleGetFunction",
-        "get_global" => "cuModuleGetGlobal_v2",
-        "create_stream" => "cuStreamCreate",
-        "query_stream" => "cuStreamQuery",
-        "wait_for_stream" => "cuStreamSynchronize",
-        "wait_for_device" => "cuCtxSynchronize",
-        "get_limit" => "cuCtxGetLimit",
-        "set_limit" => "cuCtxSetLimit",
-        "launch" => "cuLaunchKernel",
-        "init" => "cuInit",
-        "count" => "cuDeviceGetCount",
-        "device" => "cuDeviceGet",
-        "name" => "cuDeviceGetName",
-        "attribute" => "cuDeviceGetAttribute",
-        "retain_primary" => "cuDevicePrimaryCtxRetain",
-        "get_context" => "cuCtxGetCurrent",
-        "set_context" => "cuCtxSetCurrent",
-        "context_device" => "cuCtxGetDevice",
-        "load_module" => "cuModuleLoadDataEx",
-        "error_text" => "cuGetErrorString",
-        other => other,
-    }
-}
+include!("cuda/abi.rs");
 
 struct Cuda {
     calls: Calls,
@@ -87,8 +29,8 @@ static CUDA: LazyLock<Result<Cuda, Unavailable>> = LazyLock::new(|| {
         &[],
     )?;
     let (calls, own) = (
-        Calls::load(&library, symbol)?,
-        OwnCalls::load(&library, symbol)?,
+        Calls::load(&library, CUDA_NAMES)?,
+        OwnCalls::load(&library, 0)?,
     );
     let cuda = Cuda {
         calls,
@@ -97,11 +39,11 @@ static CUDA: LazyLock<Result<Cuda, Unavailable>> = LazyLock::new(|| {
     };
     // SAFETY: the call has no preconditions.
     match unsafe { (cuda.own.init)(0) } {
-        SUCCESS => Ok(cuda),
-        NO_DEVICE => Err(Unavailable::NoGpu(
+        CUDA_SUCCESS => Ok(cuda),
+        CUDA_ERROR_NO_DEVICE => Err(Unavailable::NoGpu(
             "NVIDIA's driver is installed, but there is no NVIDIA GPU".into(),
         )),
-        ERROR_STUB_LIBRARY => Err(Unavailable::NoRuntime(
+        CUDA_ERROR_STUB_LIBRARY => Err(Unavailable::NoRuntime(
             "NVIDIA's driver is not installed: libcuda.so.1 is a stub".into(),
         )),
         status => Err(Unavailable::Unusable(format!(
@@ -179,8 +121,8 @@ impl Cuda {
         })?;
         let target = format!(
             "sm_{}{}",
-            attribute(ATTRIBUTE_MAJOR)?,
-            attribute(ATTRIBUTE_MINOR)?
+            attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR)?,
+            attribute(CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR)?
         );
         Ok(DeviceInfo {
             backend: BackendKind::Cuda,
@@ -189,7 +131,7 @@ impl Cuda {
             target: target
                 .parse()
                 .map_err(|error| Error::UnusableGpu(format!("{error}")))?,
-            pcie_atomics: attribute(ATTRIBUTE_HOST_NATIVE_ATOMICS)? != 0,
+            pcie_atomics: attribute(CU_DEVICE_ATTRIBUTE_HOST_NATIVE_ATOMIC_SUPPORTED)? != 0,
         })
     }
 
@@ -213,12 +155,12 @@ impl Vendor for Cuda {
         &self.calls
     }
 
-    fn describe(&self, status: i32) -> String {
+    fn describe(&self, status: u32) -> String {
         let mut text = ptr::null();
         // SAFETY: on success the driver stores a pointer to a static C string.
         unsafe {
             match (self.own.error_text)(status, &mut text) {
-                SUCCESS => format!(
+                CUDA_SUCCESS => format!(
                     "{} (error {status})",
                     CStr::from_ptr(text).to_string_lossy()
                 ),
@@ -228,7 +170,7 @@ impl Vendor for Cuda {
     }
 
     fn host_flags(&self) -> u32 {
-        HOST_PORTABLE | HOST_MAPPED
+        CU_MEMHOSTALLOC_PORTABLE | CU_MEMHOSTALLOC_DEVICEMAP
     }
 
     fn select(&self, gpu: Handle) -> Result<Handle, Error> {
@@ -247,7 +189,7 @@ impl Vendor for Cuda {
     fn load(&self, code: &CodeObject, _: &DeviceInfo) -> Result<Handle, Error> {
         let text = [code.bytes(), b"\0"].concat();
         let (mut module, mut log) = (0, [0u8; 1024]);
-        let options = [OPTION_ERROR_LOG, OPTION_ERROR_LOG_SIZE];
+        let options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
         let mut values = [log.as_mut_ptr().expose_provenance(), log.len()];
         // SAFETY: the text ends in a NUL, and the log has the length given.
         match unsafe {
@@ -259,7 +201,7 @@ impl Vendor for Cuda {
                 values.as_mut_ptr(),
             )
         } {
-            SUCCESS => Ok(module),
+            CUDA_SUCCESS => Ok(module),
             status => {
                 let message = format!(
                     "CUDA refuses the PTX: {} {}",
@@ -271,10 +213,12 @@ impl Vendor for Cuda {
         }
     }
 
-    fn failure(&self, status: i32) -> Failure {
+    fn failure(&self, status: u32) -> Failure {
         let text = format!("CUDA reports {}", self.describe(status));
         match status {
-            ERROR_ASSERT | ERROR_ILLEGAL_INSTRUCTION | ERROR_LAUNCH_FAILED => Failure::Trap(text),
+            CUDA_ERROR_ASSERT | CUDA_ERROR_ILLEGAL_INSTRUCTION | CUDA_ERROR_LAUNCH_FAILED => {
+                Failure::Trap(text)
+            }
             _ => Failure::Fault(text),
         }
     }

@@ -5,8 +5,11 @@ use std::sync::LazyLock;
 
 use super::hsa::probe;
 use super::library::{Library, functions};
-use super::module_api::{Calls, Context, Handle, NO_DEVICE, SUCCESS, Vendor};
-use super::{Unavailable, refusal, text_in};
+use super::module_api::{
+    CUDA_ERROR_NO_DEVICE as NO_DEVICE, CUDA_SUCCESS as SUCCESS, Calls, Context, HIP_NAMES, Handle,
+    Vendor,
+};
+use super::{Unavailable, refusal, text_in, usable};
 use crate::code_object::CodeObject;
 use crate::{BackendKind, DeviceInfo, Error, Failure};
 
@@ -14,47 +17,17 @@ const HOST_PORTABLE: u32 = 0x1;
 const HOST_MAPPED: u32 = 0x2;
 const HOST_COHERENT: u32 = 0x4000_0000;
 const ATTRIBUTE_HOST_NATIVE_ATOMICS: i32 = 15;
-const ERROR_LAUNCH_FAILURE: i32 = 719;
+const ERROR_LAUNCH_FAILURE: u32 = 719;
 
 functions! {
     OwnCalls {
-        count(*mut i32) -> i32;
-        get_device(*mut i32) -> i32;
-        set_device(i32) -> i32;
-        attribute(*mut i32, i32, i32) -> i32;
-        properties(*mut u64, i32) -> i32;
-        load_module(*mut Handle, *const u8) -> i32;
-        error_text(i32) -> *const c_char;
-    }
-}
-
-fn symbol(field: &'static str) -> &'static str {
-    match field {
-        "allocate" => "hipMalloc",
-        "free" => "hipFree",
-        "allocate_host" => "hipHostMalloc",
-        "free_host" => "hipHostFree",
-        "device_address" => "hipHostGetDevicePointer",
-        "copy_to_device" => "hipMemcpyHtoDAsync",
-        "copy_to_host" => "hipMemcpyDtoHAsync",
-        "load_module" => "hipModuleLoadData",
-        "unload_module" => "hipModuleUnload",
-        "get_function" => "hipModuleGetFunction",
-        "get_global" => "hipModuleGetGlobal",
-        "create_stream" => "hipStreamCreateWithFlags",
-        "query_stream" => "hipStreamQuery",
-        "wait_for_stream" => "hipStreamSynchronize",
-        "wait_for_device" => "hipDeviceSynchronize",
-        "get_limit" => "hipDeviceGetLimit",
-        "set_limit" => "hipDeviceSetLimit",
-        "launch" => "hipModuleLaunchKernel",
-        "count" => "hipGetDeviceCount",
-        "get_device" => "hipGetDevice",
-        "set_device" => "hipSetDevice",
-        "attribute" => "hipDeviceGetAttribute",
-        "properties" => "hipGetDeviceProperties",
-        "error_text" => "hipGetErrorString",
-        other => other,
+        count: hipGetDeviceCount(*mut i32) -> u32;
+        get_device: hipGetDevice(*mut i32) -> u32;
+        set_device: hipSetDevice(i32) -> u32;
+        attribute: hipDeviceGetAttribute(*mut i32, i32, i32) -> u32;
+        properties: hipGetDeviceProperties(*mut u64, i32) -> u32;
+        load_module: hipModuleLoadData(*mut Handle, *const u8) -> u32;
+        error_text: hipGetErrorString(u32) -> *const c_char;
     }
 }
 
@@ -77,8 +50,8 @@ static HIP: LazyLock<Result<Hip, Unavailable>> = LazyLock::new(|| {
         &probe::rocm_folders(),
     )?;
     Ok(Hip {
-        calls: Calls::load(&library, symbol)?,
-        own: OwnCalls::load(&library, symbol)?,
+        calls: Calls::load(&library, HIP_NAMES)?,
+        own: OwnCalls::load(&library, 0)?,
     })
 });
 
@@ -86,9 +59,9 @@ static CONTEXTS: LazyLock<Result<Vec<&'static Context>, Unavailable>> = LazyLock
     let (hip, mut count) = (HIP.as_ref().map_err(Clone::clone)?, 0);
     // SAFETY: the call only stores a count.
     match unsafe { (hip.own.count)(&mut count) } {
-        SUCCESS if count > 0 => Ok((0..count)
-            .map(|index| hip.context(index))
-            .collect::<Result<_, _>>()?),
+        SUCCESS if count > 0 => Ok(usable(0..count, |index, ordinal| {
+            hip.context(index, ordinal)
+        })?),
         SUCCESS | NO_DEVICE => Err(probe::explain("HIP", "it lists no GPU")),
         status => Err(probe::explain("HIP", &hip.describe(status))),
     }
@@ -101,11 +74,15 @@ pub(crate) fn contexts() -> Result<Vec<&'static Context>, Error> {
 /// The calling thread's current GPU.
 pub(crate) fn current() -> Result<&'static Context, Error> {
     let contexts = contexts()?;
-    let index = HIP.as_ref().map_err(Clone::clone)?.current()?;
-    contexts
-        .get(index)
-        .copied()
-        .ok_or_else(|| Error::Runtime(format!("HIP does not list its current GPU, {index}")))
+    let ordinal = HIP.as_ref().map_err(Clone::clone)?.current()?;
+    let found = contexts
+        .into_iter()
+        .find(|context| context.handle == ordinal);
+    found.ok_or_else(|| {
+        Error::UnusableGpu(format!(
+            "HIP's current GPU, {ordinal}, is not one that wavelibc knows"
+        ))
+    })
 }
 
 impl Hip {
@@ -118,32 +95,32 @@ impl Hip {
         Ok(index as usize)
     }
 
-    fn context(&'static self, index: i32) -> Result<&'static Context, Error> {
+    fn context(&'static self, index: usize, ordinal: i32) -> Result<&'static Context, Error> {
         // The structure's layout depends on the release, so it is searched: every release starts
         // with a name of 256 bytes, has the target ID as text further on, and is under 2 KiB.
         let mut properties = [0u64; 1024];
         // SAFETY: the buffer is several times the size of any release's structure.
         self.check("describe a GPU", unsafe {
-            (self.own.properties)(properties.as_mut_ptr(), index)
+            (self.own.properties)(properties.as_mut_ptr(), ordinal)
         })?;
         let (name, rest) = bytemuck::cast_slice::<_, u8>(&properties).split_at(256);
         let name = text_in(name);
-        let unusable = |why: &str| Error::UnusableGpu(format!("GPU {index} ({name}): {why}"));
+        let unusable = |why: &str| Error::UnusableGpu(format!("cannot use {name}: {why}"));
         let start = rest.windows(3).rposition(|text| text == b"gfx");
         let target = text_in(&rest[start.ok_or_else(|| unusable("HIP gives no target ID"))?..]);
         let mut atomics = 0;
         // SAFETY: the call only stores a number. Before HIP 6 it fails, which leaves "no".
-        unsafe { (self.own.attribute)(&mut atomics, ATTRIBUTE_HOST_NATIVE_ATOMICS, index) };
+        unsafe { (self.own.attribute)(&mut atomics, ATTRIBUTE_HOST_NATIVE_ATOMICS, ordinal) };
         let info = DeviceInfo {
             backend: BackendKind::Hip,
-            index: index as usize,
+            index,
             target: target
                 .parse()
                 .map_err(|error| unusable(&format!("{error}")))?,
             pcie_atomics: atomics != 0,
             name,
         };
-        Ok(Context::new(self, index as Handle, info))
+        Ok(Context::new(self, ordinal as Handle, info))
     }
 }
 
@@ -156,7 +133,7 @@ impl Vendor for Hip {
         &self.calls
     }
 
-    fn describe(&self, status: i32) -> String {
+    fn describe(&self, status: u32) -> String {
         // SAFETY: HIP returns a static C string for any number.
         format!(
             "{} (error {status})",
@@ -188,7 +165,7 @@ impl Vendor for Hip {
         }
     }
 
-    fn failure(&self, status: i32) -> Failure {
+    fn failure(&self, status: u32) -> Failure {
         let text = format!("HIP reports {}", self.describe(status));
         if status == ERROR_LAUNCH_FAILURE {
             Failure::Trap(text)

@@ -10,11 +10,8 @@ mod queue;
 mod abi {
     use std::ffi::{c_char, c_void};
 
-    use crate::backend::library::functions;
+    use crate::backend::library::{constants, functions};
 
-    macro_rules! constants {
-        ($($name:ident = $value:literal;)*) => { $(pub const $name: u32 = $value;)* };
-    }
     macro_rules! structures {
         ($($name:ident { $($field:ident: $type:ty,)* })*) => {
             $(#[repr(C)] #[derive(Clone, Copy, Default)] pub struct $name { $(pub $field: $type,)* })*
@@ -65,7 +62,7 @@ impl Runtime {
             &names,
             &probe::rocm_folders(),
         )
-        .and_then(|library| Calls::load(&library, |name| name))
+        .and_then(|library| Calls::load(&library, 0))
         .map_err(probe::without_runtime)?;
         let runtime = Self(calls);
         // SAFETY: `hsa_init` has no preconditions.

@@ -79,9 +79,14 @@ impl Library {
     }
 }
 
-/// Declares a table of C functions. Its `load` is given a map from field names to symbols.
+macro_rules! constants {
+    ($($name:ident = $value:literal;)*) => { $(pub(in crate::backend) const $name: u32 = $value;)* };
+}
+
+/// Declares a table of C functions. A field has its function's name, or lists one name for each
+/// library, among which `load` chooses by position.
 macro_rules! functions {
-    ($table:ident { $($name:ident($($argument:ty),* $(,)?) $(-> $result:ty)?;)* }) => {
+    ($table:ident { $($name:ident $(: $($symbol:ident)|+)? ($($argument:ty),*) $(-> $result:ty)?;)* }) => {
         pub(in crate::backend) struct $table {
             $(pub $name: unsafe extern "C" fn($($argument),*) $(-> $result)?,)*
         }
@@ -89,12 +94,15 @@ macro_rules! functions {
         impl $table {
             pub(in crate::backend) fn load(
                 library: &crate::backend::library::Library,
-                symbol: impl Fn(&'static str) -> &'static str,
+                position: usize,
             ) -> Result<Self, crate::backend::Unavailable> {
                 // SAFETY: each field is declared as the vendor's header declares its function.
-                Ok(unsafe { Self { $($name: library.function(symbol(stringify!($name)))?,)* } })
+                Ok(unsafe {
+                    Self { $($name: library.function([$($(stringify!($symbol),)+)? stringify!($name)][position])?,)* }
+                })
             }
         }
     };
 }
-pub(super) use functions;
+
+pub(super) use {constants, functions};

@@ -8,7 +8,7 @@ use std::ptr;
 use std::sync::{Mutex, PoisonError};
 
 pub(crate) use self::image::Module;
-use super::library::functions;
+use super::library::{constants, functions};
 use super::{Device, Image, Memory};
 use crate::code_object::CodeObject;
 use crate::{DeviceInfo, Error, Failure};
@@ -16,41 +16,16 @@ use crate::{DeviceInfo, Error, Failure};
 /// A module, function, stream or context.
 pub(super) type Handle = usize;
 
-pub(super) const SUCCESS: i32 = 0;
-pub(super) const NO_DEVICE: i32 = 100;
-const NOT_FOUND: i32 = 500;
-const NOT_READY: i32 = 600;
-const STREAM_NON_BLOCKING: u32 = 1;
+pub(super) const HIP_NAMES: usize = 0;
+pub(super) const CUDA_NAMES: usize = 1;
 
-functions! {
-    Calls {
-        allocate(*mut u64, usize) -> i32;
-        free(u64) -> i32;
-        allocate_host(*mut usize, usize, u32) -> i32;
-        free_host(usize) -> i32;
-        device_address(*mut u64, usize, u32) -> i32;
-        copy_to_device(u64, *const u8, usize, Handle) -> i32;
-        copy_to_host(*mut u8, u64, usize, Handle) -> i32;
-
-        unload_module(Handle) -> i32;
-        get_function(*mut Handle, Handle, *const c_char) -> i32;
-        get_global(*mut u64, *mut usize, Handle, *const c_char) -> i32;
-
-        create_stream(*mut Handle, u32) -> i32;
-        query_stream(Handle) -> i32;
-        wait_for_stream(Handle) -> i32;
-        wait_for_device() -> i32;
-        get_limit(*mut usize, u32) -> i32;
-        set_limit(u32, usize) -> i32;
-        launch(Handle, u32, u32, u32, u32, u32, u32, u32, Handle, *const *const u8, *const c_void) -> i32;
-    }
-}
+include!("module_api/abi.rs");
 
 /// Where the two runtimes differ.
 pub(super) trait Vendor: Send + Sync {
     fn title(&self) -> &'static str;
     fn calls(&self) -> &Calls;
-    fn describe(&self, status: i32) -> String;
+    fn describe(&self, status: u32) -> String;
     /// The flags for coherent host memory that is mapped on every GPU.
     fn host_flags(&self) -> u32;
     /// Makes the GPU the calling thread's current one, and returns the one before.
@@ -58,13 +33,13 @@ pub(super) trait Vendor: Send + Sync {
     /// Loads a module on the current GPU.
     fn load(&self, code: &CodeObject, info: &DeviceInfo) -> Result<Handle, Error>;
     /// What an error from a kernel's stream says about the kernel.
-    fn failure(&self, status: i32) -> Failure;
+    fn failure(&self, status: u32) -> Failure;
     /// Whether the kernels run on ROCr, which reports page faults by a route of its own.
     fn runs_on_rocr(&self) -> bool;
 
-    fn check(&self, doing: &str, status: i32) -> Result<(), Error> {
+    fn check(&self, doing: &str, status: u32) -> Result<(), Error> {
         match status {
-            SUCCESS => Ok(()),
+            CUDA_SUCCESS => Ok(()),
             _ => Err(Error::Runtime(format!(
                 "{} cannot {doing}: {}",
                 self.title(),
@@ -77,7 +52,7 @@ pub(super) trait Vendor: Send + Sync {
 /// One GPU. It lives as long as the process.
 pub(crate) struct Context {
     vendor: &'static dyn Vendor,
-    handle: Handle,
+    pub(super) handle: Handle,
     pub info: DeviceInfo,
     idle_streams: Mutex<Vec<Handle>>,
 }
@@ -106,7 +81,7 @@ impl Context {
         self.vendor.select(before).and(result)
     }
 
-    fn call(&self, doing: &str, call: impl FnOnce(&Calls) -> i32) -> Result<(), Error> {
+    fn call(&self, doing: &str, call: impl FnOnce(&Calls) -> u32) -> Result<(), Error> {
         self.current(|calls| self.vendor.check(doing, call(calls)))
     }
 
@@ -123,7 +98,7 @@ impl Context {
         let mut stream = 0;
         // SAFETY: the call only stores a handle.
         self.call("create a stream", |calls| unsafe {
-            (calls.create_stream)(&mut stream, STREAM_NON_BLOCKING)
+            (calls.create_stream)(&mut stream, CU_STREAM_NON_BLOCKING)
         })?;
         Ok(stream)
     }
@@ -135,11 +110,11 @@ impl Context {
             .push(stream);
     }
 
-    fn copy(&self, enqueue: impl FnOnce(&Calls, Handle) -> i32) -> Result<(), Error> {
+    fn copy(&self, enqueue: impl FnOnce(&Calls, Handle) -> u32) -> Result<(), Error> {
         let stream = self.take_stream()?;
         let copied = self.call("copy memory", |calls| match enqueue(calls, stream) {
             // SAFETY: the stream is ours.
-            SUCCESS => unsafe { (calls.wait_for_stream)(stream) },
+            CUDA_SUCCESS => unsafe { (calls.wait_for_stream)(stream) },
             status => status,
         });
         self.return_stream(stream);
@@ -155,7 +130,7 @@ impl Context {
     }
 
     /// Runs `free` with this GPU current, once that cannot hang.
-    fn release(&'static self, free: impl FnOnce(&Calls) -> i32 + Send + 'static) {
+    fn release(&'static self, free: impl FnOnce(&Calls) -> u32 + Send + 'static) {
         release::when_idle(move || drop(self.call("free a resource", free)));
     }
 }

@@ -8,7 +8,7 @@ use super::abi::*;
 use super::image::Executable;
 use super::queue::Queue;
 use super::{Runtime, call, fault};
-use crate::backend::{Device, Image, Memory, text_in};
+use crate::backend::{Device, Image, Memory, text_in, usable};
 use crate::code_object::CodeObject;
 use crate::{BackendKind, DeviceInfo, Error};
 
@@ -59,16 +59,15 @@ pub(super) fn discover(runtime: &'static Runtime) -> Result<Vec<Arc<dyn Device>>
             _ => {}
         }
     }
-    let open = |(index, handle)| {
+    usable(gpus, |index, handle| {
         let agent: &Agent = Box::leak(Box::new(Agent::new(runtime, index, handle, &host_pools)?));
         Ok(Arc::new(agent) as Arc<dyn Device>)
-    };
-    gpus.into_iter().enumerate().map(open).collect()
+    })
 }
 
 /// The pools of an agent that can be allocated from, with their flags.
 fn pools(runtime: &Runtime, agent: u64) -> Result<Vec<(u64, u32)>, Error> {
-    let (mut all, mut usable) = (Vec::<u64>::new(), Vec::new());
+    let (mut all, mut found) = (Vec::<u64>::new(), Vec::new());
     let get = runtime.0.hsa_amd_memory_pool_get_info;
     // SAFETY: `collect` is given its list; the attributes are two 32-bit values and a bool.
     unsafe {
@@ -85,14 +84,14 @@ fn pools(runtime: &Runtime, agent: u64) -> Result<Vec<(u64, u32)>, Error> {
                     HSA_AMD_MEMORY_POOL_INFO_RUNTIME_ALLOC_ALLOWED,
                 )? != 0
             {
-                usable.push((
+                found.push((
                     pool,
                     runtime.attribute(get, pool, HSA_AMD_MEMORY_POOL_INFO_GLOBAL_FLAGS)?,
                 ));
             }
         }
     }
-    Ok(usable)
+    Ok(found)
 }
 
 /// The agent's product name and its ISA's name.
@@ -159,7 +158,7 @@ impl Agent {
         host_pools: &[(u64, u32)],
     ) -> Result<Self, Error> {
         let (name, isa) = names(runtime, handle)?;
-        let unusable = |why: &str| Error::UnusableGpu(format!("GPU {index} ({name}): {why}"));
+        let unusable = |why: &str| Error::UnusableGpu(format!("cannot use {name}: {why}"));
         let find = |pools: &[(u64, u32)], flags| {
             pools.iter().find(|pool| pool.1 == flags).map(|pool| pool.0)
         };

@@ -4,13 +4,15 @@ use std::time::{Duration, Instant};
 use std::{mem, ptr, thread};
 
 use super::release::InFlight;
-use super::{Calls, Context, Handle, NOT_FOUND, NOT_READY, SUCCESS};
+use super::{
+    CU_LIMIT_STACK_SIZE, CUDA_ERROR_NOT_FOUND, CUDA_ERROR_NOT_READY, CUDA_SUCCESS, Calls, Context,
+    Handle,
+};
 use crate::backend::hsa::fault;
 use crate::backend::{Dispatch, Image, Run, c_name};
 use crate::code_object::CodeObject;
 use crate::{Error, Failure};
 
-const LIMIT_STACK: u32 = 0;
 const LONGEST_PAUSE: Duration = Duration::from_millis(2);
 
 pub(crate) struct Module {
@@ -59,12 +61,12 @@ impl Module {
                 // The limit belongs to the whole GPU, so it is only ever raised.
                 vendor.check(
                     "read the stack size",
-                    (calls.get_limit)(&mut stack, LIMIT_STACK),
+                    (calls.get_limit)(&mut stack, CU_LIMIT_STACK_SIZE),
                 )?;
                 if stack < dispatch.stack as usize {
                     vendor.check(
                         "set the stack size",
-                        (calls.set_limit)(LIMIT_STACK, dispatch.stack as usize),
+                        (calls.set_limit)(CU_LIMIT_STACK_SIZE, dispatch.stack as usize),
                     )?;
                 }
             }
@@ -92,8 +94,8 @@ impl Module {
         loop {
             // SAFETY: the stream is ours.
             match unsafe { (calls.query_stream)(stream) } {
-                NOT_READY => {}
-                SUCCESS => {
+                CUDA_ERROR_NOT_READY => {}
+                CUDA_SUCCESS => {
                     let run = Run::ended(start, None);
                     // SAFETY: the stream is ours, and idle. The runtime's own printf flushes here.
                     unsafe { (calls.wait_for_stream)(stream) };
@@ -126,7 +128,7 @@ impl Image for Module {
         self.context.current(|calls| {
             match unsafe { (calls.get_global)(&mut address, &mut size, self.handle, name.as_ptr()) }
             {
-                NOT_FOUND => Ok(None),
+                CUDA_ERROR_NOT_FOUND => Ok(None),
                 status => self
                     .context
                     .vendor

@@ -151,3 +151,12 @@ fn a_gpu_hidden_on_purpose_is_named_as_such() {
             );
         });
 }
+
+#[test]
+fn a_gpu_that_only_rocm_knows_does_not_hide_the_others() {
+    Machine::bare("gfx940,gfx1100").check(AUTO, |_| {
+        for backend in ROCM {
+            assert_eq!(open(backend).unwrap().info().target.to_string(), "gfx1100");
+        }
+    });
+}

@@ -1,4 +1,5 @@
-//! The back ends, on AMD's unmodified ROCr and HIP over the mock driver.
+//! The back ends, on AMD's unmodified ROCr and HIP over the mock driver, and what can be checked
+//! of the NVIDIA path without a GPU.
 //!
 //! A runtime reads the machine once, and a fault is the end of a process's GPU. So each test runs
 //! its body in child processes, one for each machine and back end.
@@ -10,8 +11,10 @@ mod example;
 mod attach;
 mod concurrency;
 mod crashes;
+mod declarations;
 mod discovery;
 mod headers;
 mod launching;
 mod machine;
+mod nvidia;
 mod target_ids;
