@@ -121,8 +121,8 @@ impl<'a> Launch<'a> {
     }
 
     /// Stack bytes for each thread of a kernel that recurses or calls through pointers. The default
-    /// is 16 KiB more than its known frames; HIP allows 16 KiB in all. Other kernels get exactly
-    /// what they need.
+    /// is 16 KiB more than its known frames; HIP allows 16 KiB in all, and on CUDA the default
+    /// is 4 KiB or less. Other kernels get exactly what they need.
     pub fn stack(self, bytes: u32) -> Self {
         Self {
             stack: Some(bytes),

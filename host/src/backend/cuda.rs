@@ -14,6 +14,10 @@ use crate::{BackendKind, DeviceInfo, Error, Failure};
 
 include!("cuda/abi.rs");
 
+/// CUDA's own 1 KiB is too little for `core::fmt`. Every resident thread gets this much, so it is
+/// less than on AMD.
+const STACK_FOR_INDIRECT_CALLS: usize = 4 << 10;
+
 struct Cuda {
     calls: Calls,
     own: OwnCalls,
@@ -187,6 +191,9 @@ impl Vendor for Cuda {
     }
 
     fn load(&self, code: &CodeObject, _: &DeviceInfo) -> Result<Handle, Error> {
+        if String::from_utf8_lossy(code.bytes()).contains(".callprototype") {
+            self.raise_stack(STACK_FOR_INDIRECT_CALLS)?;
+        }
         let text = [code.bytes(), b"\0"].concat();
         let (mut module, mut log) = (0, [0u8; 1024]);
         let options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];

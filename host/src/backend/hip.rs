@@ -135,10 +135,8 @@ impl Vendor for Hip {
 
     fn describe(&self, status: u32) -> String {
         // SAFETY: HIP returns a static C string for any number.
-        format!(
-            "{} (error {status})",
-            unsafe { CStr::from_ptr((self.own.error_text)(status)) }.to_string_lossy()
-        )
+        let text = unsafe { CStr::from_ptr((self.own.error_text)(status)) };
+        format!("{} (error {status})", text.to_string_lossy())
     }
 
     fn host_flags(&self) -> u32 {

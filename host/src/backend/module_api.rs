@@ -37,6 +37,25 @@ pub(super) trait Vendor: Send + Sync {
     /// Whether the kernels run on ROCr, which reports page faults by a route of its own.
     fn runs_on_rocr(&self) -> bool;
 
+    /// The limit belongs to the whole GPU, which must be the current one, so it is never lowered.
+    fn raise_stack(&self, bytes: usize) -> Result<(), Error> {
+        let (calls, mut limit) = (self.calls(), 0);
+        // SAFETY: the first call only stores a size, and the second has no preconditions.
+        unsafe {
+            self.check(
+                "read the stack size",
+                (calls.get_limit)(&mut limit, CU_LIMIT_STACK_SIZE),
+            )?;
+            if limit < bytes {
+                self.check(
+                    "set the stack size",
+                    (calls.set_limit)(CU_LIMIT_STACK_SIZE, bytes),
+                )?;
+            }
+        }
+        Ok(())
+    }
+
     fn check(&self, doing: &str, status: u32) -> Result<(), Error> {
         match status {
             CUDA_SUCCESS => Ok(()),

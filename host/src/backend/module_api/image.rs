@@ -4,10 +4,7 @@ use std::time::{Duration, Instant};
 use std::{mem, ptr, thread};
 
 use super::release::InFlight;
-use super::{
-    CU_LIMIT_STACK_SIZE, CUDA_ERROR_NOT_FOUND, CUDA_ERROR_NOT_READY, CUDA_SUCCESS, Calls, Context,
-    Handle,
-};
+use super::{CUDA_ERROR_NOT_FOUND, CUDA_ERROR_NOT_READY, CUDA_SUCCESS, Calls, Context, Handle};
 use crate::backend::hsa::fault;
 use crate::backend::{Dispatch, Image, Run, c_name};
 use crate::code_object::CodeObject;
@@ -50,7 +47,7 @@ impl Module {
             .map(|parameter| dispatch.arguments[parameter.offset as usize..].as_ptr());
         let arguments: Vec<*const u8> = arguments.collect();
         let ([gx, gy, gz], [bx, by, bz]) = (dispatch.grid, dispatch.block);
-        let (mut function, mut stack) = (0, 0);
+        let mut function = 0;
         // SAFETY: the module is loaded, and each pointer leads to an argument of its parameter's size.
         unsafe {
             vendor.check(
@@ -58,17 +55,7 @@ impl Module {
                 (calls.get_function)(&mut function, self.handle, name.as_ptr()),
             )?;
             if dispatch.stack > kernel.scratch {
-                // The limit belongs to the whole GPU, so it is only ever raised.
-                vendor.check(
-                    "read the stack size",
-                    (calls.get_limit)(&mut stack, CU_LIMIT_STACK_SIZE),
-                )?;
-                if stack < dispatch.stack as usize {
-                    vendor.check(
-                        "set the stack size",
-                        (calls.set_limit)(CU_LIMIT_STACK_SIZE, dispatch.stack as usize),
-                    )?;
-                }
+                vendor.raise_stack(dispatch.stack as usize)?;
             }
             let lds = dispatch.dynamic_lds;
             let status = (calls.launch)(
@@ -124,10 +111,11 @@ impl Module {
 impl Image for Module {
     fn global(&self, name: &str) -> Result<Option<(u64, usize)>, Error> {
         let (name, mut address, mut size) = (c_name(name)?, 0, 0);
-        // SAFETY: the module is loaded, and the name is a C string.
         self.context.current(|calls| {
-            match unsafe { (calls.get_global)(&mut address, &mut size, self.handle, name.as_ptr()) }
-            {
+            // SAFETY: the module is loaded, and the name is a C string.
+            let status =
+                unsafe { (calls.get_global)(&mut address, &mut size, self.handle, name.as_ptr()) };
+            match status {
                 CUDA_ERROR_NOT_FOUND => Ok(None),
                 status => self
                     .context

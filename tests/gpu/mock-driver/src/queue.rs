@@ -58,9 +58,11 @@ pub struct Queue {
     pub stop: AtomicBool,
 }
 
+type Served = (Arc<Queue>, JoinHandle<()>);
+
 #[derive(Default)]
 pub struct Queues {
-    running: Mutex<HashMap<u32, (Arc<Queue>, JoinHandle<()>)>>,
+    running: Mutex<HashMap<u32, Served>>,
     /// One bit for each GPU on which the process has faulted.
     evicted: AtomicU32,
 }
