@@ -3,6 +3,8 @@
 #![no_std]
 #![feature(abi_gpu_kernel, core_intrinsics, gpu_intrinsics, stdarch_amdgpu)]
 #![allow(internal_features, clippy::missing_safety_doc)]
+// References and slices as parameters are part of what is tested.
+#![allow(improper_ctypes_definitions, improper_gpu_kernel_arg)]
 
 use core::sync::atomic::{AtomicU32, Ordering};
 
