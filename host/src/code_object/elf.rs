@@ -18,6 +18,7 @@ const ELFOSABI_AMDGPU_HSA: u8 = 64;
 const NT_AMDGPU_METADATA: u32 = 32;
 const KERNEL_DESCRIPTOR_SIZE: usize = 64;
 const MAX_LOADED_SIZE: u64 = 16 << 30;
+const MAX_METADATA_SIZE: usize = 32 << 20;
 const MAX_NOTE_SECTIONS: usize = 16;
 
 struct File<'a> {
@@ -37,7 +38,7 @@ pub fn parse(bytes: &[u8]) -> Result<Contents, String> {
     let target = TargetId::from_elf_flags(header.e_flags(LE)).map_err(|why| why.to_string())?;
     let file = File::new(header, bytes)?;
     let symbols = file.global_symbols()?;
-    let mut kernels = metadata::kernels(file.metadata()?)?;
+    let mut kernels = file.kernels()?;
     for kernel in &mut kernels {
         file.find_code(kernel, &symbols)?;
     }
@@ -187,7 +188,9 @@ impl<'a> File<'a> {
         Ok(symbols)
     }
 
-    fn metadata(&self) -> Result<&'a [u8], String> {
+    /// Each object file that was linked in has a note of its own.
+    fn kernels(&self) -> Result<Vec<Kernel>, String> {
+        let (mut kernels, mut size) = (Vec::new(), 0);
         for section in self.of_type(elf::SHT_NOTE).take(MAX_NOTE_SECTIONS) {
             for note in section
                 .notes(LE, self.bytes)
@@ -197,11 +200,18 @@ impl<'a> File<'a> {
             {
                 let note = note.map_err(damaged)?;
                 if note.name() == b"AMDGPU" && note.n_type(LE) == NT_AMDGPU_METADATA {
-                    return Ok(note.desc());
+                    size += note.desc().len();
+                    if size > MAX_METADATA_SIZE {
+                        return Err(damaged("it has more than 32 MiB of kernel metadata"));
+                    }
+                    kernels.extend(metadata::kernels(note.desc())?);
                 }
             }
         }
-        Err(damaged("it has no kernel metadata"))
+        if size == 0 {
+            return Err(damaged("it has no kernel metadata"));
+        }
+        Ok(kernels)
     }
 
     fn initial_bytes(&self, symbol: &Sym64<LittleEndian>) -> Option<&'a [u8]> {

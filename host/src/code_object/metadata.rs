@@ -6,7 +6,6 @@ use super::{Kernel, Parameter, ParameterKind};
 
 /// The note nests five deep; a limit keeps a damaged one from overflowing the stack.
 const MAX_DEPTH: usize = 16;
-const MAX_SIZE: usize = 32 << 20;
 
 #[derive(Deserialize)]
 struct Note {
@@ -53,12 +52,6 @@ struct ArgumentEntry {
 }
 
 pub fn kernels(note: &[u8]) -> Result<Vec<Kernel>, String> {
-    if note.len() > MAX_SIZE {
-        return Err(format!(
-            "kernel metadata may have at most {} MiB",
-            MAX_SIZE >> 20
-        ));
-    }
     let mut reader = rmp_serde::Deserializer::from_read_ref(note);
     reader.set_max_depth(MAX_DEPTH);
     let note =
