@@ -81,6 +81,7 @@ pub fn compile(mut cargo: Command, manifest: &Path, progress: &Progress) -> Resu
     outcome.succeeded = child.wait().map_err(cannot_run)?.success();
     if !outcome.succeeded {
         outcome.diagnostics += &cargo_says;
+        outcome.diagnostics += advice(&outcome.diagnostics);
         outcome
             .diagnostics
             .truncate(outcome.diagnostics.trim_end().len());
@@ -113,6 +114,17 @@ impl Outcome {
             }
             _ => {}
         }
+    }
+}
+
+/// For the first mistakes in a kernel crate, rustc's own advice leads the wrong way.
+fn advice(diagnostics: &str) -> &'static str {
+    if diagnostics.contains("can't find crate for `std`") {
+        "help: a kernel crate and its dependencies must be `#![no_std]`"
+    } else if diagnostics.contains("`#[panic_handler]` function required") {
+        "help: wavelibc has one, by default; a crate that never names it needs `use wavelibc as _;`"
+    } else {
+        ""
     }
 }
 

@@ -7,9 +7,9 @@ use wavelibc_wire::target::{TargetId, Vendor};
 /// The cargo profile of device builds. It is defined on the command line.
 pub const PROFILE: &str = "wavelibc";
 
-/// amdgcn has no libc to supply `memcmp` and its kin.
+/// `alloc` is for kernels that bring an allocator. amdgcn has no libc to supply `memcmp`.
 pub const STANDARD_LIBRARY: [&str; 2] = [
-    "-Zbuild-std=core",
+    "-Zbuild-std=core,alloc",
     "-Zbuild-std-features=compiler-builtins-mem",
 ];
 

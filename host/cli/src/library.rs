@@ -11,6 +11,9 @@ use crate::error::{Error, Result};
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
+/// The versions that the library is tested with. Cargo adapts it to the crate's name.
+const LOCK_FILE: &str = include_str!("../kernels/hello.lock");
+
 /// Writes a kernel crate into `dir`, with the library under `vendor/wavelibc`.
 pub fn write_crate(dir: &Path, name: &str, source: &str) -> io::Result<()> {
     let write = |path: PathBuf, text: &str| {
@@ -18,6 +21,7 @@ pub fn write_crate(dir: &Path, name: &str, source: &str) -> io::Result<()> {
         fs::write(path, text)
     };
     write(dir.join("Cargo.toml"), &manifest(name))?;
+    write(dir.join("Cargo.lock"), LOCK_FILE)?;
     write(dir.join("src/lib.rs"), source)?;
     FILES.iter().try_for_each(|&(file, text)| {
         let path = dir.join("vendor/wavelibc").join(file);

@@ -178,3 +178,57 @@ fn two_crates_keep_their_own_formats() {
         "first 1\nsecond x\n"
     );
 }
+
+#[test]
+fn first_mistakes_get_advice() {
+    let dir = outside_crate("", "");
+    let error = || Builder::new(&dir).build().unwrap_err().to_string();
+    assert_holds(&error(), &["use wavelibc as _;"]);
+    fs::write(dir.path().join("src/lib.rs"), "").unwrap();
+    assert_holds(&error(), &["must be `#![no_std]`"]);
+}
+
+const OWN_RUNTIME: &str = r#"
+extern crate alloc;
+use core::alloc::{GlobalAlloc, Layout};
+use core::sync::atomic::{AtomicUsize, Ordering};
+
+static mut HEAP: [u128; 256] = [0; 256];
+static USED: AtomicUsize = AtomicUsize::new(0);
+
+struct Bump;
+#[global_allocator]
+static BUMP: Bump = Bump;
+unsafe impl GlobalAlloc for Bump {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        let start = USED.fetch_add(layout.size().next_multiple_of(16), Ordering::Relaxed);
+        unsafe { (&raw mut HEAP).cast::<u8>().add(start) }
+    }
+    unsafe fn dealloc(&self, _: *mut u8, _: Layout) {}
+}
+
+#[panic_handler]
+fn panic(_: &core::panic::PanicInfo) -> ! {
+    wavelibc::println!("own handler");
+    wavelibc::exit(7)
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn puts(_: *const u8) -> i32 { 5 }
+
+#[unsafe(no_mangle)]
+pub extern "gpu-kernel" fn k(n: usize) {
+    let squares: alloc::vec::Vec<usize> = (0..n).map(|i| i * i).collect();
+    wavelibc::println!("{:?} {}", &squares[..], puts(core::ptr::null()));
+    wavelibc::println!("{}", squares[9]);
+}
+"#;
+
+#[test]
+fn a_crate_may_bring_its_own_allocator_panic_handler_and_libc() {
+    let dir = outside_crate(OWN_RUNTIME, "wavelibc.default-features = false");
+    let finished = wavelibc("run . --backend emulator --arg usize:4")
+        .current_dir(&dir)
+        .ends_with(7);
+    assert_eq!(finished.stdout, "[0, 1, 4, 9] 5\nown handler\n");
+}

@@ -139,12 +139,13 @@ pub fn kernel_printing(text: &str) -> String {
     )
 }
 
+pub fn is_installed(tool: &str) -> bool {
+    Command::new(tool).arg("--version").output().is_ok()
+}
+
 /// Whether these programs are installed. In CI they must be.
 pub fn has_tools(test: &str, tools: &[&str]) -> bool {
-    let Some(missing) = tools
-        .iter()
-        .find(|tool| Command::new(tool).arg("--version").output().is_err())
-    else {
+    let Some(missing) = tools.iter().find(|tool| !is_installed(tool)) else {
         return true;
     };
     assert!(

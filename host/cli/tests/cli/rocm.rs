@@ -1,0 +1,80 @@
+//! The command on AMD's real runtimes, over the mock driver.
+
+use std::fs;
+use std::process::Command;
+
+use crate::support::*;
+
+fn has_rocm(test: &str) -> bool {
+    let installers = ["micromamba", "mamba", "conda"];
+    installers.into_iter().any(is_installed) || has_tools(test, &installers)
+}
+
+fn with_rocm(gpus: &str, arguments: &str) -> Command {
+    let mut command = Command::new(repository("tests/gpu/with-rocm"));
+    command
+        .args([gpus, env!("CARGO_BIN_EXE_wavelibc")])
+        .args(arguments.split_whitespace());
+    command
+}
+
+#[test]
+fn the_gpu_present_is_listed_built_for_and_tested() {
+    if !has_rocm("the_gpu_present_is_listed_built_for_and_tested") {
+        return;
+    }
+    let devices = with_rocm("gfx1100,gfx942", "devices").prints();
+    assert_holds(
+        &devices,
+        &[
+            "hsa 0: gfx1100",
+            "hsa 1: gfx942:sramecc",
+            "hip 1: gfx942:sramecc",
+        ],
+    );
+
+    let dir = folder(&[]);
+    with_rocm("gfx942", "build -o k.elf")
+        .arg(repository("examples/reduction"))
+        .current_dir(&dir)
+        .prints();
+    assert_holds(
+        &wavelibc("inspect k.elf").current_dir(&dir).prints(),
+        &["target: gfx942\n"],
+    );
+    let run = |device| {
+        let flags = format!("run k.elf --kernel sum --arg buf:4 --device {device}");
+        let mut command = with_rocm("gfx1100,gfx942", &flags);
+        command.current_dir(&dir);
+        command
+    };
+    assert_eq!(run(1).prints(), "sum = 1\n");
+    assert_holds(
+        &run(0).ends_with(2).stderr,
+        &["for gfx942", "--gpu gfx1100"],
+    );
+
+    let report = with_rocm("gfx1100", "selftest --workgroups 2").prints();
+    assert_holds(&report, &["device: hsa 0: gfx1100", "result: passed"]);
+}
+
+#[test]
+fn the_command_outlives_hips_abort() {
+    if !has_rocm("the_command_outlives_hips_abort") {
+        return;
+    }
+    for (how, status) in [(-3, 1), (-2, 1), (42, 42), (0, 0)] {
+        let dir = folder(&[]);
+        let flags =
+            format!("run --backend hip --kernel ending --arg i32:{how} --sort --stats s.json");
+        let finished = with_rocm("gfx1100", &flags)
+            .arg(KERNELS.path())
+            .current_dir(&dir)
+            .ends_with(status);
+        assert_eq!(finished.stdout, "before\n");
+        assert_holds(
+            &fs::read_to_string(dir.path().join("s.json")).unwrap(),
+            &["\"calls\":1"],
+        );
+    }
+}
