@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::atomic::{Ordering, fence};
 use std::time::Instant;
 
-use crate::isa::Stop;
+use crate::isa::{Event, Flow, Stop};
 use crate::memory::{AddressSpace, GARBAGE, Region};
 use crate::weak::{Caches, Weak, Writer};
 use crate::{FaultKind, MemoryKind, shared};
@@ -33,6 +33,8 @@ pub(crate) struct Bus<'a> {
     lds: &'a mut [u8],
     recent: Option<&'a Region>,
     host_bytes: u64,
+    /// Why the turn ended early.
+    pub event: Option<Event>,
 }
 
 #[cold]
@@ -48,7 +50,13 @@ impl<'a> Bus<'a> {
             lds,
             recent: None,
             host_bytes: 0,
+            event: None,
         }
+    }
+
+    pub fn raise(&mut self, event: Event) -> Flow {
+        self.event = Some(event);
+        Flow::Yield
     }
 
     #[inline(always)]

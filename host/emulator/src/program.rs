@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 
 use crate::bus::Bus;
-use crate::isa::{self, Dialect, Event, Flow, Instruction, Stop};
+use crate::isa::{self, Dialect, Event, Flow, Instruction};
 use crate::llvm::{Disassembler, MAX_INSTRUCTION};
 use crate::memory::{AddressSpace, little_endian};
 use crate::tables::Columns;
@@ -15,10 +15,14 @@ use crate::{Fault, FaultKind, screen};
 /// An index of `Program::steps`, or `UNLINKED`.
 pub(crate) type Link = usize;
 pub(crate) const UNLINKED: Link = usize::MAX;
+const MOST_IN_A_STEP: u64 = 8;
 
+/// An instruction, with the hints and idle waits just before it.
 struct Step {
     instruction: Instruction,
     pc: u64,
+    instruction_pc: u64,
+    count: u64,
     next_pc: u64,
     next: Link,
     /// Where it last jumped to.
@@ -68,7 +72,7 @@ impl<'a> Program<'a> {
         for _ in 0..budget {
             let step = &self.steps[at];
             wave.pc = step.next_pc;
-            wave.counts.now.instructions += 1;
+            wave.counts.now.instructions += step.count;
             match step.instruction.execute(wave, bus, &mut self.columns) {
                 Ok(Flow::Next) if step.next != UNLINKED => at = step.next,
                 Ok(Flow::Next) => at = self.link_next(at, wave, bus.space)?,
@@ -80,15 +84,15 @@ impl<'a> Program<'a> {
                     self.steps[at].jump = to;
                     at = to;
                 }
-                Ok(Flow::Yield(Event::End)) => return Ok(Some(Event::End)),
-                Ok(Flow::Yield(event)) => {
+                Ok(Flow::Yield) if bus.event == Some(Event::End) => return Ok(bus.event),
+                Ok(Flow::Yield) => {
                     *resume = step.next;
                     if *resume == UNLINKED {
                         *resume = self.link_next(at, wave, bus.space)?;
                     }
-                    return Ok(Some(event));
+                    return Ok(bus.event);
                 }
-                Err(kind) => return Err(self.fault(*kind, step.pc, bus.space)),
+                Err(kind) => return Err(self.fault(*kind, step.instruction_pc, bus.space)),
             }
         }
         *resume = at;
@@ -113,16 +117,26 @@ impl<'a> Program<'a> {
         if let Some(&at) = self.by_pc.get(&wave.pc) {
             return Ok(at);
         }
-        let step = self
-            .lower(wave.pc, space)
-            .map_err(|kind| self.fault(*kind, wave.pc, space))?;
+        let mut step = self.lower(wave.pc, space)?;
+        while matches!(step.instruction, Instruction::Nothing) && step.count < MOST_IN_A_STEP {
+            step = Step {
+                pc: step.pc,
+                count: step.count + 1,
+                ..self.lower(step.next_pc, space)?
+            };
+        }
         wave.reserve_rows(self.rows);
         self.by_pc.insert(wave.pc, self.steps.len());
         self.steps.push(step);
         Ok(self.steps.len() - 1)
     }
 
-    fn lower(&mut self, pc: u64, space: &AddressSpace) -> Result<Step, Stop> {
+    fn lower(&mut self, pc: u64, space: &AddressSpace) -> Result<Step, Box<Fault>> {
+        self.try_lower(pc, space)
+            .map_err(|kind| self.fault(kind, pc, space))
+    }
+
+    fn try_lower(&mut self, pc: u64, space: &AddressSpace) -> Result<Step, FaultKind> {
         let (len, text, word) = self.decode(pc, space)?;
         let (instruction, rows) =
             isa::lower(&text, word, self.dialect).map_err(FaultKind::UnknownInstruction)?;
@@ -130,6 +144,8 @@ impl<'a> Program<'a> {
         Ok(Step {
             instruction,
             pc,
+            instruction_pc: pc,
+            count: 1,
             next_pc: pc + len as u64,
             next: UNLINKED,
             jump: UNLINKED,

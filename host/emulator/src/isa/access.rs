@@ -269,7 +269,7 @@ impl Access {
                     bus.end_store(&mut wave.writer, true);
                 }
                 if atomic.is_add && atomic.result.is_some() && exec != 0 {
-                    return Ok(Flow::Yield(Event::Added));
+                    return Ok(bus.raise(Event::Added));
                 }
             }
         }

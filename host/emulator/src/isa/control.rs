@@ -49,14 +49,15 @@ pub(crate) struct ModeField {
     mask: u32,
 }
 
+pub(crate) struct Branch {
+    condition: Condition,
+    when: bool,
+    offset: i64,
+}
+
 pub(crate) struct Control(Action);
 
 enum Action {
-    Branch {
-        condition: Condition,
-        when: bool,
-        offset: i64,
-    },
     /// Saves the return address, and jumps if there is a destination.
     Call {
         link: Option<u8>,
@@ -92,10 +93,13 @@ const HW_REG_SHADER_CYCLES: u32 = 29;
 pub(super) fn without_registers(text: &str, word: u32, dialect: Dialect) -> Option<Instruction> {
     let (name, rest) = text.split_once(' ').unwrap_or((text, ""));
     let immediate = word & 0xffff;
-    let branch = |condition, when| Action::Branch {
-        condition,
-        when,
-        offset: 4 * i64::from(word as i16),
+    let offset = 4 * i64::from(word as i16);
+    let branch = |condition, when| {
+        Some(Instruction::Branch(Branch {
+            condition,
+            when,
+            offset,
+        }))
     };
     let barrier = |signal, wait| Action::Yield(Event::Barrier { signal, wait });
     let system_scope = rest == "sc0 sc1" || rest == "scope:SCOPE_SYS";
@@ -109,13 +113,13 @@ pub(super) fn without_registers(text: &str, word: u32, dialect: Dialect) -> Opti
         "s_barrier_signal" if rest == "-1" => barrier(true, false),
         "s_barrier_wait" if immediate == 0xffff => barrier(false, true),
 
-        "s_branch" => branch(Condition::Always, true),
-        "s_cbranch_scc0" => branch(Condition::Scc, false),
-        "s_cbranch_scc1" => branch(Condition::Scc, true),
-        "s_cbranch_vccz" => branch(Condition::AnyVcc, false),
-        "s_cbranch_vccnz" => branch(Condition::AnyVcc, true),
-        "s_cbranch_execz" => branch(Condition::AnyExec, false),
-        "s_cbranch_execnz" => branch(Condition::AnyExec, true),
+        "s_branch" => return branch(Condition::Always, true),
+        "s_cbranch_scc0" => return branch(Condition::Scc, false),
+        "s_cbranch_scc1" => return branch(Condition::Scc, true),
+        "s_cbranch_vccz" => return branch(Condition::AnyVcc, false),
+        "s_cbranch_vccnz" => return branch(Condition::AnyVcc, true),
+        "s_cbranch_execz" => return branch(Condition::AnyExec, false),
+        "s_cbranch_execnz" => return branch(Condition::AnyExec, true),
 
         "s_waitcnt" if dialect.family == Family::Cdna3 && rest.contains("vmcnt(0)") => {
             Action::WaitForStores
@@ -251,34 +255,27 @@ impl ModeField {
     }
 }
 
-impl Control {
+impl Branch {
     #[inline(always)]
-    pub fn execute(&self, wave: &mut Wave, bus: &mut Bus) -> Result<Flow, Stop> {
-        let Action::Branch {
-            condition,
-            when,
-            offset,
-        } = self.0
-        else {
-            return self.execute_rare(wave, bus);
-        };
-        let holds = match condition {
+    pub fn execute(&self, wave: &mut Wave) -> Flow {
+        let holds = match self.condition {
             Condition::Always => true,
             Condition::Scc => wave.scalar(SCC) != 0,
             Condition::AnyVcc => wave.mask(VCC) != 0,
             Condition::AnyExec => wave.exec() != 0,
         };
-        if holds != when {
-            return Ok(Flow::Next);
+        if holds != self.when {
+            return Flow::Next;
         }
-        wave.pc = wave.pc.wrapping_add_signed(offset);
-        Ok(Flow::Jump)
+        wave.pc = wave.pc.wrapping_add_signed(self.offset);
+        Flow::Jump
     }
+}
 
+impl Control {
     #[inline(never)]
-    fn execute_rare(&self, wave: &mut Wave, bus: &mut Bus) -> Result<Flow, Stop> {
+    pub fn execute(&self, wave: &mut Wave, bus: &mut Bus) -> Result<Flow, Stop> {
         match self.0 {
-            Action::Branch { .. } => {}
             Action::Call { link, to } => {
                 let destination = to.map(|to| to.read(wave));
                 if let Some(link) = link {
@@ -289,13 +286,13 @@ impl Control {
                     return Ok(Flow::Jump);
                 }
             }
-            Action::Yield(event) => return Ok(Flow::Yield(event)),
+            Action::Yield(event) => return Ok(bus.raise(event)),
             Action::Trap(id) => return Err(Box::new(FaultKind::Trap(id))),
             Action::Halt => return Err(Box::new(FaultKind::Halted)),
             Action::ReadDoorbell(target) => wave.set_scalar(target, 0, false),
             Action::WaitForStores => {
                 if bus.must_wait_for_stores(&mut wave.writer) {
-                    return Ok(Flow::Yield(Event::WaitForStores));
+                    return Ok(bus.raise(Event::WaitForStores));
                 }
             }
             Action::WriteBack { to_host } => {

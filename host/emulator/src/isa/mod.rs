@@ -30,21 +30,26 @@ pub(crate) struct Dialect {
 }
 
 /// Where a wave goes after an instruction.
+// As wide as `Stop`, so that a `Result` of the two is returned in registers.
 #[derive(Clone, Copy)]
+#[repr(usize)]
 pub(crate) enum Flow {
     Next,
     /// To the wave's `pc`, which the instruction has set.
     Jump,
-    /// To the scheduler, and then to the next instruction.
-    Yield(Event),
+    /// To the scheduler with the bus's `event`, and then to the next instruction.
+    Yield,
 }
 
 /// Boxed, so that the result of every step fits in registers.
 pub(crate) type Stop = Box<FaultKind>;
 
+// A plain tag is quicker to branch on than one hidden in a field.
+#[repr(u8)]
 pub(crate) enum Instruction {
     /// Hints, and waits for what the emulator has always finished.
     Nothing,
+    Branch(control::Branch),
     Control(control::Control),
     Scalar(scalar::Scalar),
     ScalarLoad(scalar_load::ScalarLoad),
@@ -112,12 +117,27 @@ impl Instruction {
         bus: &mut Bus,
         columns: &mut Columns,
     ) -> Result<Flow, Stop> {
+        // Three tests are quicker than a jump table.
         match self {
-            Self::Nothing => {}
-            Self::Control(control) => return control.execute(wave, bus),
             Self::Scalar(scalar) => scalar.execute(wave)?,
-            Self::ScalarLoad(load) => load.execute(wave, bus)?,
             Self::Vector(vector) => vector.execute(wave, columns)?,
+            Self::Branch(branch) => return Ok(branch.execute(wave)),
+            _ => return self.execute_other(wave, bus, columns),
+        }
+        Ok(Flow::Next)
+    }
+
+    #[inline(never)]
+    fn execute_other(
+        &self,
+        wave: &mut Wave,
+        bus: &mut Bus,
+        columns: &mut Columns,
+    ) -> Result<Flow, Stop> {
+        match self {
+            Self::Nothing | Self::Scalar(_) | Self::Vector(_) | Self::Branch(_) => {}
+            Self::Control(control) => return control.execute(wave, bus),
+            Self::ScalarLoad(load) => load.execute(wave, bus)?,
             Self::Pair(pair) => vector::execute_pair(pair, wave, columns)?,
             Self::CrossLane(cross_lane) => cross_lane.execute(wave)?,
             Self::Access(access) => return access.execute(wave, bus),

@@ -14,10 +14,11 @@ const FEW_LANES: u32 = 3;
 pub(super) enum Origin {
     Row(u16),
     RowPair(u16),
-    Uniform(Uniform),
-    /// Each lane reads its own bit.
-    Mask(Uniform),
-    LaneNumber,
+    /// With `by_lane` it is a mask, and each lane reads its own bit.
+    Uniform {
+        value: Uniform,
+        by_lane: bool,
+    },
 }
 
 /// What happens to a source between its register and the operation, in this order.
@@ -85,9 +86,7 @@ impl Origin {
         match *self {
             Self::Row(row) => wave.row(row)[lane].into(),
             Self::RowPair(row) => wave.lane_pair(row, lane),
-            Self::Uniform(value) => value.read(wave),
-            Self::Mask(mask) => mask.read(wave) >> lane,
-            Self::LaneNumber => lane as u64,
+            Self::Uniform { value, by_lane } => value.read(wave) >> (lane * usize::from(by_lane)),
         }
     }
 
@@ -105,12 +104,17 @@ impl Origin {
                     *value = u64::from(high[lane]) << 32 | u64::from(low[lane])
                 });
             }
-            Self::Uniform(value) => column[..LANES].fill(value.read(wave)),
-            Self::Mask(mask) => {
-                let mask = mask.read(wave);
+            Self::Uniform {
+                value,
+                by_lane: false,
+            } => column[..LANES].fill(value.read(wave)),
+            Self::Uniform {
+                value,
+                by_lane: true,
+            } => {
+                let mask = value.read(wave);
                 lanes.for_each(|(lane, value)| *value = mask >> lane);
             }
-            Self::LaneNumber => lanes.for_each(|(lane, value)| *value = lane as u64),
         }
     }
 }
@@ -165,15 +169,12 @@ impl Vector {
 
     #[inline(always)]
     fn one_lane(&self, wave: &Wave, lane: usize) -> (u64, bool) {
-        let count = self.operation.sources.len();
-        let read = |at: usize| {
-            if at < count {
-                self.sources[at].origin.read(wave, lane)
-            } else {
-                0
-            }
-        };
-        (self.operation.one_lane)(read(0), read(1), read(2), read(3))
+        let [a, b, c, d] = &self.sources;
+        let [a, b] = [a.origin.read(wave, lane), b.origin.read(wave, lane)];
+        if self.operation.sources.len() <= 2 {
+            return (self.operation.one_lane)(a, b, 0, 0);
+        }
+        (self.operation.one_lane)(a, b, c.origin.read(wave, lane), d.origin.read(wave, lane))
     }
 
     #[inline(always)]

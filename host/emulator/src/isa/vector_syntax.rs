@@ -39,8 +39,10 @@ impl Source {
         let origin = match operand.place {
             Place::Vector(row) if kind.bits() == 64 => Origin::RowPair(row),
             Place::Vector(row) => Origin::Row(row),
-            _ if kind == Type::Bit => Origin::Mask(Uniform::new(operand, kind)?),
-            _ => Origin::Uniform(Uniform::new(operand, kind)?),
+            _ => Origin::Uniform {
+                value: Uniform::new(operand, kind)?,
+                by_lane: kind == Type::Bit,
+            },
         };
         let sign = |wanted: bool| u64::from(wanted) << (kind.bits() - 1);
         let adjust = Adjust {
@@ -95,7 +97,7 @@ impl Target {
 impl Vector {
     fn new(operation: Operation, given: &[Source], target: Option<Target>, clamp: bool) -> Self {
         let unused = Source {
-            origin: Origin::LaneNumber,
+            origin: Origin::Row(0),
             adjust: Adjust::default(),
         };
         Self {
@@ -175,7 +177,18 @@ pub(super) fn single(syntax: &mut Syntax, dialect: Dialect) -> Result<Vector, Re
         let mut operand = match syntax.operands_left() {
             1.. => syntax.operand()?,
             0 if kind == Type::Bit => Operand::at(Place::Scalar(VCC)),
-            0 if name.starts_with("mbcnt") => break,
+            0 if name.starts_with("mbcnt") => {
+                let value = Uniform::new(&Operand::at(Place::Inline(-1)), kind)?;
+                let origin = Origin::Uniform {
+                    value,
+                    by_lane: true,
+                };
+                sources.push(Source {
+                    origin,
+                    adjust: Adjust::default(),
+                });
+                break;
+            }
             0 if name.starts_with("bitop3") => {
                 Operand::at(Place::Inline(syntax.number("bitop3")?.unwrap_or(0)))
             }

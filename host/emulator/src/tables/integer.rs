@@ -136,8 +136,9 @@ table! {
     "bfm_b32" (width: u32, at: u32) -> u32 = (1u32.wrapping_shl(width) - 1).wrapping_shl(at);
     "bfrev_b32" (a: u32) -> u32 = a.reverse_bits();
     "bcnt_u32_b32" (a: u32, b: u32) -> u32 = a.count_ones().wrapping_add(b);
-    "mbcnt_lo_u32_b32" (a: u32, b: u32, lane: u32) -> u32 = field(a.into(), 0, lane).count_ones().wrapping_add(b);
-    "mbcnt_hi_u32_b32" (a: u32, b: u32, lane: u32) -> u32 = field(join(a, 0), 0, lane).count_ones().wrapping_add(b);
+    // `ones` is all ones, shifted right by the number of the lane.
+    "mbcnt_lo_u32_b32" (a: u32, b: u32, ones: u64) -> u32 = field(a.into(), 0, ones.leading_zeros()).count_ones().wrapping_add(b);
+    "mbcnt_hi_u32_b32" (a: u32, b: u32, ones: u64) -> u32 = field(join(a, 0), 0, ones.leading_zeros()).count_ones().wrapping_add(b);
     "clz_i32_u32" | "ffbh_u32" (a: u32) -> u32 = found(a.leading_zeros(), 32);
     "ctz_i32_b32" | "ffbl_b32" (a: u32) -> u32 = found(a.trailing_zeros(), 32);
     "cls_i32" | "ffbh_i32" (a: i32) -> u32 = found((a ^ a >> 31).leading_zeros(), 32);
