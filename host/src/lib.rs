@@ -18,7 +18,7 @@ pub use error::Error;
 pub use gpu::{BackendKind, DeviceInfo, EmulatorSettings, Gpu, GpuBuilder, Schedule, devices};
 pub use launch::{Arg, Dim3, EmulatorStats, Failure, Launch, Outcome};
 pub use module::Module;
-pub use server::{Ending, Options, PrintfKind, Report, Server, drain_on_abort};
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use server::fuzzing::play as fuzz_ring;
+pub use server::{Ending, Options, PrintfKind, Report, Server, drain_on_abort};

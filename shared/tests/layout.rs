@@ -26,9 +26,15 @@ fn a_header_has_these_bytes() {
         first_thread: 64,
         stride: 2,
     };
-    assert_eq!(header.to_words().map(u32::to_le_bytes).as_flattened(), HEADER);
+    assert_eq!(
+        header.to_words().map(u32::to_le_bytes).as_flattened(),
+        HEADER
+    );
     assert_eq!(Header::from_bytes(&HEADER), Some(header));
-    assert_eq!((header.site(), header.target()), (0x12_3456_789a, 0x10_0002));
+    assert_eq!(
+        (header.site(), header.target()),
+        (0x12_3456_789a, 0x10_0002)
+    );
     // Thread 66 is 6 + 10 * (0 + 3 * 2).
     assert_eq!(header.thread(2), [6, 0, 2]);
 }
@@ -48,17 +54,41 @@ fn the_client_has_these_bytes() {
     (detached[0], detached[56], detached[88]) = (1, 1, 1);
     assert_eq!(Client::DETACHED.to_bytes(), detached);
 
-    let channel = |n: u32| Channel { base: n.into(), capacity: n + 1, sync: n + 2, head: (n + 3).into(), limit: (n + 4).into() };
-    let client = Client { version: 1, epoch: 2, dropped: 3, mailboxes: 4, plans: 5, ring: channel(6), spare: channel(11), claims: [16; 64] };
+    let channel = |n: u32| Channel {
+        base: n.into(),
+        capacity: n + 1,
+        sync: n + 2,
+        head: (n + 3).into(),
+        limit: (n + 4).into(),
+    };
+    let client = Client {
+        version: 1,
+        epoch: 2,
+        dropped: 3,
+        mailboxes: 4,
+        plans: 5,
+        ring: channel(6),
+        spare: channel(11),
+        claims: [16; 64],
+    };
     let offsets = [0, 4, 8, 16, 24, 32, 40, 44, 48, 56, 64, 72, 76, 80, 88, 96];
-    assert_eq!(offsets.map(|offset| client.to_bytes()[offset]), std::array::from_fn(|index| index as u8 + 1));
+    assert_eq!(
+        offsets.map(|offset| client.to_bytes()[offset]),
+        std::array::from_fn(|index| index as u8 + 1)
+    );
     assert_eq!(Client::from_bytes(client.to_bytes()), client);
 }
 
 #[test]
 fn a_ring_has_these_offsets() {
     let capacity = Capacity(4096);
-    assert_eq!((capacity.offset(0x1_0000_1fe0), capacity.stamp_offset(0x1_0000_1fe0)), (256 + 4064, 256 + 8192 + 1016));
+    assert_eq!(
+        (
+            capacity.offset(0x1_0000_1fe0),
+            capacity.stamp_offset(0x1_0000_1fe0)
+        ),
+        (256 + 4064, 256 + 8192 + 1016)
+    );
     assert_eq!(capacity.footprint(), 256 + 4096 + 4096 + 1024);
 }
 
@@ -92,24 +122,55 @@ fn stamps_mean_this() {
         (0x3125, Slot::Damaged),
         (0, Slot::Damaged),
     ] {
-        assert_eq!(inspect(&OneStamp(stamp), 0x1000, 0x3000), meaning, "{stamp:#x}");
+        assert_eq!(
+            inspect(&OneStamp(stamp), 0x1000, 0x3000),
+            meaning,
+            "{stamp:#x}"
+        );
     }
     let last_unit = 0u64.wrapping_sub(32);
-    assert_eq!(inspect(&OneStamp(0x21), last_unit, last_unit), published(64, false));
+    assert_eq!(
+        inspect(&OneStamp(0x21), last_unit, last_unit),
+        published(64, false)
+    );
 }
 
 #[test]
 fn requests_and_plans_have_these_numbers() {
     use Op::*;
-    let ops = [Plan, Print, Format, Fetch, Write, Flush, Open, Close, Error, ClearError, Panic, Assert, Abort, Exit];
-    assert!((1..).zip(ops).all(|(code, op)| op as u32 == code && Op::from_code(code) == Some(op)));
+    let ops = [
+        Plan, Print, Format, Fetch, Write, Flush, Open, Close, Error, ClearError, Panic, Assert,
+        Abort, Exit,
+    ];
+    assert!(
+        (1..)
+            .zip(ops)
+            .all(|(code, op)| op as u32 == code && Op::from_code(code) == Some(op))
+    );
     assert_eq!((Op::from_code(0), Op::from_code(15)), (None, None));
 
-    let plan = PlanRef { block_len: 0x1_0000, first: 0x1234, strings: 2 };
-    assert_eq!((plan.to_answer(), PlanRef::from_answer(0x1_0000_0002_1234)), (0x1_0000_0002_1234, plan));
+    let plan = PlanRef {
+        block_len: 0x1_0000,
+        first: 0x1234,
+        strings: 2,
+    };
+    assert_eq!(
+        (plan.to_answer(), PlanRef::from_answer(0x1_0000_0002_1234)),
+        (0x1_0000_0002_1234, plan)
+    );
 
-    let entry = |wide, limit| PlanEntry::from(StringArg { offset: 0x104, wide, limit }).to_bytes();
-    assert_eq!(entry(false, Limit::None), [4, 1, 0, 0, 0xff, 0xff, 0xff, 0xff]);
+    let entry = |wide, limit| {
+        PlanEntry::from(StringArg {
+            offset: 0x104,
+            wide,
+            limit,
+        })
+        .to_bytes()
+    };
+    assert_eq!(
+        entry(false, Limit::None),
+        [4, 1, 0, 0, 0xff, 0xff, 0xff, 0xff]
+    );
     assert_eq!(entry(true, Limit::Fixed(3)), [4, 1, 1, 0, 3, 0, 0, 0]);
     assert_eq!(entry(false, Limit::At(0x100)), [4, 1, 2, 0, 0, 1, 0, 0]);
 }

@@ -85,7 +85,11 @@ impl Ring {
     }
 
     fn word(&self, word: Word) -> &AtomicU64 {
-        if word == Word::Limit { &self.limit } else { &self.stamp }
+        if word == Word::Limit {
+            &self.limit
+        } else {
+            &self.stamp
+        }
     }
 
     /// Publishes `value`, and returns the record's end.
@@ -101,7 +105,12 @@ impl Ring {
 
     /// Reads the record at `tail`, answers it with its double, and moves on.
     fn receive(&self, tail: &mut u64) -> u64 {
-        while reader::inspect(self, ORIGIN, *tail) != (Slot::Published { len: UNIT, continuation: false }) {
+        while reader::inspect(self, ORIGIN, *tail)
+            != (Slot::Published {
+                len: UNIT,
+                continuation: false,
+            })
+        {
             thread::yield_now();
         }
         let value = self.payload.load(Relaxed);
@@ -118,11 +127,13 @@ impl HostMemory for Ring {
     }
 
     fn load(&self, word: Word, order: Ordering) -> u64 {
-        self.word(word).load(self.weaken.apply(Weaken::HostAcquire, order))
+        self.word(word)
+            .load(self.weaken.apply(Weaken::HostAcquire, order))
     }
 
     fn store(&self, word: Word, value: u64, order: Ordering) {
-        self.word(word).store(value, self.weaken.apply(Weaken::HostRelease, order));
+        self.word(word)
+            .store(value, self.weaken.apply(Weaken::HostRelease, order));
     }
 }
 
@@ -151,7 +162,10 @@ fn two_waves_share_a_full_ring(weaken: Weaken) {
         }
         let mut tail = ORIGIN;
         let values = [ring.receive(&mut tail), ring.receive(&mut tail)];
-        assert!(values == [1, 2] || values == [2, 1], "stale data: {values:?}");
+        assert!(
+            values == [1, 2] || values == [2, 1],
+            "stale data: {values:?}"
+        );
     });
 }
 
@@ -174,8 +188,14 @@ fn the_protocol_holds() {
 
 #[test]
 fn every_release_and_acquire_is_needed() {
-    for weaken in [Weaken::DeviceRelease, Weaken::HostAcquire, Weaken::HostRelease, Weaken::DeviceAcquire] {
-        let failure = catch_unwind(|| a_wave_gets_its_answer(weaken)).expect_err("the model passed");
+    for weaken in [
+        Weaken::DeviceRelease,
+        Weaken::HostAcquire,
+        Weaken::HostRelease,
+        Weaken::DeviceAcquire,
+    ] {
+        let failure =
+            catch_unwind(|| a_wave_gets_its_answer(weaken)).expect_err("the model passed");
         assert_eq!(failure.downcast_ref(), Some(&"stale data"), "{weaken:?}");
     }
 }

@@ -21,35 +21,75 @@ const DEVICE_FEATURES: [(&str, &str); 6] = [
 
 pub fn all(steps: &mut Steps) {
     steps.run("format", &mut steps.cargo("fmt --all --check"));
-    steps.run("check", &mut steps.cargo("check --locked --workspace --all-targets"));
-    steps.run("clippy", &mut steps.cargo("clippy --locked --workspace --all-targets -- -D warnings"));
-    steps.run("clippy without the emulator", &mut steps.cargo("clippy --locked --package wavelibc-host --no-default-features -- -D warnings"));
-    steps.run("docs", steps.cargo("doc --locked --workspace --no-deps --lib").env("RUSTDOCFLAGS", "-D warnings"));
+    steps.run(
+        "check",
+        &mut steps.cargo("check --locked --workspace --all-targets"),
+    );
+    steps.run(
+        "clippy",
+        &mut steps.cargo("clippy --locked --workspace --all-targets -- -D warnings"),
+    );
+    steps.run(
+        "clippy without the emulator",
+        &mut steps
+            .cargo("clippy --locked --package wavelibc-host --no-default-features -- -D warnings"),
+    );
+    steps.run(
+        "docs",
+        steps
+            .cargo("doc --locked --workspace --no-deps --lib")
+            .env("RUSTDOCFLAGS", "-D warnings"),
+    );
 
     for target in [AMD, NVIDIA] {
-        steps.run(&format!("check for {target}"), &mut for_gpu(steps, "check --package wavelibc", target));
+        steps.run(
+            &format!("check for {target}"),
+            &mut for_gpu(steps, "check --package wavelibc", target),
+        );
     }
     for (target, features) in DEVICE_FEATURES {
-        let mut clippy = for_gpu(steps, &format!("clippy --package wavelibc {features}"), target);
-        steps.run(&format!("clippy for {target} {features}"), clippy.args(["--", "-D", "warnings"]));
+        let mut clippy = for_gpu(
+            steps,
+            &format!("clippy --package wavelibc {features}"),
+            target,
+        );
+        steps.run(
+            &format!("clippy for {target} {features}"),
+            clippy.args(["--", "-D", "warnings"]),
+        );
     }
 
     for folder in crates_outside_the_workspace(root()) {
-        let name = folder.strip_prefix(root()).unwrap_or(&folder).display().to_string();
-        steps.run(&format!("format {name}"), steps.cargo("fmt --check").current_dir(&folder));
-        let is_kernel = fs::read_to_string(folder.join("src/lib.rs")).is_ok_and(|source| source.contains("abi_gpu_kernel"));
+        let name = folder
+            .strip_prefix(root())
+            .unwrap_or(&folder)
+            .display()
+            .to_string();
+        steps.run(
+            &format!("format {name}"),
+            steps.cargo("fmt --check").current_dir(&folder),
+        );
+        let is_kernel = fs::read_to_string(folder.join("src/lib.rs"))
+            .is_ok_and(|source| source.contains("abi_gpu_kernel"));
         let mut clippy = match is_kernel {
             true => for_gpu(steps, "clippy", AMD),
             false => steps.cargo("clippy --locked --all-targets"),
         };
-        clippy.current_dir(&folder).env("CARGO_TARGET_DIR", root().join("target"));
-        steps.run(&format!("clippy {name}"), clippy.args(["--", "-D", "warnings"]));
+        clippy
+            .current_dir(&folder)
+            .env("CARGO_TARGET_DIR", root().join("target"));
+        steps.run(
+            &format!("clippy {name}"),
+            clippy.args(["--", "-D", "warnings"]),
+        );
     }
 }
 
 /// Unoptimised, `core` does not compile for amdgcn even for a check.
 fn for_gpu(steps: &Steps, arguments: &str, target: &str) -> Command {
-    let mut command = steps.cargo(&format!("{arguments} --locked --release --target {target} -Zbuild-std=core"));
+    let mut command = steps.cargo(&format!(
+        "{arguments} --locked --release --target {target} -Zbuild-std=core"
+    ));
     command.env("RUSTC_BOOTSTRAP", "1");
     command
 }
@@ -58,13 +98,20 @@ fn for_gpu(steps: &Steps, arguments: &str, target: &str) -> Command {
 fn crates_outside_the_workspace(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     let mut folders: Vec<_> = entries
-        .filter(|entry| entry.path().is_dir() && entry.file_name() != "target" && entry.file_name() != ".git")
+        .filter(|entry| {
+            entry.path().is_dir() && entry.file_name() != "target" && entry.file_name() != ".git"
+        })
         .map(|entry| entry.path())
         .collect();
     folders.sort();
     let with_descendants = |folder: PathBuf| {
         let below = crates_outside_the_workspace(&folder);
-        folder.join("Cargo.lock").is_file().then_some(folder).into_iter().chain(below)
+        folder
+            .join("Cargo.lock")
+            .is_file()
+            .then_some(folder)
+            .into_iter()
+            .chain(below)
     };
     folders.into_iter().flat_map(with_descendants).collect()
 }

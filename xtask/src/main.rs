@@ -23,7 +23,9 @@ fn main() -> ExitCode {
         ["example", name, ref flags @ ..] => &move |steps| example(steps, name, flags),
         ["test"] => &test::all,
         ["test-gpu"] => &|steps| test::on_hardware(steps, "hsa"),
-        ["test-gpu", backend @ ("hsa" | "hip" | "cuda")] => &move |steps| test::on_hardware(steps, backend),
+        ["test-gpu", backend @ ("hsa" | "hip" | "cuda")] => {
+            &move |steps| test::on_hardware(steps, backend)
+        }
         ["check"] => &check::all,
         _ => {
             eprintln!("{USAGE}");
@@ -39,5 +41,8 @@ fn main() -> ExitCode {
 
 fn example(steps: &mut Steps, name: &str, flags: &[&str]) {
     let mut command = steps.cargo("run --quiet --package wavelibc-cli -- run");
-    steps.run(&format!("example {name}"), command.arg(format!("examples/{name}")).args(flags));
+    steps.run(
+        &format!("example {name}"),
+        command.arg(format!("examples/{name}")).args(flags),
+    );
 }

@@ -5,23 +5,35 @@ use std::path::{Path, PathBuf};
 
 use crate::steps::{Steps, in_ci, root};
 
-const DEBIAN_PACKAGES: &str = "clang-22 clang-tools-22 liboffload-22 liboffload-22-dev lld-22 llvm-22";
+const DEBIAN_PACKAGES: &str =
+    "clang-22 clang-tools-22 liboffload-22 liboffload-22-dev lld-22 llvm-22";
 
 /// A program that installs conda-forge's packages.
 pub fn conda() -> Option<PathBuf> {
     let path = env::var_os("PATH")?;
-    let find = |name| env::split_paths(&path).map(|folder| folder.join(name)).find(|file| file.is_file());
+    let find = |name| {
+        env::split_paths(&path)
+            .map(|folder| folder.join(name))
+            .find(|file| file.is_file())
+    };
     ["micromamba", "mamba", "conda"].into_iter().find_map(find)
 }
 
 fn rustc(steps: &Steps, arguments: &str) -> String {
-    let output = steps.command("rustc", arguments).output().map(|output| output.stdout);
-    String::from_utf8_lossy(&output.unwrap_or_default()).trim().to_owned()
+    let output = steps
+        .command("rustc", arguments)
+        .output()
+        .map(|output| output.stdout);
+    String::from_utf8_lossy(&output.unwrap_or_default())
+        .trim()
+        .to_owned()
 }
 
 /// Gets `core`'s source from rustup, or else from conda-forge, and says whether that worked.
 pub fn rust_src(steps: &mut Steps) -> bool {
-    let library = |prefix: &Path| Some(prefix.join("lib/rustlib/src/rust/library")).filter(|path| path.join("core").is_dir());
+    let library = |prefix: &Path| {
+        Some(prefix.join("lib/rustlib/src/rust/library")).filter(|path| path.join("core").is_dir())
+    };
     let sysroot = PathBuf::from(rustc(steps, "--print sysroot"));
     if library(&sysroot).is_some() {
         return true;
@@ -37,9 +49,14 @@ pub fn rust_src(steps: &mut Steps) -> bool {
             return true;
         }
         if let Some(conda) = conda() {
-            let arguments = format!("create --yes --quiet --no-deps --override-channels --channel conda-forge rust-src={version} --prefix");
+            let arguments = format!(
+                "create --yes --quiet --no-deps --override-channels --channel conda-forge rust-src={version} --prefix"
+            );
             let mut install = steps.command(conda, &arguments);
-            install.arg(&prefix).env("CONDA_PKGS_DIRS", tools.join("conda-packages")).stdout(std::io::stderr());
+            install
+                .arg(&prefix)
+                .env("CONDA_PKGS_DIRS", tools.join("conda-packages"))
+                .stdout(std::io::stderr());
             steps.run("install rust-src", &mut install);
         }
     }
@@ -53,12 +70,28 @@ pub fn rust_src(steps: &mut Steps) -> bool {
 /// Only CI may change the system. Elsewhere the tests that need these say that they were skipped.
 pub fn system_packages(steps: &mut Steps) {
     let installed = || {
-        let query = steps.command("dpkg-query", &format!("--show --showformat ${{db:Status-Status}}. {DEBIAN_PACKAGES}")).output();
-        query.is_ok_and(|query| query.stdout == b"installed.".repeat(DEBIAN_PACKAGES.split(' ').count()))
+        let query = steps
+            .command(
+                "dpkg-query",
+                &format!("--show --showformat ${{db:Status-Status}}. {DEBIAN_PACKAGES}"),
+            )
+            .output();
+        query.is_ok_and(|query| {
+            query.stdout == b"installed.".repeat(DEBIAN_PACKAGES.split(' ').count())
+        })
     };
     if in_ci() && !installed() {
-        steps.run("update the package lists", &mut steps.command("apt-get", "update -qq"));
-        let mut install = steps.command("apt-get", &format!("install -qq --yes --no-install-recommends {DEBIAN_PACKAGES}"));
-        steps.run("install LLVM 22", install.env("DEBIAN_FRONTEND", "noninteractive"));
+        steps.run(
+            "update the package lists",
+            &mut steps.command("apt-get", "update -qq"),
+        );
+        let mut install = steps.command(
+            "apt-get",
+            &format!("install -qq --yes --no-install-recommends {DEBIAN_PACKAGES}"),
+        );
+        steps.run(
+            "install LLVM 22",
+            install.env("DEBIAN_FRONTEND", "noninteractive"),
+        );
     }
 }

@@ -6,7 +6,9 @@ use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 pub fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the repository")
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("xtask lies in the repository")
 }
 
 pub fn in_ci() -> bool {
@@ -22,20 +24,32 @@ pub struct Steps {
 
 impl Steps {
     pub fn new() -> Self {
-        Self { rust_src: None, failed: Vec::new(), skipped: Vec::new() }
+        Self {
+            rust_src: None,
+            failed: Vec::new(),
+            skipped: Vec::new(),
+        }
     }
 
     /// `program` with the words of `arguments`.
     pub fn command(&self, program: impl AsRef<OsStr>, arguments: &str) -> Command {
         let mut command = Command::new(program);
-        command.args(arguments.split_whitespace()).current_dir(root());
+        command
+            .args(arguments.split_whitespace())
+            .current_dir(root());
         // Build scripts that read these would run again whenever cargo is called directly.
         for (name, _) in std::env::vars_os() {
-            if name.to_str().is_some_and(|name| name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")) {
+            if name.to_str().is_some_and(|name| {
+                name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_")
+            }) {
                 command.env_remove(name);
             }
         }
-        command.envs(self.rust_src.iter().map(|path| ("__CARGO_TESTS_ONLY_SRC_ROOT", path)));
+        command.envs(
+            self.rust_src
+                .iter()
+                .map(|path| ("__CARGO_TESTS_ONLY_SRC_ROOT", path)),
+        );
         command
     }
 
@@ -53,7 +67,10 @@ impl Steps {
                 return true;
             }
             Ok(status) => self.fail(format!("{name} ({status})")),
-            Err(error) => self.fail(format!("{name} (cannot run {}: {error})", command.get_program().display())),
+            Err(error) => self.fail(format!(
+                "{name} (cannot run {}: {error})",
+                command.get_program().display()
+            )),
         }
         false
     }
@@ -64,12 +81,25 @@ impl Steps {
 
     /// In CI nothing may be skipped for want of a tool.
     pub fn skip(&mut self, name: &str, why: &str) {
-        if in_ci() { &mut self.failed } else { &mut self.skipped }.push(format!("{name}: {why}"));
+        if in_ci() {
+            &mut self.failed
+        } else {
+            &mut self.skipped
+        }
+        .push(format!("{name}: {why}"));
     }
 
     pub fn finish(self) -> ExitCode {
-        self.skipped.iter().for_each(|what| eprintln!("SKIPPED {what}"));
-        self.failed.iter().for_each(|what| eprintln!("FAILED {what}"));
-        if self.failed.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+        self.skipped
+            .iter()
+            .for_each(|what| eprintln!("SKIPPED {what}"));
+        self.failed
+            .iter()
+            .for_each(|what| eprintln!("FAILED {what}"));
+        if self.failed.is_empty() {
+            ExitCode::SUCCESS
+        } else {
+            ExitCode::FAILURE
+        }
     }
 }

@@ -8,9 +8,15 @@ const SUITE: &str = "test --locked --workspace --test suite -- --quiet";
 
 pub fn all(steps: &mut Steps) {
     setup::system_packages(steps);
-    steps.run("all tests, with the suite on an emulated gfx1100", &mut steps.cargo("test --locked --workspace --no-fail-fast"));
+    steps.run(
+        "all tests, with the suite on an emulated gfx1100",
+        &mut steps.cargo("test --locked --workspace --no-fail-fast"),
+    );
     for gpu in ["gfx942", "gfx1201"] {
-        steps.run(&format!("the suite on an emulated {gpu}"), steps.cargo(SUITE).env("WAVELIBC_TEST_GPU", gpu));
+        steps.run(
+            &format!("the suite on an emulated {gpu}"),
+            steps.cargo(SUITE).env("WAVELIBC_TEST_GPU", gpu),
+        );
     }
     for gpu in ["gfx1100", "gfx942"] {
         for backend in ["hsa", "hip"] {
@@ -19,14 +25,27 @@ pub fn all(steps: &mut Steps) {
                 steps.skip(&name, "installing ROCm needs micromamba, mamba or conda");
                 continue;
             }
-            let mut command = steps.command(root().join("tests/gpu/with-rocm"), &format!("{gpu} cargo {SUITE}"));
-            steps.run(&name, command.env("WAVELIBC_TEST_BACKEND", backend).env("WAVELIBC_TEST_GPU", gpu));
+            let mut command = steps.command(
+                root().join("tests/gpu/with-rocm"),
+                &format!("{gpu} cargo {SUITE}"),
+            );
+            steps.run(
+                &name,
+                command
+                    .env("WAVELIBC_TEST_BACKEND", backend)
+                    .env("WAVELIBC_TEST_GPU", gpu),
+            );
         }
     }
-    eprintln!("SKIPPED the suite on a real GPU: run `cargo xtask test-gpu` on a machine that has one");
+    eprintln!(
+        "SKIPPED the suite on a real GPU: run `cargo xtask test-gpu` on a machine that has one"
+    );
 }
 
 /// A named back end never falls back, so this fails where there is no GPU.
 pub fn on_hardware(steps: &mut Steps, backend: &str) {
-    steps.run(&format!("the suite through {backend}"), steps.cargo(SUITE).env("WAVELIBC_TEST_BACKEND", backend));
+    steps.run(
+        &format!("the suite through {backend}"),
+        steps.cargo(SUITE).env("WAVELIBC_TEST_BACKEND", backend),
+    );
 }

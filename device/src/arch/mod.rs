@@ -39,7 +39,11 @@ impl Wave {
     /// A `value` that is the same in all lanes, marked so that it needs no vector register.
     #[inline(always)]
     pub fn uniform(self, value: u64) -> u64 {
-        if cfg!(target_arch = "amdgpu") { self.broadcast(value) } else { value }
+        if cfg!(target_arch = "amdgpu") {
+            self.broadcast(value)
+        } else {
+            value
+        }
     }
 
     /// The number of lanes below this one.

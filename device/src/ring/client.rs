@@ -91,7 +91,8 @@ impl Ring {
         let client = &raw mut CLIENT;
         let channel = client.wrapping_byte_add(offset).cast::<Channel>();
         // SAFETY: nothing writes these fields while a kernel runs.
-        let (base, capacity, sync) = unsafe { ((*channel).base, (*channel).capacity, (*channel).sync) };
+        let (base, capacity, sync) =
+            unsafe { ((*channel).base, (*channel).capacity, (*channel).sync) };
         let capacity = wave.uniform(capacity.into()) as u32;
         // A capacity is a multiple of 16. LLVM cannot know that this adds nothing, so it keeps the
         // address in a register instead of computing it again at each use.

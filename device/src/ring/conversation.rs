@@ -18,7 +18,13 @@ use crate::request::{Request, Text};
 /// The request's pointers are as its operation needs them.
 #[inline(always)]
 pub unsafe fn call(request: Request) -> i64 {
-    let Request { op, target, number, text, extra } = request;
+    let Request {
+        op,
+        target,
+        number,
+        text,
+        extra,
+    } = request;
     // SAFETY: the caller's promise.
     unsafe {
         match op {
@@ -38,20 +44,45 @@ pub unsafe fn call(request: Request) -> i64 {
 unsafe fn print(stream: u32, format: *const u8, extra: *const u8) -> i64 {
     let request = Request::new(Op::Print, crate::stream::from_handle(stream));
     // SAFETY: as for `call`.
-    unsafe { converse(Request { text: Text::c(format.cast()), extra, ..request }) }
+    unsafe {
+        converse(Request {
+            text: Text::c(format.cast()),
+            extra,
+            ..request
+        })
+    }
 }
 
 #[cold]
 #[inline(never)]
 #[optimize(size)]
-unsafe fn any(op: Op, target: Stream, number: u32, start: *const u8, len: u32, extra: *const u8) -> i64 {
+unsafe fn any(
+    op: Op,
+    target: Stream,
+    number: u32,
+    start: *const u8,
+    len: u32,
+    extra: *const u8,
+) -> i64 {
     // SAFETY: as for `call`.
-    unsafe { converse(Request { op, target, number, text: Text { start, len }, extra }) }
+    unsafe {
+        converse(Request {
+            op,
+            target,
+            number,
+            text: Text { start, len },
+            extra,
+        })
+    }
 }
 
 #[inline(always)]
 unsafe fn converse(request: Request) -> i64 {
-    let Request { op, text: Text { start: format, .. }, .. } = request;
+    let Request {
+        op,
+        text: Text { start: format, .. },
+        ..
+    } = request;
     let wave = Wave::arrived();
     let answers = wave.uniform(client::attachment().mailboxes) != 0;
 
@@ -69,13 +100,19 @@ unsafe fn converse(request: Request) -> i64 {
     #[cfg(feature = "buffered-printf")]
     if planning && !answers && !format.is_null() {
         // SAFETY: the format is a C string.
-        let format = unsafe { core::ffi::CStr::from_ptr(format.cast()) };
-        if let Some(local) = plan::local::plan(format.to_bytes(), &mut entries) {
+        let format = unsafe {
+            core::slice::from_raw_parts(format, crate::c::string_len(format, u32::MAX) as usize)
+        };
+        if let Some(local) = plan::local::plan(format, &mut entries) {
             (planning, plan) = (false, local);
         }
     }
 
-    let mailbox = if answers { mailbox::claim(wave) } else { NO_MAILBOX };
+    let mailbox = if answers {
+        mailbox::claim(wave)
+    } else {
+        NO_MAILBOX
+    };
     let mut result = FAILED as i32;
     // How much of `snprintf`'s text has arrived.
     let mut fetched = 0;
@@ -91,8 +128,15 @@ unsafe fn converse(request: Request) -> i64 {
         }
         talking = false;
         let step = match op {
-            _ if planning => Request { op: Op::Plan, ..request },
-            Op::Format if fetched > 0 => Request { op: Op::Fetch, number: fetched, ..request },
+            _ if planning => Request {
+                op: Op::Plan,
+                ..request
+            },
+            Op::Format if fetched > 0 => Request {
+                op: Op::Fetch,
+                number: fetched,
+                ..request
+            },
             _ => request,
         };
         let record = Record::new(group, key(REQUEST_SITE, mailbox));

@@ -31,7 +31,11 @@ pub fn print(site: u64, stream: Stream, payload: &impl Payload) {
         #[inline(always)]
         move |wave| {
             let record = Record::new(wave, key);
-            Record { wait: record.ring.sync, ..record }.send(payload);
+            Record {
+                wait: record.ring.sync,
+                ..record
+            }
+            .send(payload);
         },
     );
 }
@@ -57,8 +61,19 @@ fn last_words(key: u64, payload: &impl Payload) -> ! {
         #[inline(always)]
         move |wave| {
             let (ring, spare) = Ring::for_last_words(wave);
-            let max_words = if spare { SPARE_LANE_WORDS } else { MAX_LANE_WORDS };
-            Record { wave, ring, key, max_words, wait: true }.send(payload);
+            let max_words = if spare {
+                SPARE_LANE_WORDS
+            } else {
+                MAX_LANE_WORDS
+            };
+            Record {
+                wave,
+                ring,
+                key,
+                max_words,
+                wait: true,
+            }
+            .send(payload);
         },
     );
     arch::trap()

@@ -29,13 +29,20 @@ impl Plan {
 
     #[inline(always)]
     const fn new(block_len: u32, strings: *const PlanEntry, count: u16) -> Self {
-        Self { strings, sizes: block_len << 14 | count as u32 }
+        Self {
+            strings,
+            sizes: block_len << 14 | count as u32,
+        }
     }
 
     /// The plan that the host's `answer` refers to.
     #[inline(always)]
     pub fn from_answer(answer: i64) -> Self {
-        let PlanRef { block_len, first, strings } = PlanRef::from_answer(answer);
+        let PlanRef {
+            block_len,
+            first,
+            strings,
+        } = PlanRef::from_answer(answer);
         let table = client::attachment().plans as *const PlanEntry;
         Self::new(block_len, table.wrapping_add(first.into()), strings)
     }
@@ -128,6 +135,10 @@ pub mod local {
         for string in plan.strings() {
             entries.push(string.into()).ok()?;
         }
-        Some(Plan::new(plan.block_len() as u32, entries.as_ptr(), entries.len() as u16))
+        Some(Plan::new(
+            plan.block_len() as u32,
+            entries.as_ptr(),
+            entries.len() as u16,
+        ))
     }
 }

@@ -58,7 +58,13 @@ impl Record {
     /// A record for the main ring, for which nobody waits.
     #[inline(always)]
     pub fn new(wave: Wave, key: u64) -> Self {
-        Self { wave, ring: Ring::main(wave), key, max_words: MAX_LANE_WORDS, wait: false }
+        Self {
+            wave,
+            ring: Ring::main(wave),
+            key,
+            max_words: MAX_LANE_WORDS,
+            wait: false,
+        }
     }
 
     /// Publishes the record and returns its end, or counts the calls as dropped.
@@ -70,7 +76,11 @@ impl Record {
                 if HEADER_WORDS + stride * arch::wave_size() <= PIECE_WORDS {
                     return self.send_whole(source, stride);
                 }
-                let span = Span { start: HEADER_WORDS + wave.rank() * stride, words: stride, prefix: None };
+                let span = Span {
+                    start: HEADER_WORDS + wave.rank() * stride,
+                    words: stride,
+                    prefix: None,
+                };
                 (span, wave.count() * stride, stride)
             }
             _ => {
@@ -79,7 +89,11 @@ impl Record {
                     _ => (0, TOO_LONG),
                 };
                 let (below, total) = wave.prefix_sum(words + 1);
-                let span = Span { start: HEADER_WORDS + below + 1, words, prefix: Some(prefix) };
+                let span = Span {
+                    start: HEADER_WORDS + below + 1,
+                    words,
+                    prefix: Some(prefix),
+                };
                 (span, total, VARIABLE_STRIDE)
             }
         };
@@ -102,7 +116,11 @@ impl Record {
         }
         // SAFETY: the limit has passed `end`, and the slack after the ring keeps a piece whole.
         unsafe {
-            source.write(0, stride, ring.words(start, HEADER_WORDS + wave.rank() * stride));
+            source.write(
+                0,
+                stride,
+                ring.words(start, HEADER_WORDS + wave.rank() * stride),
+            );
             self.write_header(ring.words(start, 0), stride);
         }
         writer::publish(wave, ring, start, end, Stamp::empty());
@@ -115,13 +133,23 @@ impl Record {
         if self.wait {
             core::hint::cold_path();
             // If the host has stopped reading, its next drain still finds the record.
-            let _ = writer::await_limit(self.wave, &self.ring, writer::limit_once_read(&self.ring, end));
+            let _ = writer::await_limit(
+                self.wave,
+                &self.ring,
+                writer::limit_once_read(&self.ring, end),
+            );
         }
     }
 
     /// A record of any length: one ticket, then piece after piece as the host makes room.
     #[inline(always)]
-    fn send_in_pieces(&self, mut source: impl Source, span: Span, total: u32, stride: u32) -> Option<u64> {
+    fn send_in_pieces(
+        &self,
+        mut source: impl Source,
+        span: Span,
+        total: u32,
+        stride: u32,
+    ) -> Option<u64> {
         let Self { wave, ref ring, .. } = *self;
         let mut position = writer::take_ticket(wave, ring, 4 * u64::from(total));
         let hopeless = writer::never_fits(wave, ring, position.wrapping_add(4 * u64::from(total)));
@@ -145,10 +173,18 @@ impl Record {
                     ring.words(position, prefix_at).write(prefix);
                 }
                 if first < last {
-                    source.write(first - span.start, last - first, ring.words(position, first - done));
+                    source.write(
+                        first - span.start,
+                        last - first,
+                        ring.words(position, first - done),
+                    );
                 }
             }
-            let flags = if done == 0 { Stamp::empty() } else { Stamp::CONTINUATION };
+            let flags = if done == 0 {
+                Stamp::empty()
+            } else {
+                Stamp::CONTINUATION
+            };
             writer::publish(wave, ring, position, end, flags);
             position = end;
             done += piece;

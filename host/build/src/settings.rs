@@ -56,6 +56,8 @@ pub fn kernel_crate(
     let mut flags = vec![
         format!("-Cdebug-assertions={checks}"),
         format!("-Coverflow-checks={checks}"),
+        // Two kernels with the same code would become one, and the other would lose its descriptor.
+        "-Zmerge-functions=disabled".into(),
     ];
     flags.extend(target_id_modes(gpu));
     if let Some(version) = code_object_version {

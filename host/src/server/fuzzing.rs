@@ -22,10 +22,21 @@ use crate::output::{Call, Sink};
 
 const CAPACITY: Capacity = Capacity(PIECE);
 
-const SITES: [Descriptor; 4] = [site(Kind::C, b"%d %f\n"), site(Kind::C, b"%.*s %v2hhx %ls"), site(Kind::Rust, b"{:#?}"), site(Kind::C, b"")];
+const SITES: [Descriptor; 4] = [
+    site(Kind::C, b"%d %f\n"),
+    site(Kind::C, b"%.*s %v2hhx %ls"),
+    site(Kind::Rust, b"{:#?}"),
+    site(Kind::C, b""),
+];
 
 const fn site(kind: Kind, text: &[u8]) -> Descriptor<'_> {
-    Descriptor { kind, text, file: "k.rs", line: 1, column: 1 }
+    Descriptor {
+        kind,
+        text,
+        file: "k.rs",
+        line: 1,
+        column: 1,
+    }
 }
 
 struct Heap(Box<[AtomicU64]>);
@@ -78,23 +89,46 @@ impl Kernel<'_> {
         self.client.ring.head = start.wrapping_add(piece.len() as u64);
         self.region.write(CAPACITY.offset(start) as usize, &piece);
         let stamp = self.client.ring.head | (flags | Stamp::PUBLISHED).bits();
-        self.region.store(CAPACITY.stamp_offset(start) as usize, stamp, Relaxed);
+        self.region
+            .store(CAPACITY.stamp_offset(start) as usize, stamp, Relaxed);
     }
 
     /// Publishes a well-formed record of one lane, whatever its words mean.
     fn record(&mut self, key: u64, mut words: Vec<u8>) {
-        let header = Header { key, lanes: 1 << 63, block: [0; 3], block_size: 7 | 2 << 16, first_thread: 0, stride: VARIABLE_STRIDE };
+        let header = Header {
+            key,
+            lanes: 1 << 63,
+            block: [0; 3],
+            block_size: 7 | 2 << 16,
+            first_thread: 0,
+            stride: VARIABLE_STRIDE,
+        };
         words.resize(words.len().next_multiple_of(4), 0);
-        let start = header.to_words().into_iter().chain([words.len() as u32 / 4]);
-        self.publish(start.flat_map(u32::to_le_bytes).chain(words).collect(), Stamp::empty());
+        let start = header
+            .to_words()
+            .into_iter()
+            .chain([words.len() as u32 / 4]);
+        self.publish(
+            start.flat_map(u32::to_le_bytes).chain(words).collect(),
+            Stamp::empty(),
+        );
     }
 
     fn request(&mut self) {
-        let numbers = [u32::from(self.byte() % 16), stream::STDOUT + u32::from(self.byte() % 3), self.byte().into()];
+        let numbers = [
+            u32::from(self.byte() % 16),
+            stream::STDOUT + u32::from(self.byte() % 3),
+            self.byte().into(),
+        ];
         let mut words: Vec<u8> = numbers.into_iter().flat_map(u32::to_le_bytes).collect();
         for _ in 0..self.byte() % 5 {
             let string = self.bytes();
-            words.extend((string.len() as u32).to_le_bytes().into_iter().chain(string));
+            words.extend(
+                (string.len() as u32)
+                    .to_le_bytes()
+                    .into_iter()
+                    .chain(string),
+            );
             words.resize(words.len().next_multiple_of(4), 0);
         }
         let mailbox = self.byte() % 70;
@@ -105,23 +139,51 @@ impl Kernel<'_> {
 /// Runs `script` as a kernel's stores, and panics unless the next kernel's line is delivered.
 pub fn play(script: &[u8]) {
     let flags = script.first().copied().unwrap_or(0);
-    let setup = Setup { capacity: CAPACITY, live: flags & 1 == 0, sync: false, epoch: 1, layout: Layout::Packed };
-    let memory = Heap(iter::repeat_with(AtomicU64::default).take(setup.footprint() / 8).collect());
+    let setup = Setup {
+        capacity: CAPACITY,
+        live: flags & 1 == 0,
+        sync: false,
+        epoch: 1,
+        layout: Layout::Packed,
+    };
+    let memory = Heap(
+        iter::repeat_with(AtomicU64::default)
+            .take(setup.footprint() / 8)
+            .collect(),
+    );
     // SAFETY: `memory` has that size, and outlives the service and the kernel.
     let region = unsafe { Region::new(&memory, setup.footprint()) };
-    let sites = Arc::new(Sites::parse(SITES.map(|site| site.encode::<64>()).as_flattened()).unwrap());
-    let streams = Streams::new(Console::new(Box::new(Discard(flags & 2 != 0))), Files::new(&[]).unwrap());
+    let sites =
+        Arc::new(Sites::parse(SITES.map(|site| site.encode::<64>()).as_flattened()).unwrap());
+    let streams = Streams::new(
+        Console::new(Box::new(Discard(flags & 2 != 0))),
+        Files::new(&[]).unwrap(),
+    );
     let mut service = Service::new(setup, region, sites, streams);
-    let mut kernel = Kernel { script, region, client: service.reopen() };
+    let mut kernel = Kernel {
+        script,
+        region,
+        client: service.reopen(),
+    };
 
     while !kernel.script.is_empty() {
         let choice = kernel.byte();
         match choice % 8 {
             0 | 1 => kernel.request(),
             2 => {
-                let target = if choice & 8 == 0 { stream::STDERR } else { stream::FAILURE };
+                let target = if choice & 8 == 0 {
+                    stream::STDERR
+                } else {
+                    stream::FAILURE
+                };
                 let words = kernel.bytes();
-                kernel.record(key(SITES[usize::from(choice >> 6)].id() | u64::from(choice >> 4 & 1), target), words);
+                kernel.record(
+                    key(
+                        SITES[usize::from(choice >> 6)].id() | u64::from(choice >> 4 & 1),
+                        target,
+                    ),
+                    words,
+                );
             }
             3 => {
                 let piece = kernel.bytes();

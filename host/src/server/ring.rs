@@ -4,9 +4,7 @@ use std::sync::atomic::Ordering::{self, Relaxed};
 
 use wavelibc_wire::client::Channel;
 use wavelibc_wire::ring::reader::{self, Slot};
-use wavelibc_wire::ring::{
-    CLOSED, Capacity, HostMemory, PIECE, UNIT, Word, distance,
-};
+use wavelibc_wire::ring::{CLOSED, Capacity, HostMemory, PIECE, UNIT, Word, distance};
 
 use super::records::{Parser, Receiver};
 use super::region::Region;

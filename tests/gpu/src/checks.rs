@@ -16,7 +16,11 @@ pub fn assert_ordered(text: &str, blocks: usize, threads: usize) {
         assert_eq!(step, next_step[id], "thread {id}");
         next_step[id] += 1;
         match step {
-            2 => assert_eq!(before_barrier[id / threads], 2 * threads, "thread {id} came before the barrier"),
+            2 => assert_eq!(
+                before_barrier[id / threads],
+                2 * threads,
+                "thread {id} came before the barrier"
+            ),
             _ => before_barrier[id / threads] += 1,
         }
     }
@@ -29,7 +33,14 @@ pub fn long_strings(len: usize, blocks: u32, options: Options) {
     let text: String = (0..len).map(|_| random.alphanumeric()).collect();
     let gpu = gpu();
     let buffer = gpu.buffer_from(format!("{text}\0").as_bytes()).unwrap();
-    let launch = Launch::kernel("long_strings").grid(blocks).block(2).arg(&buffer).arg(len as u32);
+    let launch = Launch::kernel("long_strings")
+        .grid(blocks)
+        .block(2)
+        .arg(&buffer)
+        .arg(len as u32);
     let finished = run_on(&gpu, &build(Variant::DEFAULT), options, launch);
-    assert_same_lines(&finished.output.stdout(), (0..2 * blocks as usize).map(|id| format!("{id} {}", &text[id..])));
+    assert_same_lines(
+        &finished.output.stdout(),
+        (0..2 * blocks as usize).map(|id| format!("{id} {}", &text[id..])),
+    );
 }

@@ -32,7 +32,11 @@ impl Remains {
     pub fn assert_failed(&self, cause: &str, status: i32) {
         match &self.error {
             Some(error) => assert!(error.0.contains(cause) && error.1 == status, "{error:?}"),
-            None => assert_eq!(crate::backend(), BackendKind::Hip, "only HIP aborts the process"),
+            None => assert_eq!(
+                crate::backend(),
+                BackendKind::Hip,
+                "only HIP aborts the process"
+            ),
         }
     }
 }
@@ -58,10 +62,18 @@ impl Sink for Files {
 /// Runs `launch` several times, with a new seed on the emulator, and hands each run to `check`.
 ///
 /// `launch` must load with the options that it is given. A test may call this only once.
-pub fn doomed(runs: u64, launch: impl Fn(&Gpu, Options) -> Result<Outcome, Error>, check: impl Fn(&Remains)) {
+pub fn doomed(
+    runs: u64,
+    launch: impl Fn(&Gpu, Options) -> Result<Outcome, Error>,
+    check: impl Fn(&Remains),
+) {
     let attempt = |seed, folder: &Path| {
-        let sink = Files(FILES.map(|name| BufWriter::new(File::create(folder.join(name)).unwrap())));
-        let (status, message) = match launch(&crate::gpu_with(|gpu| gpu.seed = seed), Options::new().sink(sink)) {
+        let sink =
+            Files(FILES.map(|name| BufWriter::new(File::create(folder.join(name)).unwrap())));
+        let (status, message) = match launch(
+            &crate::gpu_with(|gpu| gpu.seed = seed),
+            Options::new().sink(sink),
+        ) {
             Ok(_) => (0, String::new()),
             Err(error) => (error.exit_status(), error.to_string()),
         };
@@ -95,6 +107,11 @@ pub fn doomed(runs: u64, launch: impl Fn(&Gpu, Options) -> Result<Outcome, Error
         });
         // The test runner shows this only if the check fails.
         eprint!("{}", String::from_utf8_lossy(&log));
-        check(&Remains { stdout, stderr, reports, error });
+        check(&Remains {
+            stdout,
+            stderr,
+            reports,
+            error,
+        });
     }
 }

@@ -20,17 +20,29 @@ pub struct Variant {
 
 impl Variant {
     /// The suite's kernels.
-    pub const DEFAULT: Self = Self { folder: "kernels", features: &[] };
+    pub const DEFAULT: Self = Self {
+        folder: "kernels",
+        features: &[],
+    };
     /// The same with the features that cost code.
-    pub const EXTRAS: Self =
-        Self { folder: "kernels", features: &["wavelibc/buffered-printf", "wavelibc/panic-message"] };
+    pub const EXTRAS: Self = Self {
+        folder: "kernels",
+        features: &["wavelibc/buffered-printf", "wavelibc/panic-message"],
+    };
     /// The kernels that test formats.
-    pub const FORMATS: Self = Self { folder: "format-kernels", features: &[] };
+    pub const FORMATS: Self = Self {
+        folder: "format-kernels",
+        features: &[],
+    };
     /// Every variant that the suite runs.
     pub const ALL: &[Self] = &[Self::DEFAULT, Self::EXTRAS, Self::FORMATS];
 
     fn file_name(self, gpu: TargetId) -> String {
-        let features: String = self.features.iter().map(|name| format!("+{}", name.replace('/', "-"))).collect();
+        let features: String = self
+            .features
+            .iter()
+            .map(|name| format!("+{}", name.replace('/', "-")))
+            .collect();
         format!("{}{features}.{gpu}", self.folder)
     }
 }
@@ -56,7 +68,9 @@ pub fn build_for(variant: Variant, gpu: TargetId) -> CodeObject {
     let make = |name: &String| match prebuilt() {
         Some(folder) => CodeObject::read(folder.join(name)).unwrap(),
         None => {
-            let builder = Builder::new(root().join(variant.folder)).gpu(gpu).features(variant.features);
+            let builder = Builder::new(root().join(variant.folder))
+                .gpu(gpu)
+                .features(variant.features);
             CodeObject::parse(builder.build().unwrap().bytes()).unwrap()
         }
     };
@@ -66,10 +80,20 @@ pub fn build_for(variant: Variant, gpu: TargetId) -> CodeObject {
 /// The `NAME.stdout` files beside the kernels: each kernel's name with its expected output.
 pub fn expected_outputs() -> Vec<(String, Vec<u8>)> {
     let folder = prebuilt().unwrap_or_else(|| root().join("kernels/src"));
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     paths
-        .filter(|path| path.extension().is_some_and(|extension| extension == "stdout"))
-        .map(|path| (path.file_stem().unwrap().to_str().unwrap().into(), fs::read(&path).unwrap()))
+        .filter(|path| {
+            path.extension()
+                .is_some_and(|extension| extension == "stdout")
+        })
+        .map(|path| {
+            (
+                path.file_stem().unwrap().to_str().unwrap().into(),
+                fs::read(&path).unwrap(),
+            )
+        })
         .collect()
 }
 
@@ -77,7 +101,12 @@ pub fn expected_outputs() -> Vec<(String, Vec<u8>)> {
 pub fn export(gpu: TargetId, folder: &Path) -> io::Result<()> {
     fs::create_dir_all(folder)?;
     for &variant in Variant::ALL {
-        fs::write(folder.join(variant.file_name(gpu)), build_for(variant, gpu).bytes())?;
+        fs::write(
+            folder.join(variant.file_name(gpu)),
+            build_for(variant, gpu).bytes(),
+        )?;
     }
-    expected_outputs().into_iter().try_for_each(|(name, text)| fs::write(folder.join(name + ".stdout"), text))
+    expected_outputs()
+        .into_iter()
+        .try_for_each(|(name, text)| fs::write(folder.join(name + ".stdout"), text))
 }

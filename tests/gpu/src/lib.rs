@@ -24,7 +24,11 @@ pub use run::{Finished, assert_same_lines, load, run, run_on};
 
 fn variable<T: std::str::FromStr<Err: std::fmt::Display>>(name: &str) -> Option<T> {
     let value = env::var(name).ok()?;
-    Some(value.parse().unwrap_or_else(|error| panic!("{name}={value}: {error}")))
+    Some(
+        value
+            .parse()
+            .unwrap_or_else(|error| panic!("{name}={value}: {error}")),
+    )
 }
 
 /// The back end under test.

@@ -20,17 +20,35 @@ struct Family {
 
 fn family(processor: &str) -> Family {
     let (release, store, acquire): (&[&[&str]], _, &[&str]) = match processor {
-        "gfx90a" => (&[&["buffer_wbl2"], &["s_waitcnt", "vmcnt(0)"]], "", &["buffer_invl2", "buffer_wbinvl1_vol"]),
-        "gfx942" | "gfx950" | "gfx9-4-generic" => {
-            (&[&["buffer_wbl2 sc0 sc1"], &["s_waitcnt", "vmcnt(0)"]], "sc0 sc1", &["buffer_inv sc0 sc1"])
+        "gfx90a" => (
+            &[&["buffer_wbl2"], &["s_waitcnt", "vmcnt(0)"]],
+            "",
+            &["buffer_invl2", "buffer_wbinvl1_vol"],
+        ),
+        "gfx942" | "gfx950" | "gfx9-4-generic" => (
+            &[&["buffer_wbl2 sc0 sc1"], &["s_waitcnt", "vmcnt(0)"]],
+            "sc0 sc1",
+            &["buffer_inv sc0 sc1"],
+        ),
+        name if name.starts_with("gfx9") => {
+            (&[&["s_waitcnt", "vmcnt(0)"]], "", &["buffer_wbinvl1_vol"])
         }
-        name if name.starts_with("gfx9") => (&[&["s_waitcnt", "vmcnt(0)"]], "", &["buffer_wbinvl1_vol"]),
-        name if name.starts_with("gfx12") => {
-            (&[&["global_wb scope:SCOPE_SYS"], &["s_wait_storecnt", "0x0"]], "scope:SCOPE_SYS", &["global_inv scope:SCOPE_SYS"])
-        }
-        _ => (&[&["s_waitcnt_vscnt null, 0x0"]], "", &["buffer_gl1_inv", "buffer_gl0_inv"]),
+        name if name.starts_with("gfx12") => (
+            &[&["global_wb scope:SCOPE_SYS"], &["s_wait_storecnt", "0x0"]],
+            "scope:SCOPE_SYS",
+            &["global_inv scope:SCOPE_SYS"],
+        ),
+        _ => (
+            &[&["s_waitcnt_vscnt null, 0x0"]],
+            "",
+            &["buffer_gl1_inv", "buffer_gl0_inv"],
+        ),
     };
-    Family { release, store, acquire }
+    Family {
+        release,
+        store,
+        acquire,
+    }
 }
 
 fn is_store(text: &str) -> bool {
@@ -38,41 +56,81 @@ fn is_store(text: &str) -> bool {
 }
 
 fn check_sequences(processor: &str) {
-    let Family { release, store, acquire } = family(processor);
+    let Family {
+        release,
+        store,
+        acquire,
+    } = family(processor);
     let listing = disassemble(build(WORKLOADS, processor).bytes()).unwrap();
     let of = |name: &str| -> Vec<&str> {
-        listing.iter().filter(|line| line.function.contains(name)).map(|line| &*line.text).collect()
+        listing
+            .iter()
+            .filter(|line| line.function.contains(name))
+            .map(|line| &*line.text)
+            .collect()
     };
     let has = |text: &str, words: &[&str]| words.iter().all(|word| text.contains(word));
 
     // Between the header's last store and the stamp, which is the next store, lies the release.
     let print = of("one_lane");
-    let header = print.iter().rposition(|text| is_store(text) && (text.contains("b128") || text.contains("dwordx4")));
+    let header = print
+        .iter()
+        .rposition(|text| is_store(text) && (text.contains("b128") || text.contains("dwordx4")));
     let after = &print[header.unwrap() + 1..];
     let stamp = after.iter().position(|text| is_store(text)).unwrap();
     let mut between = after[..stamp].iter();
-    assert!(release.iter().all(|step| between.any(|text| has(text, step))), "{processor}: {:#?}", &after[..=stamp]);
-    assert!(after[stamp].contains(store), "{processor}: {}", after[stamp]);
-    assert!(!print.iter().any(|text| acquire.iter().any(|step| text.starts_with(step))), "{processor}");
+    assert!(
+        release
+            .iter()
+            .all(|step| between.any(|text| has(text, step))),
+        "{processor}: {:#?}",
+        &after[..=stamp]
+    );
+    assert!(
+        after[stamp].contains(store),
+        "{processor}: {}",
+        after[stamp]
+    );
+    assert!(
+        !print
+            .iter()
+            .any(|text| acquire.iter().any(|step| text.starts_with(step))),
+        "{processor}"
+    );
 
     // LLVM 22 drops the wait when no other access is outstanding, so look at every write-back.
     if let [write_back, wait] = release {
-        for (index, line) in listing.iter().enumerate().filter(|(_, line)| has(&line.text, write_back)) {
-            let mut before_a_store = listing[index..].iter().take_while(|line| !is_store(&line.text));
-            assert!(before_a_store.any(|line| has(&line.text, wait)), "{processor}: {line:?}");
+        for (index, line) in listing
+            .iter()
+            .enumerate()
+            .filter(|(_, line)| has(&line.text, write_back))
+        {
+            let mut before_a_store = listing[index..]
+                .iter()
+                .take_while(|line| !is_store(&line.text));
+            assert!(
+                before_a_store.any(|line| has(&line.text, wait)),
+                "{processor}: {line:?}"
+            );
         }
     }
 
     // One acquire takes the mailbox, and one the answer.
     let call = of("conversation5print");
     for step in acquire {
-        assert!(call.iter().filter(|text| text.starts_with(step)).count() >= 2, "{processor}: {step}");
+        assert!(
+            call.iter().filter(|text| text.starts_with(step)).count() >= 2,
+            "{processor}: {step}"
+        );
     }
 }
 
 #[test]
 fn each_family_has_its_release_and_its_acquire() {
-    EMULATED.into_iter().chain(["gfx906", "gfx90a", "gfx1030"]).for_each(check_sequences);
+    EMULATED
+        .into_iter()
+        .chain(["gfx906", "gfx90a", "gfx1030"])
+        .for_each(check_sequences);
 }
 
 /// Each processor takes a build of `core`, so the other members of the families are opt-in.
@@ -81,8 +139,12 @@ fn every_processor_builds_with_its_sequences() {
     if std::env::var_os("WAVELIBC_ALL_PROCESSORS").is_none() {
         return check_sequences("gfx9-4-generic");
     }
-    let generics = TargetId::amd_processors().map(|id| id.to_string()).filter(|name| name.ends_with("generic"));
-    generics.chain(["gfx908", "gfx950", "gfx1151"].map(String::from)).for_each(|name| check_sequences(&name));
+    let generics = TargetId::amd_processors()
+        .map(|id| id.to_string())
+        .filter(|name| name.ends_with("generic"));
+    generics
+        .chain(["gfx908", "gfx950", "gfx1151"].map(String::from))
+        .for_each(|name| check_sequences(&name));
 }
 
 /// The code object with the chosen instructions replaced by `s_nop`.
@@ -101,9 +163,16 @@ fn counts_correctly(processor: &str, code: &CodeObject, kernel: &str) -> bool {
     (0..4).all(|seed| {
         let gpu = emulated(processor, |gpu| gpu.seed = seed);
         let (mut module, output) = load(&gpu, code, Options::new().buffer(4096));
-        let launch = Launch::kernel(kernel).block(64).arg(10u32).timeout(Duration::from_secs(20));
+        let launch = Launch::kernel(kernel)
+            .block(64)
+            .arg(10u32)
+            .timeout(Duration::from_secs(20));
         let result = module.launch(&launch);
-        let mut numbers: Vec<_> = output.stdout().lines().map(|line| line.parse().ok()).collect();
+        let mut numbers: Vec<_> = output
+            .stdout()
+            .lines()
+            .map(|line| line.parse().ok())
+            .collect();
         numbers.sort_unstable();
         result.is_ok() && numbers == (0..640).map(Some).collect::<Vec<Option<u32>>>()
     })
@@ -113,10 +182,16 @@ fn counts_correctly(processor: &str, code: &CodeObject, kernel: &str) -> bool {
 fn the_emulator_catches_a_missing_release() {
     for processor in EMULATED {
         let code = build(Variant::DEFAULT, processor);
-        assert!(counts_correctly(processor, &code, "numbered"), "{processor}");
+        assert!(
+            counts_correctly(processor, &code, "numbered"),
+            "{processor}"
+        );
         let first_step = family(processor).release[0][0];
         let broken = patched(&code, |text| text.starts_with(first_step));
-        assert!(!counts_correctly(processor, &broken, "numbered"), "{processor}");
+        assert!(
+            !counts_correctly(processor, &broken, "numbered"),
+            "{processor}"
+        );
     }
 }
 
@@ -124,9 +199,17 @@ fn the_emulator_catches_a_missing_release() {
 fn the_emulator_catches_a_missing_acquire() {
     for processor in EMULATED {
         let code = build(Variant::DEFAULT, processor);
-        assert!(counts_correctly(processor, &code, "numbered_by_c"), "{processor}");
+        assert!(
+            counts_correctly(processor, &code, "numbered_by_c"),
+            "{processor}"
+        );
         let acquire = family(processor).acquire;
-        let broken = patched(&code, |text| acquire.iter().any(|step| text.starts_with(step)));
-        assert!(!counts_correctly(processor, &broken, "numbered_by_c"), "{processor}");
+        let broken = patched(&code, |text| {
+            acquire.iter().any(|step| text.starts_with(step))
+        });
+        assert!(
+            !counts_correctly(processor, &broken, "numbered_by_c"),
+            "{processor}"
+        );
     }
 }

@@ -10,12 +10,18 @@ use crate::{WORKLOADS, build, emulated};
 const MEASURED: [&str; 2] = ["gfx1100", "gfx942"];
 
 fn kernel(processor: &str, name: &str) -> Kernel {
-    build(WORKLOADS, processor).kernel(Some(name)).unwrap().clone()
+    build(WORKLOADS, processor)
+        .kernel(Some(name))
+        .unwrap()
+        .clone()
 }
 
 /// Runs one full wave.
 fn run_wave(processor: &str, name: &str) -> (Finished, u64) {
-    let (gpu, lanes) = (emulated(processor, |_| {}), kernel(processor, name).wave_size);
+    let (gpu, lanes) = (
+        emulated(processor, |_| {}),
+        kernel(processor, name).wave_size,
+    );
     let values = gpu.buffer_from(&vec![0.5f32; lanes as usize]).unwrap();
     let launch = Launch::kernel(name).block(lanes).arg(&values);
     let finished = run_on(&gpu, &build(WORKLOADS, processor), Options::new(), launch);
@@ -27,15 +33,24 @@ fn run_wave(processor: &str, name: &str) -> (Finished, u64) {
 fn the_reference_call_is_small() {
     for processor in MEASURED {
         let kernel = kernel(processor, "reference");
-        assert!(kernel.vgprs <= 16 && kernel.code_size <= 1024, "{processor}: {kernel:?}");
+        assert!(
+            kernel.vgprs <= 16 && kernel.code_size <= 1024,
+            "{processor}: {kernel:?}"
+        );
     }
 }
 
 #[test]
 fn an_untaken_print_stays_within_its_budget() {
     for processor in MEASURED {
-        let (with, without) = (kernel(processor, "never_taken"), kernel(processor, "no_print"));
-        assert!(with.vgprs - without.vgprs <= 14 && with.sgprs - without.sgprs <= 28, "{processor}: {with:?}");
+        let (with, without) = (
+            kernel(processor, "never_taken"),
+            kernel(processor, "no_print"),
+        );
+        assert!(
+            with.vgprs - without.vgprs <= 14 && with.sgprs - without.sgprs <= 28,
+            "{processor}: {with:?}"
+        );
     }
 }
 
@@ -43,8 +58,14 @@ fn an_untaken_print_stays_within_its_budget() {
 fn no_macro_needs_scratch_lds_or_hidden_arguments() {
     for processor in MEASURED {
         for kernel in build(WORKLOADS, processor).kernels() {
-            assert!(!kernel.dynamic_stack && kernel.lds == 0 && kernel.hidden_args.is_empty(), "{processor}: {kernel:?}");
-            assert!(kernel.scratch == 0 || ["c_reference", "bounds_check"].contains(&&*kernel.name), "{processor}: {kernel:?}");
+            assert!(
+                !kernel.dynamic_stack && kernel.lds == 0 && kernel.hidden_args.is_empty(),
+                "{processor}: {kernel:?}"
+            );
+            assert!(
+                kernel.scratch == 0 || ["c_reference", "bounds_check"].contains(&&*kernel.name),
+                "{processor}: {kernel:?}"
+            );
         }
     }
 }
@@ -52,35 +73,77 @@ fn no_macro_needs_scratch_lds_or_hidden_arguments() {
 #[test]
 fn c_printf_and_a_panic_take_at_most_40_registers() {
     for name in ["c_reference", "bounds_check"] {
-        assert!(kernel("gfx1100", name).vgprs <= 40, "{:?}", kernel("gfx1100", name));
+        assert!(
+            kernel("gfx1100", name).vgprs <= 40,
+            "{:?}",
+            kernel("gfx1100", name)
+        );
     }
     let listing = disassemble(build(WORKLOADS, "gfx1100").bytes()).unwrap();
-    assert!(listing.iter().all(|instruction| !instruction.function.contains("4core3fmt")));
+    assert!(
+        listing
+            .iter()
+            .all(|instruction| !instruction.function.contains("4core3fmt"))
+    );
 }
 
 #[test]
 fn the_reference_call_only_writes_to_the_host() {
     for processor in MEASURED {
         let (finished, lanes) = run_wave(processor, "reference");
-        assert_same_lines(&finished.output.stdout(), (0..lanes).map(|lane| format!("i={lane} x=0.500000")));
-        assert_eq!((finished.report.round_trips, finished.report.ring_bytes), (0, 32 + 8 * lanes));
-        let count = |name| finished.outcome.emulator.as_ref().unwrap().get(name).unwrap();
-        assert_eq!(["host_loads", "host_atomics", "invalidates", "sleeps"].map(count), [0; 4], "{processor}");
-        assert!(count("host_stores") <= 4 && count("write_backs") <= 1, "{processor}");
+        assert_same_lines(
+            &finished.output.stdout(),
+            (0..lanes).map(|lane| format!("i={lane} x=0.500000")),
+        );
+        assert_eq!(
+            (finished.report.round_trips, finished.report.ring_bytes),
+            (0, 32 + 8 * lanes)
+        );
+        let count = |name| {
+            finished
+                .outcome
+                .emulator
+                .as_ref()
+                .unwrap()
+                .get(name)
+                .unwrap()
+        };
+        assert_eq!(
+            ["host_loads", "host_atomics", "invalidates", "sleeps"].map(count),
+            [0; 4],
+            "{processor}"
+        );
+        assert!(
+            count("host_stores") <= 4 && count("write_backs") <= 1,
+            "{processor}"
+        );
         assert_eq!(count("host_bytes_stored"), 32 + 8 * lanes + 8);
     }
 }
 
 #[test]
 fn without_printing_each_kernel_has_the_code_of_one_that_never_printed() {
-    let code = build(Variant { features: &["wavelibc/no-print"], ..WORKLOADS }, "gfx1100");
+    let code = build(
+        Variant {
+            features: &["wavelibc/no-print"],
+            ..WORKLOADS
+        },
+        "gfx1100",
+    );
     let text = |code: &CodeObject, name: &str| -> Vec<String> {
         let listing = disassemble(code.bytes()).unwrap().into_iter();
-        listing.filter(|line| line.function == name).map(|line| line.text).collect()
+        listing
+            .filter(|line| line.function == name)
+            .map(|line| line.text)
+            .collect()
     };
     let plain = text(&build(WORKLOADS, "gfx1100"), "no_print");
     assert!(!plain.is_empty());
-    for kernel in code.kernels().iter().filter(|kernel| kernel.name != "bounds_check") {
+    for kernel in code
+        .kernels()
+        .iter()
+        .filter(|kernel| kernel.name != "bounds_check")
+    {
         assert_eq!(text(&code, &kernel.name), plain, "{}", kernel.name);
     }
     assert_eq!((code.wire_version(), code.sites().iter().len()), (None, 0));

@@ -11,7 +11,10 @@ use wavelibc_host::{BackendKind, CodeObject, EmulatorSettings, Gpu};
 /// The processors that the emulator runs.
 const EMULATED: [&str; 3] = ["gfx1100", "gfx942", "gfx1201"];
 
-const WORKLOADS: Variant = Variant { folder: "workloads", features: &[] };
+const WORKLOADS: Variant = Variant {
+    folder: "workloads",
+    features: &[],
+};
 
 fn build(variant: Variant, processor: &str) -> CodeObject {
     build_for(variant, processor.parse().unwrap())
@@ -22,6 +25,8 @@ fn emulated(processor: &str, change: impl FnOnce(&mut EmulatorSettings)) -> Gpu 
     let mut settings = EmulatorSettings::default();
     settings.weak_memory = true;
     change(&mut settings);
-    let builder = Gpu::builder().backend(BackendKind::Emulator).target(processor.parse().unwrap());
+    let builder = Gpu::builder()
+        .backend(BackendKind::Emulator)
+        .target(processor.parse().unwrap());
     builder.emulator(settings).open().unwrap()
 }

@@ -9,9 +9,16 @@ use crate::{build, emulated};
 fn auto_falls_back_to_buffered_and_says_so() {
     let gpu = emulated("gfx1100", |gpu| gpu.coherent_memory = false);
     let options = Options::new().kind(PrintfKind::Auto);
-    let finished = run_on(&gpu, &build(Variant::DEFAULT, "gfx1100"), options, Launch::kernel("numbered").arg(2u32));
+    let finished = run_on(
+        &gpu,
+        &build(Variant::DEFAULT, "gfx1100"),
+        options,
+        Launch::kernel("numbered").arg(2u32),
+    );
     assert_eq!(finished.output.stdout(), "0\n1\n");
-    assert!(matches!(&finished.output.reports()[..], [only] if only.contains("no coherent host memory")));
+    assert!(
+        matches!(&finished.output.reports()[..], [only] if only.contains("no coherent host memory"))
+    );
 }
 
 #[test]
@@ -23,9 +30,17 @@ fn impossible_options_are_refused_by_name() {
         (buffered().sync(true), "sync needs the hostcall kind"),
         (buffered().buffer(4095), "from 4096 to 1073741824"),
         (buffered().buffer((1 << 30) + 1), "from 4096 to 1073741824"),
-        (buffered().allow_dir("no-such-folder"), "cannot allow the folder no-such-folder"),
+        (
+            buffered().allow_dir("no-such-folder"),
+            "cannot allow the folder no-such-folder",
+        ),
     ] {
-        let error = gpu.load(&build(Variant::DEFAULT, "gfx1100"), options).unwrap_err();
-        assert!(error.to_string().contains(cause) && error.exit_status() == 2, "{error}");
+        let error = gpu
+            .load(&build(Variant::DEFAULT, "gfx1100"), options)
+            .unwrap_err();
+        assert!(
+            error.to_string().contains(cause) && error.exit_status() == 2,
+            "{error}"
+        );
     }
 }

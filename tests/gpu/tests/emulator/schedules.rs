@@ -13,9 +13,15 @@ fn few_resident_waves_print_in_order(processor: &str, wave_size: usize) {
         let gpu = emulated(processor, |gpu| {
             gpu.seed = seed;
             gpu.resident_waves = 12;
-            gpu.schedule = [Schedule::Random, Schedule::OldestFirst, Schedule::FreezeAfterAdd][seed as usize % 3];
+            gpu.schedule = [
+                Schedule::Random,
+                Schedule::OldestFirst,
+                Schedule::FreezeAfterAdd,
+            ][seed as usize % 3];
         });
-        let launch = Launch::kernel("ordered").grid(blocks as u32).block(4 * wave_size as u32);
+        let launch = Launch::kernel("ordered")
+            .grid(blocks as u32)
+            .block(4 * wave_size as u32);
         let finished = run_on(&gpu, &code, Options::new().buffer(4096), launch);
         assert_ordered(&finished.output.stdout(), blocks, 4 * wave_size);
     }
@@ -34,10 +40,20 @@ fn few_resident_waves_of_64_print_in_order() {
 #[test]
 fn c_calls_survive_a_frozen_ticket_holder_and_the_oldest_wave_first() {
     for schedule in [Schedule::OldestFirst, Schedule::FreezeAfterAdd] {
-        let gpu = emulated("gfx1100", |gpu| (gpu.schedule, gpu.resident_waves) = (schedule, 100));
+        let gpu = emulated("gfx1100", |gpu| {
+            (gpu.schedule, gpu.resident_waves) = (schedule, 100)
+        });
         let launch = Launch::kernel("numbered_by_c").grid(120).block(4).arg(2u32);
-        let finished = run_on(&gpu, &build(Variant::DEFAULT, "gfx1100"), Options::new().buffer(4096), launch);
-        assert_same_lines(&finished.output.stdout(), (0..960).map(|line| line.to_string()));
+        let finished = run_on(
+            &gpu,
+            &build(Variant::DEFAULT, "gfx1100"),
+            Options::new().buffer(4096),
+            launch,
+        );
+        assert_same_lines(
+            &finished.output.stdout(),
+            (0..960).map(|line| line.to_string()),
+        );
     }
 }
 
@@ -45,9 +61,18 @@ fn c_calls_survive_a_frozen_ticket_holder_and_the_oldest_wave_first() {
 fn a_million_lines_pass_through_64_kib() {
     let launch = Launch::kernel("numbered").grid(1250).block(160).arg(5u32);
     let gpu = emulated("gfx1100", |_| {});
-    let finished = run_on(&gpu, &build(Variant::DEFAULT, "gfx1100"), Options::new().buffer(64 << 10), launch);
+    let finished = run_on(
+        &gpu,
+        &build(Variant::DEFAULT, "gfx1100"),
+        Options::new().buffer(64 << 10),
+        launch,
+    );
     let mut seen = vec![0; 1_000_000];
-    finished.output.stdout().lines().for_each(|line| seen[line.parse::<usize>().unwrap()] += 1);
+    finished
+        .output
+        .stdout()
+        .lines()
+        .for_each(|line| seen[line.parse::<usize>().unwrap()] += 1);
     assert!(seen.iter().all(|&times| times == 1));
 }
 

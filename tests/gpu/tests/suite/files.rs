@@ -10,33 +10,54 @@ use wavelibc_host::{Failure, Launch, Options};
 
 fn open_and_write(options: Options, path: impl AsRef<Path>, mode: &str) -> Finished {
     let gpu = gpu();
-    let [path, mode] = [path.as_ref().to_str().unwrap(), mode].map(|text| gpu.buffer_from(format!("{text}\0").as_bytes()).unwrap());
-    run_on(&gpu, &build(Variant::DEFAULT), options, Launch::kernel("open_and_write").arg(&path).arg(&mode))
+    let [path, mode] = [path.as_ref().to_str().unwrap(), mode]
+        .map(|text| gpu.buffer_from(format!("{text}\0").as_bytes()).unwrap());
+    run_on(
+        &gpu,
+        &build(Variant::DEFAULT),
+        options,
+        Launch::kernel("open_and_write").arg(&path).arg(&mode),
+    )
 }
 
 #[track_caller]
 fn assert_refused(finished: Finished) {
     assert_eq!(finished.output.stdout(), "null\n");
-    assert!(matches!(&finished.output.reports()[..], [only] if only.starts_with("fopen cannot open")));
+    assert!(
+        matches!(&finished.output.reports()[..], [only] if only.starts_with("fopen cannot open"))
+    );
 }
 
 #[test]
 fn a_thousand_threads_write_whole_rows() {
     let folder = tempfile::tempdir().unwrap();
-    let finished = run(Options::new().allow_dir(folder.path()).buffer(4096), Launch::kernel("csv").block(1000));
+    let finished = run(
+        Options::new().allow_dir(folder.path()).buffer(4096),
+        Launch::kernel("csv").block(1000),
+    );
     assert_eq!(finished.output.stdout(), "0\n");
     let table = fs::read_to_string(folder.path().join("table.csv")).unwrap();
     let rows = table.strip_prefix("id,half,name\n").unwrap();
-    assert_same_lines(rows, (0..1000).map(|id| format!("{id},{:.1},row", f64::from(id) / 2.0)));
+    assert_same_lines(
+        rows,
+        (0..1000).map(|id| format!("{id},{:.1},row", f64::from(id) / 2.0)),
+    );
 }
 
 #[test]
 fn modes_truncate_append_and_insist_on_a_new_file() {
     let folder = tempfile::tempdir().unwrap();
-    let (allowed, file) = (|| Options::new().allow_dir(folder.path()), folder.path().join("log"));
+    let (allowed, file) = (
+        || Options::new().allow_dir(folder.path()),
+        folder.path().join("log"),
+    );
     for (mode, lines) in [("wx", 1), ("a", 2), ("ab", 3), ("w", 1)] {
         open_and_write(allowed(), "log", mode);
-        assert_eq!(fs::read_to_string(&file).unwrap(), "line\n".repeat(lines), "{mode}");
+        assert_eq!(
+            fs::read_to_string(&file).unwrap(),
+            "line\n".repeat(lines),
+            "{mode}"
+        );
     }
     for mode in ["wx", "r", "w+", ""] {
         assert_refused(open_and_write(allowed(), "log", mode));
@@ -52,7 +73,13 @@ fn nothing_outside_the_allowed_folder_is_reachable() {
     fs::create_dir(&inner).unwrap();
     symlink(&outside, inner.join("absolute-link")).unwrap();
     symlink("..", inner.join("up")).unwrap();
-    for path in ["../x".into(), outside.clone(), inner.join("../x"), "absolute-link".into(), "up/x".into()] {
+    for path in [
+        "../x".into(),
+        outside.clone(),
+        inner.join("../x"),
+        "absolute-link".into(),
+        "up/x".into(),
+    ] {
         assert_refused(open_and_write(Options::new().allow_dir(&inner), path, "w"));
     }
     assert_refused(open_and_write(Options::new(), &outside, "w"));
@@ -63,10 +90,19 @@ fn nothing_outside_the_allowed_folder_is_reachable() {
 #[test]
 fn a_closed_or_made_up_stream_gives_error_values() {
     let folder = tempfile::tempdir().unwrap();
-    let finished = run(Options::new().allow_dir(folder.path()), Launch::kernel("bad_streams"));
+    let finished = run(
+        Options::new().allow_dir(folder.path()),
+        Launch::kernel("bad_streams"),
+    );
     assert_eq!(finished.output.stdout(), "-1 -1 -1 -1 1\n".repeat(4));
-    assert_eq!(finished.output.reports(), ["a call named a stream that is closed, null or made up"]);
-    assert_eq!(["closed", "next"].map(|name| fs::read(folder.path().join(name)).unwrap()), [b""; 2]);
+    assert_eq!(
+        finished.output.reports(),
+        ["a call named a stream that is closed, null or made up"]
+    );
+    assert_eq!(
+        ["closed", "next"].map(|name| fs::read(folder.path().join(name)).unwrap()),
+        [b""; 2]
+    );
 }
 
 struct FailsOnce(Option<io::Error>, Capture);
@@ -81,7 +117,13 @@ impl Sink for FailsOnce {
 fn ferror_holds_until_clearerr() {
     let output = Capture::new();
     let options = Options::new().sink(FailsOnce(Some(io::Error::other("busy")), output.clone()));
-    let result = gpu().load(&build(Variant::DEFAULT), options).unwrap().launch(&Launch::kernel("error_indicator"));
-    assert_eq!(result.unwrap_err().failure(), Some(&Failure::Output("busy".into())));
+    let result = gpu()
+        .load(&build(Variant::DEFAULT), options)
+        .unwrap()
+        .launch(&Launch::kernel("error_indicator"));
+    assert_eq!(
+        result.unwrap_err().failure(),
+        Some(&Failure::Output("busy".into()))
+    );
     assert_eq!(output.stdout(), "-1 1 0\n");
 }

@@ -11,26 +11,53 @@ fn kernels_print_the_output_beside_them() {
     for (kernel, expected) in cases {
         let finished = run(Options::new(), Launch::kernel(&kernel));
         let printed = finished.output.bytes(Stream::Stdout);
-        assert_eq!(printed.escape_ascii().to_string(), expected.escape_ascii().to_string(), "{kernel}");
+        assert_eq!(
+            printed.escape_ascii().to_string(),
+            expected.escape_ascii().to_string(),
+            "{kernel}"
+        );
         assert_eq!(finished.output.reports(), [""; 0], "{kernel}");
     }
 }
 
 #[test]
 fn each_lane_fetches_its_own_formatted_text() {
-    let finished = run(Options::new(), Launch::kernel("format_in_parallel").block(128));
+    let finished = run(
+        Options::new(),
+        Launch::kernel("format_in_parallel").block(128),
+    );
     let texts = (0..128).map(|id| format!("{id}:{:0width$}", 7, width = 5 * id + 1));
-    assert_same_lines(&finished.output.stdout(), texts.map(|text| format!("{} {text}", text.len())));
+    assert_same_lines(
+        &finished.output.stdout(),
+        texts.map(|text| format!("{} {text}", text.len())),
+    );
 }
 
 #[test]
 fn a_wrong_call_fails_with_one_diagnostic_and_the_next_works() {
     let finished = run(Options::new(), Launch::kernel("wrong_calls").block(2));
-    assert_same_lines(&finished.output.stdout(), ["-1 -1 -1 -1 0", "a=1"].repeat(2).into_iter().map(String::from));
+    assert_same_lines(
+        &finished.output.stdout(),
+        ["-1 -1 -1 -1 0", "a=1"]
+            .repeat(2)
+            .into_iter()
+            .map(String::from),
+    );
     let reports = finished.output.reports();
-    let causes = ["\"load %d %\"", "\"%n\"", "null pointer", "at most 2147483647 bytes"];
+    let causes = [
+        "\"load %d %\"",
+        "\"%n\"",
+        "null pointer",
+        "at most 2147483647 bytes",
+    ];
     assert_eq!(reports.len(), causes.len(), "{reports:?}");
-    assert!(reports.iter().zip(causes).all(|(report, cause)| report.contains(cause)), "{reports:?}");
+    assert!(
+        reports
+            .iter()
+            .zip(causes)
+            .all(|(report, cause)| report.contains(cause)),
+        "{reports:?}"
+    );
     assert_eq!(finished.report.refused, 8);
 }
 
@@ -38,7 +65,8 @@ fn a_wrong_call_fails_with_one_diagnostic_and_the_next_works() {
 fn a_precision_bounds_what_is_read() {
     let gpu = gpu();
     let text = gpu.buffer_from(&b"wxyz".repeat(1024)).unwrap();
-    let launch = Launch::kernel("precision_bounds_the_read").arg(Arg::pointer(text.address() + 4096));
+    let launch =
+        Launch::kernel("precision_bounds_the_read").arg(Arg::pointer(text.address() + 4096));
     let finished = run_on(&gpu, &build(Variant::DEFAULT), Options::new(), launch);
     assert_eq!(finished.output.stdout(), "xyz|yz|\nxyz\n");
 }
@@ -47,7 +75,15 @@ fn a_precision_bounds_what_is_read() {
 fn a_call_beyond_the_size_limit_is_refused() {
     let gpu = gpu();
     let text = gpu.buffer::<u8>(16).unwrap();
-    let finished = run_on(&gpu, &build(Variant::DEFAULT), Options::new(), Launch::kernel("too_long").arg(&text));
+    let finished = run_on(
+        &gpu,
+        &build(Variant::DEFAULT),
+        Options::new(),
+        Launch::kernel("too_long").arg(&text),
+    );
     assert_eq!(finished.output.stdout(), "0\n");
-    assert_eq!(finished.output.reports(), ["one call's arguments may take at most 128 MiB"]);
+    assert_eq!(
+        finished.output.reports(),
+        ["one call's arguments may take at most 128 MiB"]
+    );
 }

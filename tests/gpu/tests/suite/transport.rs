@@ -3,7 +3,9 @@
 use std::sync::atomic::Ordering::Release;
 use std::sync::{Arc, Mutex};
 
-use wavelibc_gpu_tests::{Variant, assert_ordered, assert_same_lines, build, gpu, load, long_strings, run, run_on};
+use wavelibc_gpu_tests::{
+    Variant, assert_ordered, assert_same_lines, build, gpu, load, long_strings, run, run_on,
+};
 use wavelibc_host::output::{Call, Callback};
 use wavelibc_host::{Launch, Options};
 use wavelibc_wire::client::{Client, SYMBOL};
@@ -28,7 +30,10 @@ fn divergent_lanes_print_through_both_kinds_of_call() {
         0 => format!("c even {id}"),
         _ => format!("c odd {} {id:width$}", &"abcde"[id % 5..], width = id % 9),
     };
-    assert_same_lines(&finished.output.stdout(), (0..384).flat_map(|id| [by_macro(id), by_c(id)]));
+    assert_same_lines(
+        &finished.output.stdout(),
+        (0..384).flat_map(|id| [by_macro(id), by_c(id)]),
+    );
     let expected: Vec<_> = (0..384).map(|id| by_c(id).len() as i32 + 1).collect();
     assert_eq!(lengths.to_vec().unwrap(), expected);
     assert_eq!((finished.report.calls, finished.report.dropped), (768, 0));
@@ -36,8 +41,14 @@ fn divergent_lanes_print_through_both_kinds_of_call() {
 
 #[test]
 fn a_hundred_thousand_lines_pass_through_the_smallest_ring() {
-    let finished = run(small_ring(), Launch::kernel("numbered").grid(40).block(250).arg(10u32));
-    assert_same_lines(&finished.output.stdout(), (0..100_000).map(|line| line.to_string()));
+    let finished = run(
+        small_ring(),
+        Launch::kernel("numbered").grid(40).block(250).arg(10u32),
+    );
+    assert_same_lines(
+        &finished.output.stdout(),
+        (0..100_000).map(|line| line.to_string()),
+    );
     assert_eq!(finished.report.round_trips, 0);
 }
 
@@ -46,7 +57,10 @@ fn more_waves_than_mailboxes_make_c_calls() {
     let gpu = wavelibc_gpu_tests::gpu_with(|gpu| gpu.resident_waves = 256);
     let launch = Launch::kernel("numbered_by_c").grid(200).block(3).arg(2u32);
     let finished = run_on(&gpu, &build(Variant::DEFAULT), small_ring(), launch);
-    assert_same_lines(&finished.output.stdout(), (0..1200).map(|line| line.to_string()));
+    assert_same_lines(
+        &finished.output.stdout(),
+        (0..1200).map(|line| line.to_string()),
+    );
 }
 
 #[test]
@@ -61,9 +75,15 @@ fn a_line_appears_while_the_kernel_runs() {
     let flag = Arc::new(gpu.host_buffer(1).unwrap());
     let set_flag = Arc::clone(&flag);
     // The kernel's acquire is in `wait_for`.
-    let sink = Callback::new(move |call: &Call| set_flag[0].store((call.text == b"waiting\n").into(), Release));
-    let mut module = gpu.load(&build(Variant::DEFAULT), Options::new().sink(sink)).unwrap();
-    let launch = Launch::kernel("print_then_spin").arg(&*flag).timeout(std::time::Duration::from_secs(60));
+    let sink = Callback::new(move |call: &Call| {
+        set_flag[0].store((call.text == b"waiting\n").into(), Release)
+    });
+    let mut module = gpu
+        .load(&build(Variant::DEFAULT), Options::new().sink(sink))
+        .unwrap();
+    let launch = Launch::kernel("print_then_spin")
+        .arg(&*flag)
+        .timeout(std::time::Duration::from_secs(60));
     assert_eq!(module.launch(&launch).unwrap().report.calls, 1);
 }
 
@@ -80,13 +100,22 @@ fn the_host_knows_each_thread_in_three_dimensions() {
         let found = Arc::clone(&wrong);
         let sink = Callback::new(move |call: &Call| {
             if format!("{}\n", call.origin).as_bytes() != call.text {
-                found.lock().unwrap().push((call.origin, call.text.escape_ascii().to_string()));
+                found
+                    .lock()
+                    .unwrap()
+                    .push((call.origin, call.text.escape_ascii().to_string()));
             }
         });
-        let mut module = gpu().load(&build(Variant::DEFAULT), Options::new().sink(sink)).unwrap();
-        let report = module.launch(&Launch::kernel("places").grid([2, 3, 2]).block(block)).unwrap().report;
+        let mut module = gpu()
+            .load(&build(Variant::DEFAULT), Options::new().sink(sink))
+            .unwrap();
+        let report = module
+            .launch(&Launch::kernel("places").grid([2, 3, 2]).block(block))
+            .unwrap()
+            .report;
         let [x, y, z] = block;
-        let printing = (0..x * y * z).filter(|index| (index % x + index / x % y + index / x / y) % 3 != 1);
+        let printing =
+            (0..x * y * z).filter(|index| (index % x + index / x % y + index / x / y) % 3 != 1);
         assert_eq!(report.calls, 12 * printing.count() as u64);
         assert_eq!(*wrong.lock().unwrap(), []);
     }
@@ -106,8 +135,19 @@ fn lanes_of_one_call_may_name_different_streams() {
 #[test]
 fn fixed_records_may_be_larger_than_the_ring() {
     let finished = run(small_ring(), Launch::kernel("wide_records").block(150));
-    let join = |values: Vec<u64>| values.iter().map(u64::to_string).collect::<Vec<_>>().join(",");
-    let lines = |id: u64| [join((id..id + 8).collect()), join((0..16).map(|index| id * index).collect())];
+    let join = |values: Vec<u64>| {
+        values
+            .iter()
+            .map(u64::to_string)
+            .collect::<Vec<_>>()
+            .join(",")
+    };
+    let lines = |id: u64| {
+        [
+            join((id..id + 8).collect()),
+            join((0..16).map(|index| id * index).collect()),
+        ]
+    };
     assert_same_lines(&finished.output.stdout(), (0..150).flat_map(lines));
 }
 
@@ -122,11 +162,19 @@ fn a_second_launch_crosses_the_wrap_and_repeats_nothing() {
     let mut heads = Vec::new();
     for lines in [1, 100, 2] {
         output.clear();
-        module.launch(&Launch::kernel("numbered").block(5).arg(lines)).unwrap();
-        assert_same_lines(&output.stdout(), (0..5 * lines).map(|line: u32| line.to_string()));
+        module
+            .launch(&Launch::kernel("numbered").block(5).arg(lines))
+            .unwrap();
+        assert_same_lines(
+            &output.stdout(),
+            (0..5 * lines).map(|line: u32| line.to_string()),
+        );
         let mut client = [0; Client::SIZE];
         module.read_global(SYMBOL, &mut client).unwrap();
         heads.push(Client::from_bytes(client).ring.head);
     }
-    assert!(heads[0] > u64::MAX - 4096 && heads[1] < heads[2] && heads[2] < 1 << 20, "{heads:?}");
+    assert!(
+        heads[0] > u64::MAX - 4096 && heads[1] < heads[2] && heads[2] < 1 << 20,
+        "{heads:?}"
+    );
 }
