@@ -14,6 +14,7 @@ const USAGE: &str = "\
 usage: cargo xtask example NAME [ARG...]   build and run examples/NAME, with more flags of `wavelibc run`
        cargo xtask test                    run every test
        cargo xtask test-gpu [BACKEND]      run the suite on a real GPU (hsa, hip or cuda; default hsa)
+       cargo xtask bench [PART...]         measure wavelibc beside its peers (device, host, service)
        cargo xtask check                   formatting, clippy, `cargo check` and docs, for host and GPU";
 
 fn main() -> ExitCode {
@@ -26,6 +27,7 @@ fn main() -> ExitCode {
         ["test-gpu", backend @ ("hsa" | "hip" | "cuda")] => {
             &move |steps| test::on_hardware(steps, backend)
         }
+        ["bench", ref parts @ ..] => &move |steps| bench(steps, parts),
         ["check"] => &check::all,
         _ => {
             eprintln!("{USAGE}");
@@ -37,6 +39,16 @@ fn main() -> ExitCode {
         task(&mut steps);
     }
     steps.finish()
+}
+
+fn bench(steps: &mut Steps, parts: &[&str]) {
+    setup::system_packages(steps);
+    steps.run(
+        "benchmark",
+        steps
+            .cargo("run --quiet --release --package wavelibc-bench --")
+            .args(parts),
+    );
 }
 
 fn example(steps: &mut Steps, name: &str, flags: &[&str]) {

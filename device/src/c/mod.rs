@@ -3,6 +3,8 @@
 mod exit;
 mod printf;
 mod stdio;
+#[cfg(all(target_arch = "nvptx64", feature = "c-symbols"))]
+mod string;
 
 pub use exit::*;
 pub use printf::*;

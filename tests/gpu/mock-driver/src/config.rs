@@ -16,6 +16,8 @@ pub struct Config {
     pub seed: u64,
     /// Where the topology is written.
     pub folder: PathBuf,
+    /// Where each dispatch's counts are written.
+    pub statistics: Option<PathBuf>,
 }
 
 pub struct Gpu {
@@ -63,6 +65,7 @@ impl Config {
             permitted: number("WAVELIBC_MOCK_PERMISSION", 1) != 0,
             seed: number("WAVELIBC_MOCK_SEED", 0),
             folder: required("WAVELIBC_MOCK_DIR").into(),
+            statistics: env::var_os("WAVELIBC_MOCK_STATISTICS").map(PathBuf::from),
         }
     }
 }

@@ -1,8 +1,12 @@
 //! Runs a dispatch packet on the emulator, and turns its faults into the driver's.
 
+use std::fs::File;
+use std::io::Write;
 use std::sync::LazyLock;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
-use wavelibc_emulator::{Config, Dispatch, Error, FaultKind, Gpu};
+use wavelibc_emulator::{Config, Dispatch, Error, FaultKind, Gpu, Statistics};
 
 use crate::aql::Packet;
 use crate::config::CONFIG;
@@ -17,7 +21,12 @@ pub static EMULATORS: LazyLock<Vec<Result<Gpu, Error>>> = LazyLock::new(|| {
         config.weak_memory = true;
         config.pcie_atomics = CONFIG.pcie_atomics;
         // `s_sendmsg` carries the event to set: HIP's printf wakes its listener that way.
-        Gpu::new(config).inspect(|gpu| gpu.on_interrupt(|event| DRIVER.events.set(event)))
+        Gpu::new(config).inspect(|gpu| {
+            gpu.on_interrupt(|event| {
+                INTERRUPTS.fetch_add(1, Relaxed);
+                DRIVER.events.set(event);
+            })
+        })
     };
     CONFIG
         .gpus
@@ -25,6 +34,26 @@ pub static EMULATORS: LazyLock<Vec<Result<Gpu, Error>>> = LazyLock::new(|| {
         .map(|gpu| emulator(&gpu.processor))
         .collect()
 });
+
+/// Since the last dispatch ended.
+static INTERRUPTS: AtomicU64 = AtomicU64::new(0);
+
+/// Appends a dispatch's counts, as one line of `name=count`, to the file that the benchmark names.
+fn record(statistics: &Statistics) {
+    let Some(path) = &CONFIG.statistics else {
+        return;
+    };
+    let counts = statistics
+        .fields()
+        .chain([("interrupts", INTERRUPTS.swap(0, Relaxed))]);
+    let line: String = counts
+        .map(|(name, count)| format!("{name}={count} "))
+        .collect();
+    let file = File::options().create(true).append(true).open(path);
+    if let Err(error) = file.and_then(|mut file| file.write_all((line + "\n").as_bytes())) {
+        give_up(format!("cannot write {}: {error}", path.display()));
+    }
+}
 
 pub fn is_wave32(queue: &Queue, packet: &Packet) -> Result<bool, Halt> {
     const DESCRIPTOR_PROPERTIES: u64 = 56;
@@ -42,7 +71,9 @@ pub fn run(queue: &Queue, header: u64, address: u64, packet: &Packet) -> Result<
     dispatch.packet = Some(address);
     dispatch.queue = Some(header);
     dispatch.id = queue.load(queue.layout.read_index)?;
-    let Err(fault) = emulator.run(&dispatch, &queue.stop).result else {
+    let outcome = emulator.run(&dispatch, &queue.stop);
+    record(&outcome.statistics);
+    let Err(fault) = outcome.result else {
         return Ok(());
     };
     Err(match fault.kind {

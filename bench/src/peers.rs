@@ -1,0 +1,95 @@
+//! Builds the peers, under `target/`.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::{Context, Result};
+
+use crate::{output, root};
+
+const RUST_PEER_MANIFEST: &str = r#"
+package = { name = "peer", edition = "2024" }
+lib = { crate-type = ["cdylib"], path = "lib.rs" }
+dependencies.amdgpu-device-libs = "=0.2.0"
+build-dependencies.amdgpu-device-libs-build = "=0.2.0"
+profile.release.lto = true
+workspace = {}
+"#;
+
+pub fn work_folder() -> Result<PathBuf> {
+    let folder = root().join("target/bench");
+    fs::create_dir_all(&folder)?;
+    Ok(folder)
+}
+
+/// AMD's device libraries, from conda-forge.
+fn bitcode() -> Result<PathBuf> {
+    let tools = root().join("target/tools");
+    let prefix = tools.join("rocm-device-libs-6.4.3");
+    let bitcode = prefix.join("lib/amdgcn/bitcode");
+    if !bitcode.is_dir() {
+        let works = |name: &&str| Command::new(name).arg("--version").output().is_ok();
+        let conda = ["micromamba", "mamba", "conda"].into_iter().find(works);
+        output(
+            Command::new(
+                conda
+                    .context("installing the device libraries needs micromamba, mamba or conda")?,
+            )
+            .args(
+                "create --yes --quiet --no-deps --override-channels --channel conda-forge"
+                    .split(' '),
+            )
+            .args(["rocm-device-libs=6.4.3", "--prefix"])
+            .arg(&prefix)
+            .env("CONDA_PKGS_DIRS", tools.join("conda-packages")),
+        )?;
+    }
+    Ok(bitcode)
+}
+
+/// The workloads with HIP's printf of this `kind`: `hostcall` or `buffered`.
+pub fn hip(gpu: &str, kind: &str) -> Result<PathBuf> {
+    let file = work_folder()?.join(format!("hip-{kind}-{gpu}.elf"));
+    output(
+        Command::new("clang-22")
+            .args("-x hip -O3 --offload-device-only --no-gpu-bundle-output -nogpuinc".split(' '))
+            .args([
+                format!("--offload-arch={gpu}"),
+                format!("-mprintf-kind={kind}"),
+            ])
+            .arg(format!("--rocm-device-lib-path={}", bitcode()?.display()))
+            .arg(root().join("bench/peers/workloads.hip"))
+            .arg("-o")
+            .arg(&file),
+    )?;
+    Ok(file)
+}
+
+/// The reference call with `amdgpu-device-libs`.
+pub fn rust(gpu: &str) -> Result<PathBuf> {
+    let folder = work_folder()?.join(format!("device-libs-{gpu}"));
+    fs::create_dir_all(&folder)?;
+    for (name, text) in [
+        ("Cargo.toml", RUST_PEER_MANIFEST),
+        (
+            "build.rs",
+            "fn main() { amdgpu_device_libs_build::build() }",
+        ),
+        ("lib.rs", include_str!("../peers/device_libs.rs")),
+    ] {
+        // Writing the same text again would make cargo build again.
+        if fs::read_to_string(folder.join(name)).ok().as_deref() != Some(text) {
+            fs::write(folder.join(name), text)?;
+        }
+    }
+    output(
+        Command::new("cargo")
+            .args("build --release --target amdgcn-amd-amdhsa -Zbuild-std=core,alloc --target-dir target".split(' '))
+            .current_dir(&folder)
+            .env("RUSTC_BOOTSTRAP", "1")
+            .env("HIP_DEVICE_LIB_PATH", bitcode()?)
+            .env("RUSTFLAGS", format!("-Ctarget-cpu={gpu} -Clinker-plugin-lto")),
+    )?;
+    Ok(folder.join("target/amdgcn-amd-amdhsa/release/peer.elf"))
+}

@@ -1,0 +1,116 @@
+//! The live server beside the emulator: idleness, latency, and growth with the number of lines.
+
+use std::env;
+use std::fs::{self, File};
+use std::process::Command;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::mpsc;
+use std::thread::{self, sleep};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, ensure};
+use wavelibc_host::output::{Call, Callback, Writer};
+use wavelibc_host::{CodeObject, Launch, Options};
+
+use crate::{emulator, emulator_and_kernels, kernels, output, print_table_head};
+
+const IDLE: Duration = Duration::from_secs(10);
+const LONE_LINES: u32 = 40;
+
+pub fn report() -> Result<()> {
+    let (share, delays) = idle_then_lone_lines()?;
+    print_table_head(
+        "The live server",
+        &[
+            "Idle, share of a core",
+            "Lone line, median",
+            "Lone line, worst",
+        ],
+    );
+    println!(
+        "| {:.2}% | {:.1?} | {:.1?} |",
+        100.0 * share,
+        delays[delays.len() / 2],
+        delays[delays.len() - 1]
+    );
+
+    print_table_head(
+        "The emulator and the server, end to end",
+        &["Lines", "Seconds", "Peak memory, MiB"],
+    );
+    let file = kernels()?;
+    for lines in [1_000_000, 3_000_000, 10_000_000] {
+        let started = Instant::now();
+        let peak = output(
+            Command::new(env::current_exe()?)
+                .arg("--flood")
+                .arg(file.path())
+                .arg(lines.to_string()),
+        )?;
+        println!(
+            "| {lines} | {:.2} | {} |",
+            started.elapsed().as_secs_f64(),
+            peak.trim()
+        );
+    }
+    Ok(())
+}
+
+/// The processor time of the serving thread, from the scheduler's own count.
+fn serving_time() -> Result<Duration> {
+    let mut threads = fs::read_dir("/proc/self/task")?
+        .flatten()
+        .map(|task| task.path());
+    let serving = threads
+        .find(|task| fs::read_to_string(task.join("comm")).is_ok_and(|name| name == "wavelibc\n"));
+    let counts = fs::read_to_string(serving.context("no serving thread")?.join("schedstat"))?;
+    Ok(Duration::from_nanos(
+        counts.split(' ').next().unwrap_or_default().parse()?,
+    ))
+}
+
+/// Each delay runs from telling the kernel to print until the sink has the line.
+fn idle_then_lone_lines() -> Result<(f64, Vec<Duration>)> {
+    let (gpu, code) = emulator_and_kernels()?;
+    let (arrivals, arrived) = mpsc::channel();
+    let sink = Callback::new(move |_: &Call| _ = arrivals.send(Instant::now()));
+    let mut module = gpu.load(&code, Options::new().sink(sink))?;
+    let ticks = gpu.host_buffer(1)?;
+    let measure = || -> Result<_> {
+        sleep(Duration::from_millis(200));
+        let before = serving_time()?;
+        sleep(IDLE);
+        let share = (serving_time()? - before).as_secs_f64() / IDLE.as_secs_f64();
+        let mut delays = Vec::new();
+        for tick in 1..=LONE_LINES {
+            sleep(Duration::from_micros(100_000 + 137 * u64::from(tick)));
+            let asked = Instant::now();
+            ticks[0].store(tick, Relaxed);
+            delays.push(arrived.recv_timeout(IDLE)? - asked);
+        }
+        delays.sort();
+        Ok((share, delays))
+    };
+    thread::scope(|scope| {
+        scope.spawn(|| module.launch(&Launch::kernel("on_demand").arg(&ticks)));
+        let result = measure();
+        ticks[0].store(u32::MAX, Relaxed);
+        result
+    })
+}
+
+/// Prints `lines` lines to nowhere, then the process's peak memory.
+pub fn flood(file: &str, lines: u32) -> Result<()> {
+    let options = Options::new().sink(Writer::new(File::create("/dev/null")?));
+    let mut module = emulator()?.load(&CodeObject::read(file)?, options)?;
+    let report = module
+        .launch(&Launch::kernel("flood").grid(lines / 160).block(160))?
+        .report;
+    ensure!(report.calls == u64::from(lines), "{report:?}");
+    let status = fs::read_to_string("/proc/self/status")?;
+    let peak = status
+        .lines()
+        .find_map(|line| line.strip_prefix("VmHWM:")?.trim().strip_suffix(" kB"));
+    println!("{}", peak.context("no VmHWM")?.parse::<u64>()? / 1024);
+    Ok(())
+}

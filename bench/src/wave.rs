@@ -1,0 +1,123 @@
+//! Runs one full wave of a workload through a real runtime on the mock driver, and checks its text.
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::process::Command;
+use std::{env, fs};
+
+use anyhow::{Context, Result, ensure};
+use wavelibc_host::{BackendKind, CodeObject, Gpu, Launch, Options};
+
+use crate::{output, peers, root};
+
+const STATISTICS: &str = "WAVELIBC_MOCK_STATISTICS";
+
+fn value(lane: u32) -> f32 {
+    lane as f32 * 1.25 + 0.5
+}
+
+fn expected_lines(kernel: &str, lanes: u32) -> Vec<String> {
+    let reference = |i: u32| format!("i={i} x={:.6}", value(i));
+    let lines = |i: u32| match kernel {
+        "literal" => vec!["hello from the kernel".into()],
+        "two_strings" => vec!["first and the second string".into()],
+        "sixteen_arguments" => {
+            let pairs: Vec<_> = (0..8)
+                .map(|step| format!("{} {:.6}", i + step, value(i) + step as f32))
+                .collect();
+            vec![pairs.join(" ")]
+        }
+        "one_lane" if i > 0 => vec![],
+        "never_taken" | "bounds_check" => vec![],
+        "twenty_sites" => ('a'..='t')
+            .map(|letter| format!("{letter} {}", reference(i)))
+            .collect(),
+        _ => vec![reference(i)],
+    };
+    let mut lines: Vec<_> = (0..lanes).flat_map(lines).collect();
+    lines.sort();
+    lines
+}
+
+/// The emulator's counts for the wave, and its round trips. It fails if the text is wrong.
+pub fn measure(
+    gpu: &str,
+    launcher: &str,
+    file: &Path,
+    kernel: &str,
+) -> Result<HashMap<String, u64>> {
+    let log = peers::work_folder()?.join("statistics");
+    fs::write(&log, "")?;
+    let text = output(
+        Command::new(root().join("tests/gpu/with-rocm"))
+            .arg(gpu)
+            .arg(env::current_exe()?)
+            .args(["--wave", launcher])
+            .args([file, kernel.as_ref()])
+            .env(STATISTICS, &log),
+    )?;
+    let mut lines: Vec<_> = text.lines().collect();
+    lines.sort_unstable();
+    let lanes = CodeObject::read(file)?.kernel(Some(kernel))?.wave_size;
+    ensure!(
+        lines == expected_lines(kernel, lanes),
+        "{kernel} of {} printed:\n{text}",
+        file.display()
+    );
+
+    // The runtimes' own kernels, which copy and fill, have more than one wave.
+    let log = fs::read_to_string(log)?;
+    let parse = |line: &str| -> HashMap<String, u64> {
+        let fields = line
+            .split_whitespace()
+            .filter_map(|field| field.split_once('='));
+        fields
+            .filter_map(|(name, count)| Some((name.to_owned(), count.parse().ok()?)))
+            .collect()
+    };
+    let mut single_waves = log
+        .lines()
+        .map(parse)
+        .filter(|counts| counts.get("waves") == Some(&1));
+    let mut counts = single_waves
+        .next()
+        .context("no dispatch of one wave was logged")?;
+    ensure!(
+        single_waves.next().is_none(),
+        "several dispatches of one wave were logged"
+    );
+    // HIP's hostcall raises one interrupt for each trip; our server counts its own.
+    let trips = log
+        .lines()
+        .find_map(|line| line.strip_prefix("round_trips=")?.parse().ok());
+    counts.insert("round_trips".into(), trips.unwrap_or(counts["interrupts"]));
+    Ok(counts)
+}
+
+/// The process that `measure` starts.
+pub fn child(launcher: &str, file: &str, kernel: &str) -> Result<()> {
+    let code = CodeObject::read(file)?;
+    let lanes = code.kernel(Some(kernel))?.wave_size;
+    let values: Vec<_> = (0..lanes).map(value).collect();
+    let gpu = Gpu::builder()
+        .backend(launcher.parse::<BackendKind>()?)
+        .open()?;
+    let buffer = gpu.buffer_from(&values)?;
+    let mut launch = Launch::kernel(kernel).block(lanes).arg(&buffer);
+    if kernel == "bounds_check" {
+        launch = launch.arg(u64::from(lanes));
+    }
+    let report = gpu.load(&code, Options::new())?.launch(&launch)?.report;
+    if code.wire_version().is_some() {
+        let log = env::var(STATISTICS)?;
+        fs::write(
+            &log,
+            format!(
+                "{}round_trips={}\n",
+                fs::read_to_string(&log)?,
+                report.round_trips
+            ),
+        )?;
+    }
+    Ok(())
+}
