@@ -57,6 +57,21 @@ impl Artifact {
         Ok(())
     }
 
+    /// A function that PTX calls and nothing defines. No linker has looked at it.
+    pub(crate) fn undefined_function(&self) -> Option<&str> {
+        const FROM_THE_DRIVER: [&str; 4] = ["__assertfail", "free", "malloc", "vprintf"];
+        let declarations = str::from_utf8(&self.bytes)
+            .ok()?
+            .lines()
+            .filter_map(|line| line.strip_prefix(".extern .func"));
+        let mut names = declarations.filter_map(|line| {
+            line.trim_end_matches(['(', ')', ';'])
+                .split_whitespace()
+                .last()
+        });
+        names.find(|name| !FROM_THE_DRIVER.contains(name))
+    }
+
     /// Writes the file so that a reader never sees half of it. The caller holds the build lock.
     pub(crate) fn save(&self) -> Result<(), Error> {
         if fs::read(&self.path).is_ok_and(|old| old == self.bytes) {

@@ -176,6 +176,17 @@ impl Builder {
             sources,
         };
         artifact.check_target()?;
+        if let Some(name) = artifact.undefined_function() {
+            let (path, diagnostics) = (
+                self.crate_dir.clone(),
+                format!("error: undefined symbol: {name}"),
+            );
+            return Err(Error::Compile {
+                path,
+                gpu,
+                diagnostics,
+            });
+        }
         artifact.save()?;
         Ok(artifact)
     }

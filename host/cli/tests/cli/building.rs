@@ -119,10 +119,11 @@ fn compiler_and_linker_errors_are_shown_as_they_are() {
 
     let source = "use wavelibc as _; unsafe extern \"C\" { safe fn absent(); }
         #[unsafe(no_mangle)] pub extern \"gpu-kernel\" fn k() { absent() }";
-    let error = Builder::new(outside_crate(source, "").path())
-        .build()
-        .unwrap_err();
-    assert_holds(&error.to_string(), &["undefined symbol: absent"]);
+    let dir = outside_crate(source, "");
+    for gpu in ["gfx1100", "sm_90"] {
+        let error = Builder::new(&dir).gpu(gpu).build().unwrap_err();
+        assert_holds(&error.to_string(), &["undefined symbol: absent"]);
+    }
 }
 
 #[test]

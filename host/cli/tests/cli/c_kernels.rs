@@ -26,7 +26,10 @@ fn scalars_strings_and_vectors() {
             "run --backend emulator --gpu {gpu} --arg i32:7 --arg str:abc"
         ))
         .ends_with(0);
-        assert_eq!(finished.stdout, format!("{first}1.0,2.5,-3.0,7.0 -1,700\n"));
+        assert_eq!(
+            finished.stdout,
+            format!("{first}1.0,2.5,-3.0,7.0 -1,700\nLds:abc Ld\n")
+        );
         assert_eq!(finished.stderr, format!("{} from thread 0\n", first.len()));
     }
     let failed = print_c("run --backend emulator --arg i32:13 --arg str:abc").ends_with(1);
@@ -45,7 +48,7 @@ fn scalars_strings_and_vectors() {
         .prints();
     let code = CodeObject::read(dir.path().join("k.elf")).unwrap();
     let kernel = code.kernel(None).unwrap();
-    assert!(!kernel.dynamic_stack);
+    assert!(!kernel.dynamic_stack && kernel.lds >= 16, "{kernel:?}");
     assert!(
         !format!("{:?}", kernel.hidden_args).contains("hostcall"),
         "{kernel:?}"
