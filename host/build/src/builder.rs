@@ -236,6 +236,9 @@ impl Builder {
         cargo
             .args(["rustc", "--lib"])
             .args(settings::STANDARD_LIBRARY)
+            // Projects that share the folder may have different crates at one relative path, which
+            // cargo cannot tell apart by the times of their files.
+            .arg("-Zchecksum-freshness")
             .args(["--message-format=json", "--color=never"])
             .args(["--target", gpu.triple(), "--profile", settings::PROFILE])
             .args(["--crate-type", settings::crate_type(gpu)])

@@ -1,7 +1,9 @@
 //! The builder, on crates and in surroundings that work against it.
 
-use std::fs;
-use std::thread;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::SystemTime;
+use std::{fs, thread};
 
 use wavelibc_build::Builder;
 use wavelibc_host::CodeObject;
@@ -59,8 +61,8 @@ fn builds_at_once_get_their_own_code_and_stay_cached() {
         + &kernel_printing("a")
         + "#[cfg(not(feature = \"a\"))] "
         + &kernel_printing("plain");
-    let first = outside_crate(&source, "[features]\na = []");
-    let namesake = outside_crate(&kernel_printing("namesake"), "");
+    let first = outside_crate(&source, "[features]\na = []\n[lib]\nname = 'twin'");
+    let namesake = outside_crate(&kernel_printing("namesake"), "[lib]\nname = 'twin'");
     let builds = [
         (Builder::new(&first), "gfx1100", "plain\n"),
         (Builder::new(&first), "gfx942:xnack+", "plain\n"),
@@ -94,15 +96,20 @@ fn builds_at_once_get_their_own_code_and_stay_cached() {
     };
     check(build_all());
 
-    // Cargo looks only at the time of a source, so this breaks any build that is made again.
-    let path = first.path().join("src/lib.rs");
-    let modified = fs::metadata(&path).unwrap().modified().unwrap();
-    fs::write(&path, "not Rust").unwrap();
-    fs::File::open(&path)
-        .unwrap()
-        .set_modified(modified)
-        .unwrap();
+    let compiled = outputs_of("twin");
+    assert!(compiled.len() >= 4);
     check(build_all());
+    assert_eq!(outputs_of("twin"), compiled);
+}
+
+/// Each code object that rustc has written for crates of this name, with its time.
+fn outputs_of(name: &str) -> BTreeMap<PathBuf, SystemTime> {
+    let target_dir = KERNELS.path().ancestors().nth(2).unwrap();
+    let entries = fs::read_dir(target_dir.join("amdgcn-amd-amdhsa/wavelibc/deps")).unwrap();
+    (entries.map(Result::unwrap))
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(name))
+        .map(|entry| (entry.path(), entry.metadata().unwrap().modified().unwrap()))
+        .collect()
 }
 
 #[test]
@@ -152,32 +159,31 @@ fn build_flags_reach_the_kernel() {
     assert_eq!(older.build().unwrap().bytes()[8], 3);
 }
 
-#[test]
-fn two_crates_keep_their_own_formats() {
-    let dir = outside_crate(
-        "#[unsafe(no_mangle)] pub extern \"gpu-kernel\" fn k() { wavelibc::printf!(\"first %d\\n\", 1); second::print() }",
-        "second.path = 'second'",
-    );
+fn with_dependency_printing(word: &str) -> tempfile::TempDir {
+    let kernel = r#"#[unsafe(no_mangle)]
+        pub extern "gpu-kernel" fn k() { wavelibc::printf!("first %d\n", 1); second::print() }"#;
+    let dir = outside_crate(kernel, "second.path = 'second'");
+    let library =
+        format!(r#"#![no_std] pub fn print() {{ wavelibc::printf!("{word} %s\n", "x"); }}"#);
     let manifest = fs::read_to_string(dir.path().join("Cargo.toml")).unwrap();
+    let manifest = manifest
+        .replace("second.path = 'second'", "")
+        .replace("outside", "second");
     fs::create_dir_all(dir.path().join("second/src")).unwrap();
-    fs::write(
-        dir.path().join("second/Cargo.toml"),
-        manifest
-            .replace("outside", "second")
-            .replace("second.path = 'second'", ""),
-    )
-    .unwrap();
-    fs::write(
-        dir.path().join("second/src/lib.rs"),
-        "#![no_std]\npub fn print() { wavelibc::printf!(\"second %s\\n\", \"x\"); }",
-    )
-    .unwrap();
-    assert_eq!(
-        wavelibc("run Cargo.toml --backend emulator")
+    fs::write(dir.path().join("second/Cargo.toml"), manifest).unwrap();
+    fs::write(dir.path().join("second/src/lib.rs"), library).unwrap();
+    dir
+}
+
+#[test]
+fn linked_crates_keep_their_own_formats_and_projects_their_own_dependencies() {
+    // Both exist before either is built, so by the times of their files they look alike.
+    for (dir, word) in ["red", "blue"].map(|word| (with_dependency_printing(word), word)) {
+        let printed = wavelibc("run Cargo.toml --backend emulator")
             .current_dir(&dir)
-            .prints(),
-        "first 1\nsecond x\n"
-    );
+            .prints();
+        assert_eq!(printed, format!("first 1\n{word} x\n"));
+    }
 }
 
 #[test]
