@@ -3,6 +3,7 @@
 mod fences;
 mod footprint;
 mod platform;
+mod readme;
 mod schedules;
 
 use wavelibc_gpu_tests::{Variant, build_for};
