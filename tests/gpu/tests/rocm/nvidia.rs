@@ -253,10 +253,10 @@ fn the_bundle_builds_and_without_a_gpu_says_what_it_needs() {
         "{said}"
     );
     assert_eq!(run.status.code(), Some(2));
+    flood_and_timing_pass_on_the_emulator(&folder.path().join("hardware"));
 }
 
-#[test]
-fn the_bundles_flood_and_timing_pass_on_the_emulator() {
+fn flood_and_timing_pass_on_the_emulator(hardware: &Path) {
     let folder = tempfile::tempdir().unwrap();
     let kernels = Builder::new(Path::new(FOLDER).join("bundle/kernels"))
         .gpu("gfx1100")
@@ -267,7 +267,7 @@ fn the_bundles_flood_and_timing_pass_on_the_emulator() {
         (["flood", "20000"], "20000 lines through 64 KiB"),
         (["compare", "2048"], "lines/s for 2048 lines"),
     ] {
-        let output = Command::new(env!("CARGO_BIN_EXE_hardware"))
+        let output = Command::new(hardware)
             .args(step)
             .env("WAVELIBC_TEST_BACKEND", "emulator")
             .env("WAVELIBC_TEST_PREBUILT", folder.path())
