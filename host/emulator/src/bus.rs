@@ -102,7 +102,7 @@ impl<'a> Bus<'a> {
         {
             self.host_bytes += bytes.len() as u64;
             if let Some(weak) = &mut self.link.weak {
-                weak.load(region, address, bytes, path);
+                weak.load(self.space, region, address, bytes, path);
                 return Ok(());
             }
         }

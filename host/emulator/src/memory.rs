@@ -208,7 +208,8 @@ impl AddressSpace {
         let region = self.find(address)?;
         let offset = address - region.start;
         let (range, name) = region.functions.iter().find(|f| f.0.contains(&offset))?;
-        Some(format!("{name}+{:#x}", offset - range.start))
+        let name = rustc_demangle::demangle(name);
+        Some(format!("{name:#}+{:#x}", offset - range.start))
     }
 }
 

@@ -38,8 +38,8 @@ pub(crate) enum Condition {
 pub(crate) enum Clock {
     /// 100 MHz, by the host's clock.
     Real,
-    /// Instructions executed.
-    Shader,
+    /// Instructions executed, from this bit up.
+    Shader(u8),
 }
 
 /// A field of the MODE register.
@@ -88,6 +88,7 @@ enum Action {
 const DEBUG_TRAP: u32 = 3;
 const HW_REG_MODE: u32 = 1;
 const HW_REG_SHADER_CYCLES: u32 = 29;
+const HW_REG_SHADER_CYCLES_HI: u32 = 30;
 
 /// Lowers the instructions that name no register.
 pub(super) fn without_registers(text: &str, word: u32, dialect: Dialect) -> Option<Instruction> {
@@ -199,7 +200,7 @@ pub(super) fn with_registers(
             to: Some(source(syntax, Type::Unsigned64)?),
         },
         "s_memtime" => Action::ReadClock {
-            clock: Clock::Shader,
+            clock: Clock::Shader(0),
             target: target(syntax)?,
             wide: true,
         },
@@ -228,7 +229,12 @@ pub(super) fn with_registers(
             match hardware_register {
                 HW_REG_MODE => Action::ReadMode(field, target),
                 HW_REG_SHADER_CYCLES if dialect.family != Family::Cdna3 => Action::ReadClock {
-                    clock: Clock::Shader,
+                    clock: Clock::Shader(0),
+                    target,
+                    wide: false,
+                },
+                HW_REG_SHADER_CYCLES_HI if dialect.family == Family::Rdna4 => Action::ReadClock {
+                    clock: Clock::Shader(32),
                     target,
                     wide: false,
                 },
@@ -312,7 +318,7 @@ impl Control {
             } => {
                 let time = match clock {
                     Clock::Real => bus.real_time(),
-                    Clock::Shader => wave.counts.executed(),
+                    Clock::Shader(shift) => wave.counts.executed() >> shift,
                 };
                 wave.set_scalar(target, time, wide);
             }

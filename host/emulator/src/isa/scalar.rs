@@ -38,9 +38,19 @@ impl Uniform {
         }
     }
 
+    /// Applies the operand's `abs` and `neg`, which gfx12's `v_s_` instructions can have.
+    fn with_sign_of(self, operand: &Operand, kind: Type) -> Self {
+        let sign = |wanted: bool| u64::from(wanted) << (kind.bits() - 1);
+        Self {
+            register_bits: self.register_bits & !sign(operand.absolute),
+            constant: self.constant & !sign(operand.absolute) ^ sign(operand.negate),
+            ..self
+        }
+    }
+
     #[inline(always)]
     pub fn read(&self, wave: &Wave) -> u64 {
-        wave.pair(self.register) & self.register_bits | self.constant
+        wave.pair(self.register) & self.register_bits ^ self.constant
     }
 }
 
@@ -96,10 +106,7 @@ pub(super) fn lower(syntax: &mut Syntax, word: u32) -> Result<Scalar, Refusal> {
             }
             _ => syntax.operand()?,
         };
-        if operand.negate || operand.absolute {
-            return Err("a scalar source with a sign modifier is not emulated".into());
-        }
-        *source = Uniform::new(&operand, kind)?;
+        *source = Uniform::new(&operand, kind)?.with_sign_of(&operand, kind);
     }
     Ok(Scalar {
         compute: operation.one_lane,

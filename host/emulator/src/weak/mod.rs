@@ -13,6 +13,9 @@ use crate::shared;
 use cache::Cache;
 use stores::Stores;
 
+const PAGE: usize = 4096;
+const PREFETCHED_PAGES: usize = 4;
+
 /// A set of cache levels.
 #[derive(Clone, Copy)]
 pub(crate) struct Caches(u8);
@@ -28,8 +31,13 @@ impl Caches {
 pub(crate) struct Weak {
     pub stores: Stores,
     /// Whole pages, so that polling a flag makes the data around it stale.
-    vector: Cache<4096>,
+    vector: Cache<PAGE>,
     scalar: Cache<64>,
+    /// An address in each of the pages that cached loads read last.
+    wanted: [u64; PREFETCHED_PAGES],
+    next_wanted: usize,
+    /// Whether those pages have been fetched again since the last invalidate.
+    prefetched: bool,
 }
 
 /// Cuts a range of memory at the multiples of `size`: each piece's address, and its part of the
@@ -43,35 +51,71 @@ fn pieces(address: u64, len: usize, size: usize) -> impl Iterator<Item = (u64, R
     })
 }
 
+/// What memory holds, with the stores that are still on their way.
+fn read_fresh(stores: &Stores, region: &Region, address: u64, bytes: &mut [u8]) {
+    assert!(address >= region.start && address + bytes.len() as u64 <= region.start + region.len);
+    // SAFETY: the region holds the range, and stays mapped while it is borrowed.
+    unsafe { shared::read(region.pointer_to(address), bytes) };
+    stores.overlay(address, bytes);
+}
+
 impl Weak {
     pub fn new(seed: u64) -> Self {
         Self {
             stores: Stores::new(seed),
             vector: Cache::default(),
             scalar: Cache::default(),
+            wanted: [0; PREFETCHED_PAGES],
+            next_wanted: 0,
+            prefetched: true,
         }
     }
 
     /// The range must lie inside `region`.
     #[inline(never)]
-    pub fn load(&mut self, region: &Region, address: u64, bytes: &mut [u8], path: Path) {
-        let fresh = |address: u64, bytes: &mut [u8]| {
-            assert!(
-                address >= region.start
-                    && address + bytes.len() as u64 <= region.start + region.len
-            );
-            // SAFETY: the region holds the range, and stays mapped while it is borrowed.
-            unsafe { shared::read(region.pointer_to(address), bytes) };
-            self.stores.overlay(address, bytes);
-        };
+    pub fn load(
+        &mut self,
+        space: &AddressSpace,
+        region: &Region,
+        address: u64,
+        bytes: &mut [u8],
+        path: Path,
+    ) {
+        let fresh = |address, bytes: &mut [u8]| read_fresh(&self.stores, region, address, bytes);
         match path {
             Path::ScalarCache => self.scalar.read(region, address, bytes, fresh),
-            Path::VectorCache => self.vector.read(region, address, bytes, fresh),
+            Path::VectorCache => {
+                self.vector.read(region, address, bytes, fresh);
+                if self
+                    .wanted
+                    .iter()
+                    .all(|wanted| wanted ^ address >= PAGE as u64)
+                {
+                    self.wanted[self.next_wanted] = address;
+                    self.next_wanted = (self.next_wanted + 1) % PREFETCHED_PAGES;
+                }
+            }
             Path::Coherent => {
                 self.vector.read(region, address, bytes, fresh);
                 fresh(address, bytes);
                 // A later load of the same bytes may not see an older value.
                 self.vector.write(address, bytes);
+                self.prefetch(space);
+            }
+        }
+    }
+
+    /// A cache may fill at any time. Filling it when a wave starts to poll shows an invalidate
+    /// that comes before the wait instead of after it.
+    fn prefetch(&mut self, space: &AddressSpace) {
+        if std::mem::replace(&mut self.prefetched, true) {
+            return;
+        }
+        for address in self.wanted {
+            if let Some(region) = space.find(address) {
+                let fresh =
+                    |address, bytes: &mut [u8]| read_fresh(&self.stores, region, address, bytes);
+                self.vector.read(region, address, &mut [0], fresh);
             }
         }
     }
@@ -103,6 +147,7 @@ impl Weak {
         if so_far.0 == Caches::VECTOR.0 {
             *so_far = Caches::NONE;
             self.vector.clear();
+            self.prefetched = false;
         }
     }
 }

@@ -96,6 +96,8 @@ fn c_kernels_equal_the_cpu() {
         }
         lds_is_shared_and_bounded(&bench);
         reservations_tile_their_total(&bench);
+        sign_modifiers_apply(&bench);
+        scalar_loads_stay_stale(gpu, &std::fs::read(&code).unwrap());
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
@@ -174,4 +176,26 @@ fn reservations_tile_their_total(bench: &Bench) {
         bench.gpu
     );
     assert_eq!(bench.u32s(total, 1), [covered.len() as u32]);
+}
+
+fn sign_modifiers_apply(bench: &Bench) {
+    let output = bench.zeroed(4);
+    for input in [4f32, -4.0] {
+        bench.run("reciprocal", 1, 1, &[output, input.to_bits().into()]);
+        assert_eq!(bench.u32s(output, 1), [(-0.25f32).to_bits()]);
+    }
+}
+
+fn scalar_loads_stay_stale(processor: &str, code: &[u8]) {
+    for (weak_memory, expected) in [(false, [0, 77]), (true, [0, 0])] {
+        let mut config = Config::new(processor);
+        config.weak_memory = weak_memory;
+        let bench = Bench::with(config, code);
+        let ((words, address), seen) = (bench.host_page(), bench.zeroed(8));
+        bench
+            .gpu
+            .on_interrupt(|data| words[0].store(data, std::sync::atomic::Ordering::Relaxed));
+        bench.run("interrupt", 1, 1, &[address, seen]);
+        assert_eq!(bench.u32s(seen, 2), expected, "{processor}");
+    }
 }

@@ -22,6 +22,20 @@ fn refusals_name_their_cause() {
 }
 
 #[test]
+fn a_file_loads_from_any_alignment() {
+    let gpu = Gpu::new(Config::new("gfx1100")).unwrap();
+    let shifted = [&[0], code("gfx1100")].concat();
+    assert_eq!(
+        gpu.load(&shifted[1..])
+            .unwrap()
+            .symbol("scan.kd")
+            .unwrap()
+            .size,
+        64
+    );
+}
+
+#[test]
 fn damaged_files_load_or_are_refused() {
     let gpu = Gpu::new(Config::new("gfx1100")).unwrap();
     let (good, mut rng) = (code("gfx1100"), fastrand::Rng::with_seed(5));

@@ -103,6 +103,25 @@ fn each_missing_part_of_an_acquire_shows() {
 }
 
 #[test]
+fn an_acquire_before_the_wait_shows() {
+    for processor in PROCESSORS {
+        let bench = weak(processor, code(processor), 0);
+        let ((flags, mailbox), (words, data)) = (bench.host_page(), bench.host_page());
+        let seen = bench.zeroed(8 * 32);
+        let dispatch = bench.dispatch("acquire_too_early", 1, 32, &[mailbox, data, seen]);
+        let (outcome, ()) = bench.run_with_host(&dispatch, &flags[TO_HOST], || {
+            words[DATA].iter().for_each(|word| word.store(42, Relaxed));
+            flags[TO_DEVICE].store(1, Release);
+        });
+        assert_eq!(
+            (outcome.result, bench.u32s(seen, 64)),
+            (Ok(()), vec![0; 64]),
+            "{processor}"
+        );
+    }
+}
+
+#[test]
 fn stores_to_one_word_stay_in_order() {
     for (processor, seed) in PROCESSORS.into_iter().zip(0..) {
         let bench = weak(processor, code(processor), seed);

@@ -134,6 +134,22 @@ KERNEL exchange(const GLOBAL u64 *in, GLOBAL u64 *out) {
     out[4 * THREAD + 3] = shared_bins[LANE % 8];
 }
 
+#define UNIFORM(word) ((u64)(u32)__builtin_amdgcn_readfirstlane(word))
+#define SCALAR_LOAD(result, address) \
+    __asm__ volatile("s_load_dword %0, %1, 0\ns_waitcnt lgkmcnt(0)" \
+                     : "=s"(result) : "s"(UNIFORM((u32)(address >> 32)) << 32 | UNIFORM((u32)address)))
+
+/* Reads a word with the scalar unit before and after the host's interrupt handler has run. */
+KERNEL interrupt(u64 address, GLOBAL u32 *seen) {
+    SCALAR_LOAD(seen[0], address);
+    __builtin_amdgcn_s_sendmsg(1, 77);
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "");
+    SCALAR_LOAD(seen[1], address);
+}
+
+/* A power of two has an exact reciprocal, even from the approximate instruction. */
+KERNEL reciprocal(GLOBAL float *out, float x) { *out = __builtin_amdgcn_rcpf(-__builtin_fabsf(x)); }
+
 KERNEL read_lds(GLOBAL u64 *out, u64 index) { *out = ((volatile __attribute__((address_space(3))) u64 *)shared_words)[index]; }
 
 /* The compiler turns this into one atomic operation for each wave, and a scan across its lanes. */

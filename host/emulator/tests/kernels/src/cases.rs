@@ -200,5 +200,5 @@ cases! {
         mix(values.map(|value| value ^ key))
     };
     format_integers |a, b, c| formatted(format_args!("{a} {:>+12} {c:#x} {} {:?}", b as i32, wide(a, b), char::from(c as u8)));
-    format_floats |a, b, c| formatted(format_args!("{} {:e} {:.*}", f(a), d(b), c as usize % 20, f(c)));
+    format_floats |a, b, c| formatted(format_args!("{} {:.*}", d(a), c as usize % 20, f64::from(f(b))));
 }

@@ -53,6 +53,18 @@ kernels! {
         seen[isa::workitem_id_x() as usize] = [before, read()];
     }
 
+    /// Like `receive`, with the data on a page of its own and the acquire before the wait.
+    fn acquire_too_early(mailbox: &Mailbox, data: &Mailbox, seen: &mut [[u32; 2]; 64]) {
+        // SAFETY: none for the second read, which races with the host.
+        let read = || unsafe { *data.own_word() };
+        let before = read();
+        mailbox.to_host.store(1, Release);
+        fence(Acquire);
+        mailbox.wait_for_host();
+        core::sync::atomic::compiler_fence(Acquire);
+        seen[isa::workitem_id_x() as usize] = [before, read()];
+    }
+
     /// Stores over and over to the same words, and reads each value back.
     fn overwrite(words: &[AtomicU32; 256], wrong: &AtomicU32) {
         for round in 1..=40 {
