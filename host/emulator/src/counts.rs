@@ -1,8 +1,9 @@
 //! One wave's statistics, with waiting left out.
 //!
 //! Waiting is a trip round a polling loop: the wave executes a load or an atomic operation,
-//! sleeps, and comes back to that same instruction without having stored to host memory. The
-//! counts then go back to what they were when the trip began.
+//! sleeps, and comes back to that instruction or that address without having stored to host memory.
+//! The counts then go back to what they were when the trip began. Matching addresses too covers a
+//! first poll that the compiler has moved out of its loop.
 
 use crate::Statistics;
 
@@ -24,6 +25,7 @@ pub(crate) struct Counter {
     pub now: Counts,
     /// A ring of the latest distinct loads, and the counts when each was reached.
     load_pcs: [u64; REMEMBERED_LOADS],
+    load_addresses: [u64; REMEMBERED_LOADS],
     load_counts: [Counts; REMEMBERED_LOADS],
     next_load: usize,
     waiting_instructions: u64,
@@ -40,18 +42,41 @@ impl Counter {
 
     /// Notes a load or an atomic operation, before it is counted as an access.
     #[inline]
-    pub fn poll(&mut self, pc: u64) {
-        let at = match self.load_pcs.iter().position(|&seen| seen == pc) {
-            Some(at) if self.load_counts[at].sleeps != self.now.sleeps => {
-                return self.forget_trip(at);
-            }
-            Some(at) => at,
-            None => {
+    pub fn poll(&mut self, pc: u64, address: u64) {
+        if self.now.sleeps != 0
+            && let Some(at) = self.start_of_trip(pc, address)
+        {
+            self.forget_trip(at);
+        }
+        let at = self
+            .load_pcs
+            .iter()
+            .position(|&seen| seen == pc)
+            .unwrap_or_else(|| {
                 self.next_load = (self.next_load + 1) % REMEMBERED_LOADS;
                 self.next_load
-            }
+            });
+        (
+            self.load_pcs[at],
+            self.load_addresses[at],
+            self.load_counts[at],
+        ) = (pc, address, self.now);
+    }
+
+    fn start_of_trip(&self, pc: u64, address: u64) -> Option<usize> {
+        let same_address =
+            |&at: &usize| self.load_pcs[at] != 0 && self.load_addresses[at] == address;
+        let latest = || {
+            (0..REMEMBERED_LOADS)
+                .filter(same_address)
+                .max_by_key(|&at| self.load_counts[at].instructions)
         };
-        (self.load_pcs[at], self.load_counts[at]) = (pc, self.now);
+        let at = self
+            .load_pcs
+            .iter()
+            .position(|&seen| seen == pc)
+            .or_else(latest)?;
+        (self.load_counts[at].sleeps != self.now.sleeps).then_some(at)
     }
 
     fn forget_trip(&mut self, at: usize) {
@@ -60,7 +85,7 @@ impl Counter {
         self.now = start;
         self.went_round = true;
         for (pc, counts) in self.load_pcs.iter_mut().zip(&self.load_counts) {
-            if counts.instructions > start.instructions {
+            if counts.instructions >= start.instructions {
                 *pc = 0;
             }
         }

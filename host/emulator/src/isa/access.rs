@@ -229,14 +229,23 @@ impl Access {
         (space, address)
     }
 
+    /// Any read may turn out to be a poll, except one of the lane's own scratch.
+    fn note_poll(&self, wave: &mut Wave, base: u64, offset: i64) {
+        if let Some(lane) = lanes_of(wave.exec()).next() {
+            let (space, address) = self.address(wave, base, lane);
+            if space != Space::Scratch {
+                wave.counts
+                    .poll(wave.pc, address.wrapping_add_signed(offset));
+            }
+        }
+    }
+
     #[inline(never)]
     pub fn execute(&self, wave: &mut Wave, bus: &mut Bus) -> Result<Flow, Stop> {
         let (exec, base) = (wave.exec(), self.base.read(wave));
         match self.action {
             Action::Load(width, first, second) => {
-                if self.space != Space::Scratch {
-                    wave.counts.poll(wave.pc);
-                }
+                self.note_poll(wave, base, first.offset);
                 for lane in lanes_of(exec) {
                     let at = self.address(wave, base, lane);
                     self.load(wave, bus, lane, at, width, first)?;
@@ -260,7 +269,7 @@ impl Access {
                 }
             }
             Action::Atomic(ref atomic) => {
-                wave.counts.poll(wave.pc);
+                self.note_poll(wave, base, atomic.offset);
                 for lane in lanes_of(exec) {
                     atomic.execute(wave, bus, lane, self.address(wave, base, lane))?;
                 }

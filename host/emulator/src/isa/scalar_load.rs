@@ -53,7 +53,7 @@ impl ScalarLoad {
         // The scalar unit ignores the low bits of an address.
         let address = address.wrapping_add_signed(self.offset) & !(len.min(4) as u64 - 1);
         let mut bytes = [0; 64];
-        wave.counts.poll(wave.pc);
+        wave.counts.poll(wave.pc, address);
         bus.load(address, &mut bytes[..len], self.path)?;
         wave.counts.now.host_loads += u64::from(bus.take_host_bytes() != 0);
         let words = bytes.as_chunks().0.iter().take(len.div_ceil(4));

@@ -69,15 +69,15 @@ fn waiting_changes_only_the_total() {
                 .statistics;
         }
         assert!(waited.wave_instructions > at_once.wave_instructions);
-        // The compiler may give the first poll its own copy of the loop.
+        // A first poll that the compiler has moved out of the loop has slightly different code.
         assert!(
             waited
                 .working_instructions
                 .abs_diff(at_once.working_instructions)
-                < 16,
+                <= 4,
             "{waited:?} {at_once:?}"
         );
-        assert!(waited.host_loads - at_once.host_loads <= 1);
+        assert_eq!(waited.host_loads, at_once.host_loads);
         assert_eq!(
             (waited.host_stores, waited.invalidates),
             (at_once.host_stores, at_once.invalidates)
