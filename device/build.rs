@@ -7,10 +7,14 @@ const BROKEN_RELEASE_FENCE: [&str; 4] = ["gfx90a", "gfx942", "gfx950", "gfx9-4-g
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(gpu, broken_release_fence)");
+    println!("cargo::rustc-check-cfg=cfg(gpu, llvm_rpc, broken_release_fence)");
     let arch = env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
     if arch == "amdgpu" || arch == "nvptx64" {
         println!("cargo::rustc-cfg=gpu");
+        let has_feature = |name| env::var_os(format!("CARGO_FEATURE_{name}")).is_some();
+        if has_feature("LLVM_RPC") && !has_feature("NO_PRINT") {
+            println!("cargo::rustc-cfg=llvm_rpc");
+        }
     }
     let flags = env::var("CARGO_ENCODED_RUSTFLAGS").unwrap_or_default();
     let processor = flags

@@ -32,9 +32,12 @@ mod request;
 mod stream;
 
 // A transport has four functions: `print` and `fail` for the macros, `call` for the C functions,
-// and `end` for a kernel's last words.
-#[cfg(all(gpu, not(feature = "no-print")))]
+// and `end` for a kernel's last words. LLVM's has no `fail`, and its `print` takes the format.
+#[cfg(all(gpu, not(llvm_rpc), not(feature = "no-print")))]
 #[path = "ring/mod.rs"]
+mod transport;
+#[cfg(llvm_rpc)]
+#[path = "llvm_rpc/mod.rs"]
 mod transport;
 #[cfg(all(gpu, feature = "no-print"))]
 #[path = "silent.rs"]
@@ -51,6 +54,6 @@ pub use wavelibc_macros::Format;
 pub mod __private {
     pub use crate::args::exports::*;
     pub use crate::payload::{Payload, Words};
-    #[cfg(gpu)]
+    #[cfg(all(gpu, not(llvm_rpc)))]
     pub use crate::transport::{fail, print};
 }

@@ -184,15 +184,15 @@ macro_rules! __site {
             line: $line,
             column: $column,
         };
-        $crate::__intern!(DESCRIPTOR)
+        $crate::__intern!($kind, DESCRIPTOR)
     }};
 }
 
-#[cfg(all(gpu, not(feature = "no-print")))]
+#[cfg(all(gpu, not(llvm_rpc), not(feature = "no-print")))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __intern {
-    ($descriptor:ident) => {{
+    ($kind:ident, $descriptor:ident) => {{
         // An attribute cannot name `wavelibc_wire::site::SECTION`.
         #[unsafe(link_section = ".AMDGPU.comment.wavelibc")]
         #[used]
@@ -202,11 +202,28 @@ macro_rules! __intern {
     }};
 }
 
+#[cfg(llvm_rpc)]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __intern {
+    (C, $descriptor:ident) => {
+        $descriptor.text
+    };
+    (Shape, $descriptor:ident) => {
+        const { $descriptor.id() }
+    };
+    ($kind:ident, $descriptor:ident) => {
+        ::core::compile_error!(
+            "LLVM's server has no Rust formats: with the `llvm-rpc` feature, use `printf!` and `core`'s assertions"
+        )
+    };
+}
+
 #[cfg(all(gpu, feature = "no-print"))]
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __intern {
-    ($descriptor:ident) => {
+    ($kind:ident, $descriptor:ident) => {
         const { $descriptor.id() }
     };
 }
@@ -215,7 +232,7 @@ macro_rules! __intern {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __intern {
-    ($descriptor:ident) => {{
+    ($kind:ident, $descriptor:ident) => {{
         static BYTES: [u8; $descriptor.encoded_len()] = $descriptor.encode();
         $crate::__private::Site {
             id: const { $descriptor.id() },

@@ -31,7 +31,7 @@ pub(crate) const fn from_handle(handle: u32) -> Stream {
 }
 
 /// Cutting a made-up pointer down to 24 bits could turn it into a real handle.
-#[cfg(all(gpu, not(feature = "no-print")))]
+#[cfg(all(gpu, not(llvm_rpc), not(feature = "no-print")))]
 #[inline(always)]
 pub(crate) fn handle(stream: Stream) -> u32 {
     if stream.addr() < stream::FAILURE as usize {

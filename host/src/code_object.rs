@@ -38,6 +38,7 @@ struct Image {
     kernels: Vec<Kernel>,
     sites: Arc<Sites>,
     wire_version: Option<u32>,
+    uses_llvm_rpc: bool,
 }
 
 /// What the reader of one file format finds.
@@ -47,6 +48,7 @@ struct Contents {
     kernels: Vec<Kernel>,
     sites: Vec<u8>,
     wire_version: Option<u32>,
+    uses_llvm_rpc: bool,
 }
 
 impl CodeObject {
@@ -179,6 +181,11 @@ impl CodeObject {
     pub fn wire_version(&self) -> Option<u32> {
         self.image.wire_version
     }
+
+    /// Whether its calls go to the server in LLVM's offload runtime, as with the `llvm-rpc` feature.
+    pub fn uses_llvm_rpc(&self) -> bool {
+        self.image.uses_llvm_rpc
+    }
 }
 
 impl fmt::Debug for CodeObject {
@@ -198,6 +205,7 @@ impl Image {
             mut kernels,
             sites,
             wire_version,
+            uses_llvm_rpc,
         } = match &bytes[..] {
             [] => return Err("not a code object: it is empty".into()),
             [0x7f, b'E', b'L', b'F', ..] => elf::parse(&bytes)?,
@@ -221,6 +229,7 @@ impl Image {
             kernels,
             sites: Arc::new(sites),
             wire_version,
+            uses_llvm_rpc,
         }))
     }
 }

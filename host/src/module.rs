@@ -28,6 +28,13 @@ pub struct Module {
 impl Gpu {
     /// Loads a code object and, if wavelibc is linked into it, attaches a server.
     pub fn load(&self, code: &CodeObject, options: Options) -> Result<Module, Error> {
+        if code.uses_llvm_rpc() && code.wire_version().is_none() {
+            return Err(Error::CodeObject(format!(
+                "the code object uses the llvm-rpc transport: run it with LLVM {}'s offload runtime \
+                 (liboffload or OpenMP), or build it without that feature",
+                wavelibc_wire::llvm_rpc::RELEASE
+            )));
+        }
         let mut module = self.load_detached(code)?;
         if module.code.wire_version().is_some() {
             module.attach(options)?;

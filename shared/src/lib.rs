@@ -5,6 +5,7 @@
 pub mod c_format;
 pub mod call;
 pub mod client;
+pub mod llvm_rpc;
 mod processors;
 pub mod record;
 pub mod ring;

@@ -1,10 +1,68 @@
-//! The markers inside the payload of a macro call.
+//! The markers inside the payload of a macro call, and the values that Rust has no type for.
 
 /// The length that stands for a null string in a C-style call.
 pub const NULL_STRING: u32 = u32::MAX;
 
 /// Set in the word of a `%c` argument that is a Rust `char`, to be printed as UTF-8.
 pub const UNICODE_CHAR: u32 = 1 << 31;
+
+/// The value of a 16-bit float.
+#[inline]
+pub fn widen_half(bits: u16) -> f32 {
+    let (exponent, fraction) = (u32::from(bits >> 10 & 31), u32::from(bits & 1023));
+    let magnitude = match exponent {
+        0 => (fraction as f32 / (1 << 24) as f32).to_bits(),
+        31 => 255 << 23 | fraction << 13,
+        _ => (exponent + 127 - 15) << 23 | fraction << 13,
+    };
+    f32::from_bits(u32::from(bits >> 15) << 31 | magnitude)
+}
+
+/// The bytes that one character prints as.
+#[derive(Clone, Copy, Debug)]
+pub struct Utf8 {
+    bytes: [u8; 6],
+    len: usize,
+}
+
+impl Utf8 {
+    /// One byte, valid or not.
+    #[inline]
+    pub fn byte(byte: u8) -> Self {
+        Self {
+            bytes: [byte; 6],
+            len: 1,
+        }
+    }
+
+    /// UTF-8 as glibc has it: anything of 31 bits but a surrogate, so more than a Rust `char`.
+    #[inline]
+    pub fn new(code: u32) -> Option<Self> {
+        let len = match code {
+            0..0x80 => return Some(Self::byte(code as u8)),
+            0xd800..0xe000 | 0x8000_0000.. => return None,
+            _ => code.ilog2().div_ceil(5) as usize,
+        };
+        let group = |index: usize| (code >> (6 * len.saturating_sub(index + 1))) as u8;
+        let byte = |index| {
+            if index == 0 {
+                !(0xff >> len) | group(0)
+            } else {
+                0x80 | group(index) & 0x3f
+            }
+        };
+        Some(Self {
+            bytes: core::array::from_fn(byte),
+            len,
+        })
+    }
+
+    /// The bytes.
+    #[inline]
+    pub fn bytes(&self) -> &[u8] {
+        self.bytes.get(..self.len).unwrap_or_default()
+    }
+}
 
 macro_rules! tags {
     ($($(#[$doc:meta])* $name:ident = $byte:literal,)*) => {

@@ -98,7 +98,8 @@ fn align_up(offset: u32, power_of_two: u32) -> u32 {
     (offset + power_of_two - 1) & !(power_of_two - 1)
 }
 
-fn size_in_block(arg_type: ArgType) -> u32 {
+/// The room that an argument takes, without padding.
+pub fn size_in_block(arg_type: ArgType) -> u32 {
     match arg_type {
         ArgType::Int | ArgType::Char | ArgType::WideChar => 4,
         ArgType::Long

@@ -10,9 +10,10 @@ const AMD: &str = "amdgcn-amd-amdhsa";
 const NVIDIA: &str = "nvptx64-nvidia-cuda";
 
 /// Between them these compile every line of the device crate.
-const DEVICE_FEATURES: [(&str, &str); 6] = [
+const DEVICE_FEATURES: [(&str, &str); 7] = [
     (AMD, ""),
     (AMD, "--features buffered-printf,panic-message"),
+    (AMD, "--features llvm-rpc,panic-message"),
     (AMD, "--features no-print"),
     (AMD, "--no-default-features"),
     (NVIDIA, ""),

@@ -2,7 +2,7 @@
 //! one function: Rust 1.95 does not mark functions as convergent.
 
 // Under some features no transport uses the wave operations.
-#![cfg_attr(feature = "no-print", allow(dead_code))]
+#![cfg_attr(any(llvm_rpc, feature = "no-print"), allow(dead_code))]
 
 #[cfg_attr(target_arch = "amdgpu", path = "amdgcn.rs")]
 #[cfg_attr(target_arch = "nvptx64", path = "nvptx.rs")]

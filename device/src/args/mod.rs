@@ -12,8 +12,11 @@ pub mod rust;
 #[cfg(not(gpu))]
 #[path = "on_cpu.rs"]
 mod delivery;
-#[cfg(gpu)]
+#[cfg(all(gpu, not(llvm_rpc)))]
 #[path = "on_gpu.rs"]
+mod delivery;
+#[cfg(llvm_rpc)]
+#[path = "on_llvm_rpc.rs"]
 mod delivery;
 
 pub use format::Format;

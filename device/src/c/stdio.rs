@@ -1,12 +1,12 @@
 //! Streams and unformatted output.
 
 use core::ffi::{c_char, c_int, c_void};
-use core::ptr::null_mut;
+use core::ptr::{null_mut, without_provenance_mut};
 
 use wavelibc_wire::call::Op;
 
 use crate::request::{Request, Text};
-use crate::{Stream, stdout, stream, transport};
+use crate::{Stream, stdout, transport};
 
 /// What C's functions return when they fail.
 pub const EOF: c_int = -1;
@@ -130,7 +130,7 @@ pub unsafe extern "C" fn fopen(path: *const c_char, mode: *const c_char) -> Stre
     if handle < 0 {
         null_mut()
     } else {
-        stream::from_handle(handle as u32)
+        without_provenance_mut(handle as usize)
     }
 }
 

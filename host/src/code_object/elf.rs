@@ -56,6 +56,7 @@ pub fn parse(bytes: &[u8]) -> Result<Contents, String> {
             .section_named(header, wavelibc_wire::site::SECTION)?
             .to_vec(),
         wire_version: wire_version.transpose()?,
+        uses_llvm_rpc: symbols.contains_key(wavelibc_wire::llvm_rpc::SYMBOL.as_bytes()),
     })
 }
 

@@ -62,6 +62,7 @@ pub fn parse(bytes: &[u8]) -> Result<Contents, String> {
         kernels,
         sites,
         wire_version,
+        uses_llvm_rpc: false,
     })
 }
 

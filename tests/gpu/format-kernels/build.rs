@@ -9,7 +9,7 @@ use std::{env, fs};
 
 use generate::Arg;
 
-/// Numbers are mixed with the kernel's argument `zero`, so that they are not constants.
+/// Numbers are mixed with a zero from the kernel's buffer, so that they are not constants.
 fn expression(arg: &Arg, through_macro: bool) -> String {
     let number = |bits: u64, rust_type: &str| format!("({bits:#x}u64 ^ zero) as {rust_type}");
     let single = |bits: u64| format!("f32::from_bits({})", number(bits, "u32"));
@@ -62,7 +62,9 @@ fn kernel(
         }
     };
     let body: String = calls.enumerate().map(statement).collect();
-    format!("kernel!({name}(zero: u64, counts: *mut [i32; 16]) {{\n{body}}});\n")
+    format!(
+        "kernel!({name}(counts: *mut [i32; 16]) {{\n    let zero = (*counts)[0] as u64;\n{body}}});\n"
+    )
 }
 
 fn main() {

@@ -10,6 +10,7 @@
 mod checks;
 mod doomed;
 mod kernels;
+mod llvm_launcher;
 mod run;
 
 use std::env;
@@ -20,6 +21,7 @@ use wavelibc_wire::target::TargetId;
 pub use checks::{assert_ordered, long_strings};
 pub use doomed::{Remains, doomed};
 pub use kernels::{Variant, build, build_for, expected_outputs, export};
+pub use llvm_launcher::LlvmLauncher;
 pub use run::{Finished, assert_same_lines, load, run, run_on};
 
 fn variable<T: std::str::FromStr<Err: std::fmt::Display>>(name: &str) -> Option<T> {

@@ -1,7 +1,7 @@
 //! Reads arguments out of a `va_list`'s block or a macro's payload.
 
 use wavelibc_wire::c_format::{ArgType, Conversion, Element};
-use wavelibc_wire::value::{NULL_STRING, UNICODE_CHAR};
+use wavelibc_wire::value::{NULL_STRING, UNICODE_CHAR, Utf8, widen_half};
 
 use crate::Error;
 
@@ -15,12 +15,6 @@ pub(super) struct Arguments<'a> {
 pub(super) enum Encoding<'a> {
     Varargs { strings: &'a [Option<&'a [u8]>] },
     Macro { types: &'a [ArgType], doubles: bool },
-}
-
-/// What `%c` or `%lc` prints.
-pub(super) enum Character {
-    Byte(u8),
-    Wide(u32),
 }
 
 /// One element of a vector.
@@ -101,17 +95,17 @@ impl<'a> Arguments<'a> {
         }
     }
 
-    pub(super) fn character(&self, conversion: &Conversion) -> Result<Character, Error> {
+    pub(super) fn character(&self, conversion: &Conversion) -> Result<Utf8, Error> {
         let word = self.int(conversion.argument)?;
         Ok(match self.encoding {
-            _ if conversion.arg_type == ArgType::WideChar => Character::Wide(word),
+            _ if conversion.arg_type == ArgType::WideChar => wide(word)?,
             Encoding::Macro { types, .. }
                 if types[usize::from(conversion.argument)] == ArgType::Char
                     && word & UNICODE_CHAR != 0 =>
             {
-                Character::Wide(word & !UNICODE_CHAR)
+                wide(word & !UNICODE_CHAR)?
             }
-            _ => Character::Byte(word as u8),
+            _ => Utf8::byte(word as u8),
         })
     }
 
@@ -139,12 +133,7 @@ impl<'a> Arguments<'a> {
     }
 }
 
-fn widen_half(bits: u16) -> f32 {
-    let (exponent, fraction) = (u32::from(bits >> 10 & 31), u32::from(bits & 1023));
-    let magnitude = match exponent {
-        0 => (fraction as f32 / (1 << 24) as f32).to_bits(),
-        31 => 255 << 23 | fraction << 13,
-        _ => (exponent + 127 - 15) << 23 | fraction << 13,
-    };
-    f32::from_bits(u32::from(bits >> 15) << 31 | magnitude)
+#[inline]
+pub(super) fn wide(code: u32) -> Result<Utf8, Error> {
+    Utf8::new(code).ok_or(Error::WideCharacter(code))
 }

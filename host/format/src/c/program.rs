@@ -6,7 +6,6 @@ use wavelibc_wire::c_format::{ArgType, Conversion, Count, Flags, Piece, Pieces};
 
 use super::arguments::{Arguments, Lane};
 use super::field::Field;
-use super::text::Encoded;
 use super::{float, integer, text};
 use crate::writer::{Literal, Writer};
 use crate::{Error, Out, Value};
@@ -166,11 +165,7 @@ impl Step {
             }
             ArgType::Double => float::write(writer, field, arguments.float(index)?),
             ArgType::Char | ArgType::WideChar => {
-                field.text(
-                    writer,
-                    None,
-                    Encoded::new(arguments.character(&self.conversion)?)?.bytes(),
-                );
+                field.text(writer, None, arguments.character(&self.conversion)?.bytes());
             }
             ArgType::String => {
                 text::write_string(writer, field, arguments.string(index, self.string_ordinal)?)
@@ -216,11 +211,9 @@ impl Step {
                 Value::F32(f32::from_bits(arguments.int(index)?))
             }
             ArgType::Double => Value::F64(arguments.float(index)?),
-            ArgType::Char | ArgType::WideChar => Value::Text(
-                Encoded::new(arguments.character(&self.conversion)?)?
-                    .bytes()
-                    .to_vec(),
-            ),
+            ArgType::Char | ArgType::WideChar => {
+                Value::Text(arguments.character(&self.conversion)?.bytes().to_vec())
+            }
             ArgType::String | ArgType::WideString => self.string_value(arguments)?,
             ArgType::Vector(element, lanes) => {
                 let value = |lane| match lane {

@@ -1,53 +1,9 @@
-//! `%c %s %lc %ls`
+//! `%s` and `%ls`
 
-use super::arguments::Character;
+use super::arguments::wide;
 use super::field::Field;
 use crate::Error;
 use crate::writer::Writer;
-
-/// The bytes of one character.
-pub(super) struct Encoded {
-    bytes: [u8; 6],
-    len: usize,
-}
-
-impl Encoded {
-    pub(super) fn new(character: Character) -> Result<Self, Error> {
-        match character {
-            Character::Byte(byte) => Ok(Self {
-                bytes: [byte; 6],
-                len: 1,
-            }),
-            Character::Wide(code) => Self::utf8(code),
-        }
-    }
-
-    /// UTF-8 as glibc has it: anything of 31 bits but a surrogate, so more than a Rust `char`.
-    #[inline]
-    fn utf8(mut code: u32) -> Result<Self, Error> {
-        let len = match code {
-            0..0x80 => {
-                return Ok(Self {
-                    bytes: [code as u8; 6],
-                    len: 1,
-                });
-            }
-            0xd800..0xe000 | 0x8000_0000.. => return Err(Error::WideCharacter(code)),
-            _ => code.ilog2().div_ceil(5) as usize,
-        };
-        let mut bytes = [0; 6];
-        for byte in bytes[1..len].iter_mut().rev() {
-            *byte = 0x80 | (code & 0x3f) as u8;
-            code >>= 6;
-        }
-        bytes[0] = !(0xff >> len) | code as u8;
-        Ok(Self { bytes, len })
-    }
-
-    pub(super) fn bytes(&self) -> &[u8] {
-        &self.bytes[..self.len]
-    }
-}
 
 #[inline]
 pub(super) fn write_string(writer: &mut Writer, field: &Field, string: Option<&[u8]>) {
@@ -96,11 +52,11 @@ pub(super) fn each_wide(
         if len == limit {
             break;
         }
-        let encoded = Encoded::utf8(u32::from_le_bytes(code))?;
-        if len + encoded.len > limit {
+        let encoded = wide(u32::from_le_bytes(code))?;
+        if len + encoded.bytes().len() > limit {
             break;
         }
-        len += encoded.len;
+        len += encoded.bytes().len();
         visit(encoded.bytes())?;
     }
     Ok(len)

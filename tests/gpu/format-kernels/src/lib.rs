@@ -1,7 +1,7 @@
-//! Kernels that test formats. `tests/gpu/tests/formats` says what each must print.
+//! Kernels that test formats. `tests/suite/formats` and `tests/llvm_offload` say what each must print.
 
 #![no_std]
-#![feature(abi_gpu_kernel)]
+#![feature(abi_gpu_kernel, c_variadic)]
 
 /// Declares a kernel whose body may make C calls.
 macro_rules! kernel {
@@ -16,20 +16,25 @@ macro_rules! kernel {
     };
 }
 
+#[cfg(not(feature = "llvm-rpc"))]
 macro_rules! case {
     ($format:expr $(, $argument:expr)*) => {
         wavelibc::println!($format $(, $argument)*)
     };
 }
 
+#[cfg(not(feature = "llvm-rpc"))]
 #[path = "../../../../device/tests/macros/cases.rs"]
 mod cases;
+mod offload;
 mod reports;
+#[cfg(not(feature = "llvm-rpc"))]
 mod rust;
+#[cfg(not(feature = "llvm-rpc"))]
 #[path = "../../../../device/tests/macros/values.rs"]
 mod values;
 
-#[allow(clippy::manual_c_str_literals)]
+#[allow(clippy::all, reason = "generated code")]
 mod generated {
     include!(concat!(env!("OUT_DIR"), "/generated.rs"));
 }

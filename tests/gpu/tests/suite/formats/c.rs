@@ -9,7 +9,7 @@ use super::{Loaded, glibc, selection};
 /// Runs a kernel that `build.rs` wrote, and returns what its C calls returned.
 fn run_generated(loaded: &mut Loaded, name: &str) -> Vec<i32> {
     let counts = loaded.gpu.buffer::<i32>(16).unwrap();
-    loaded.run(Launch::kernel(name).arg(0u64).arg(&counts));
+    loaded.run(Launch::kernel(name).arg(&counts));
     counts.to_vec().unwrap()
 }
 

@@ -1,0 +1,235 @@
+//! The `llvm-rpc` transport. LLVM's own server prints, and no host code of wavelibc's runs.
+
+#[path = "../../../../host/format/tests/format/generate.rs"]
+mod generate;
+#[path = "../../../../host/format/tests/format/glibc.rs"]
+mod glibc;
+mod programs;
+mod scripted;
+#[path = "../../format-kernels/selection.rs"]
+mod selection;
+
+use std::fs;
+use std::os::unix::process::ExitStatusExt;
+
+use wavelibc_build::Builder;
+use wavelibc_gpu_tests::assert_same_lines;
+use wavelibc_host::{BackendKind, CodeObject, Gpu, Options};
+
+use programs::{FOLDER, programs};
+
+fn letters() -> String {
+    ('a'..='z').cycle().take(299).collect()
+}
+
+#[test]
+fn divergent_lanes_print_long_strings_to_both_streams() {
+    let letters = letters();
+    let line = |id: usize| match (id % 4, id % 3, &letters[id % 300..]) {
+        (3, _, tail) => format!("{id} macro {tail}"),
+        (_, 0, _) => format!("{id} none"),
+        (_, 1, tail) => format!("{id} one {tail}"),
+        (_, _, tail) => format!("{id} two {tail:.5} end"),
+    };
+    let to_stderr = |id: &usize| id % 4 != 3 && id.is_multiple_of(5);
+    for program in programs() {
+        let run = program.launch(4, 96, &["divergent"]);
+        let counts = (0..384).map(|id| {
+            if id % 4 == 3 {
+                0
+            } else {
+                line(id).len() as i32 + 1
+            }
+        });
+        assert_eq!(run.results()[0][..384], counts.collect::<Vec<_>>());
+        assert_same_lines(run.stdout(), (0..384).filter(|id| !to_stderr(id)).map(line));
+        assert_same_lines(&run.stderr(), (0..384).filter(to_stderr).map(line));
+    }
+}
+
+/// The mock GPUs get 128 ports.
+#[test]
+fn more_waves_than_ports() {
+    let lines = || (0..600).map(|wave| format!("wave {wave}"));
+    for program in programs() {
+        let run = program.launch(600, 2, &["one_line_per_wave"]);
+        assert_eq!(
+            run.results()[0][..600],
+            lines()
+                .map(|line| line.len() as i32 + 1)
+                .collect::<Vec<_>>()
+        );
+        assert_same_lines(run.stdout(), lines());
+    }
+}
+
+#[test]
+fn generated_calls_equal_glibc() {
+    let kernels =
+        [("macro", true), ("function", false)]
+            .into_iter()
+            .flat_map(|(kind, is_macro)| {
+                (0..selection::KERNELS)
+                    .map(move |index| (format!("generated_{kind}_{index}"), index, is_macro))
+            });
+    let names: Vec<_> = kernels.clone().map(|(name, ..)| name).collect();
+    for program in programs() {
+        let run = program.launch(1, 1, &names);
+        let mut printed = &run.output.stdout[..];
+        let mut differences = Vec::new();
+        for ((name, index, is_macro), counts) in kernels.clone().zip(run.results()) {
+            for (call, count) in selection::calls(index, is_macro).zip(counts) {
+                let expected = glibc::expected(&call);
+                let end = printed
+                    .windows(selection::END.len())
+                    .position(|text| text == selection::END);
+                let actual = expected
+                    .as_ref()
+                    .and_then(|_| printed.split_off(..end? + selection::END.len()));
+                let expected_count = expected.as_ref().map_or(-1, |text| text.len() as i32);
+                if actual != expected.as_deref() || !(is_macro || count == expected_count) {
+                    let texts = [
+                        &call.spell().0,
+                        actual.unwrap_or_default(),
+                        &expected.unwrap_or_default(),
+                    ];
+                    let [format, actual, expected] =
+                        texts.map(|text| text.escape_ascii().to_string());
+                    differences.push(format!(
+                        "{name}: {format}\n  {count}: {actual}\n  {expected_count}: {expected}"
+                    ));
+                }
+            }
+        }
+        assert!(
+            differences.is_empty() && printed.is_empty(),
+            "{}",
+            differences.join("\n")
+        );
+    }
+}
+
+#[test]
+fn what_the_server_cannot_do_is_translated_or_refused() {
+    for program in programs() {
+        let run = program.launch(1, 1, &["translated"]);
+        assert_eq!(run.results()[0][..5], [4, -1, -1, -1, -1]);
+        assert_eq!(run.stdout(), "(null)|a\0%d  | é|a|-159|é|\0%\nabc\n");
+        let stderr = run.stderr();
+        assert!(
+            ["\"%2$d\n\"", "\"%2000000000d\n\"", "no snprintf"]
+                .iter()
+                .all(|text| stderr.contains(text)),
+            "{stderr}"
+        );
+    }
+}
+
+#[test]
+fn stdio_reaches_streams_and_files() {
+    for program in programs() {
+        let run = program.launch(1, 1, &["stdio"]);
+        assert_eq!(
+            run.results()[0][..16],
+            [5, 0x41, 1, 3, 23, 0, 0, 0, -1, 1, 0, 1, -1, 0, 0, 0]
+        );
+        assert_eq!(
+            (run.stdout(), &run.stderr()[..]),
+            ("puts\nA", "to stderr\n")
+        );
+        assert_eq!(
+            fs::read_to_string(run.folder.path().join("out.txt")).unwrap(),
+            format!("macro,42,{}", letters())
+        );
+    }
+}
+
+#[test]
+fn a_c_kernel_prints() {
+    let lines = [
+        "0 even 0.5,0.0,0.0 -1,0 1099511627776",
+        "1 odd 0.5,1.0,0.0 -1,1 1099511627776",
+    ];
+    for program in programs() {
+        let run = program.launch(1, 2, &["from_c"]);
+        assert_eq!(
+            run.results()[0][..2],
+            lines.map(|line| line.len() as i32 + 1)
+        );
+        assert_same_lines(run.stdout(), lines.map(String::from));
+    }
+}
+
+#[test]
+fn exit_ends_the_process_after_the_output() {
+    for program in programs() {
+        let run = program.launch(1, 2, &["exits"]);
+        assert_eq!(
+            (run.output.status.code(), run.stdout()),
+            (Some(7), "before\nbefore\n"),
+            "{}",
+            run.stderr()
+        );
+    }
+}
+
+#[test]
+fn a_panic_or_a_failed_assertion_is_reported_once_and_aborts() {
+    let cases = [
+        (
+            "panics",
+            "before\n".repeat(3),
+            "wavelibc: block 0,0,0 thread 1,0,0 panicked at src/offload.rs:",
+        ),
+        (
+            "asserts",
+            String::new(),
+            " in asserts: assertion `*results % 2 == 1` failed\n",
+        ),
+    ];
+    for program in programs() {
+        for (kernel, stdout, report) in &cases {
+            let run = program.launch(1, 3, &[kernel]);
+            let stderr = run.stderr();
+            assert!(
+                stderr.contains(report) && stderr.matches("wavelibc:").count() == 1,
+                "{stderr}"
+            );
+            assert_eq!(
+                (run.output.status.signal(), run.stdout()),
+                (Some(libc::SIGABRT), &stdout[..])
+            );
+        }
+    }
+}
+
+#[test]
+fn wavelibcs_host_says_what_to_run_such_an_object_with() {
+    for program in programs() {
+        let code = CodeObject::read(&program.path).unwrap();
+        let gpu = Gpu::builder()
+            .backend(BackendKind::Emulator)
+            .target(code.target())
+            .open()
+            .unwrap();
+        let refusal = gpu.load(&code, Options::new()).map(drop).unwrap_err();
+        assert!(
+            refusal.to_string().contains("LLVM 22's offload runtime"),
+            "{refusal}"
+        );
+        assert_eq!(refusal.exit_status(), 2);
+    }
+}
+
+#[test]
+fn rust_formats_are_compile_errors() {
+    let builder = Builder::new(format!("{FOLDER}/format-kernels")).features(["wavelibc/llvm-rpc"]);
+    let error = builder.build().map(drop).unwrap_err().to_string();
+    let mut headings = error.lines().filter(|line| line.starts_with("error"));
+    assert!(
+        headings
+            .next()
+            .is_some_and(|line| line.contains("LLVM's server has no Rust formats")),
+        "{error:.2000}"
+    );
+}
