@@ -46,14 +46,22 @@ pub fn report() -> Result<()> {
         let ours = Builder::new(root().join("tests/gpu/workloads"))
             .gpu(gpu)
             .build()?;
-        let systems: [(&str, &str, PathBuf); 3] = [
-            ("wavelibc", "hip", ours.path().into()),
-            ("HIP hostcall", "hip", peers::hip(gpu, "hostcall")?),
-            ("HIP buffered", "hip", peers::hip(gpu, "buffered")?),
-        ];
         let rust_peer = peers::rust(gpu)?;
         print_table_head(&format!("One full wave on {gpu}"), &COLUMNS);
         for workload in WORKLOADS {
+            let systems: [(&str, &str, PathBuf); 3] = [
+                ("wavelibc", "hip", ours.path().into()),
+                (
+                    "HIP hostcall",
+                    "hip",
+                    peers::hip(gpu, "hostcall", workload)?,
+                ),
+                (
+                    "HIP buffered",
+                    "hip",
+                    peers::hip(gpu, "buffered", workload)?,
+                ),
+            ];
             for (system, launcher, file) in &systems {
                 let (footprint, work) = (
                     footprint(file, workload, &[])?,

@@ -48,9 +48,9 @@ fn bitcode() -> Result<PathBuf> {
     Ok(bitcode)
 }
 
-/// The workloads with HIP's printf of this `kind`: `hostcall` or `buffered`.
-pub fn hip(gpu: &str, kind: &str) -> Result<PathBuf> {
-    let file = work_folder()?.join(format!("hip-{kind}-{gpu}.elf"));
+/// A workload with HIP's printf of this `kind`: `hostcall` or `buffered`.
+pub fn hip(gpu: &str, kind: &str, workload: &str) -> Result<PathBuf> {
+    let file = work_folder()?.join(format!("hip-{kind}-{gpu}-{workload}.elf"));
     output(
         Command::new("clang-22")
             .args("-x hip -O3 --offload-device-only --no-gpu-bundle-output -nogpuinc".split(' '))
@@ -59,6 +59,7 @@ pub fn hip(gpu: &str, kind: &str) -> Result<PathBuf> {
                 format!("-mprintf-kind={kind}"),
             ])
             .arg(format!("--rocm-device-lib-path={}", bitcode()?.display()))
+            .arg(format!("-DNAME={workload}"))
             .arg(root().join("bench/peers/workloads.hip"))
             .arg("-o")
             .arg(&file),

@@ -24,6 +24,10 @@ pub struct Channel {
     pub capacity: u32,
     /// Not zero if every print waits until the host has written it.
     pub sync: u32,
+    /// The address of the stamps, so that no wave has to work it out.
+    pub stamps: u64,
+    /// The limit when the kernel started. Being constant, it costs no access to read.
+    pub first_limit: u64,
     /// The next ticket. Waves add to it.
     pub head: u64,
     /// A copy of the host's limit. Waves that find no room refresh it.
@@ -36,6 +40,8 @@ impl Channel {
         base: 0,
         capacity: 0,
         sync: 0,
+        stamps: 0,
+        first_limit: 0,
         head: 0,
         limit: CLOSED,
     };
@@ -92,5 +98,5 @@ impl Client {
     }
 }
 
-const _: () = assert!(Client::SIZE == 32 + 2 * 32 + 4 * MAILBOXES as usize);
+const _: () = assert!(Client::SIZE == 32 + 2 * 48 + 4 * MAILBOXES as usize);
 const _: () = assert!(cfg!(target_endian = "little"), "GPUs are little-endian");

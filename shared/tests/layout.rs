@@ -50,16 +50,18 @@ fn a_header_with_no_lanes_or_an_impossible_size_is_refused() {
 
 #[test]
 fn the_client_has_these_bytes() {
-    let mut detached = [0; 352];
-    (detached[0], detached[56], detached[88]) = (1, 1, 1);
+    let mut detached = [0; 384];
+    (detached[0], detached[72], detached[120]) = (1, 1, 1);
     assert_eq!(Client::DETACHED.to_bytes(), detached);
 
     let channel = |n: u32| Channel {
         base: n.into(),
         capacity: n + 1,
         sync: n + 2,
-        head: (n + 3).into(),
-        limit: (n + 4).into(),
+        stamps: (n + 3).into(),
+        first_limit: (n + 4).into(),
+        head: (n + 5).into(),
+        limit: (n + 6).into(),
     };
     let client = Client {
         version: 1,
@@ -68,10 +70,12 @@ fn the_client_has_these_bytes() {
         mailboxes: 4,
         plans: 5,
         ring: channel(6),
-        spare: channel(11),
-        claims: [16; 64],
+        spare: channel(13),
+        claims: [20; 64],
     };
-    let offsets = [0, 4, 8, 16, 24, 32, 40, 44, 48, 56, 64, 72, 76, 80, 88, 96];
+    let offsets = [
+        0, 4, 8, 16, 24, 32, 40, 44, 48, 56, 64, 72, 80, 88, 92, 96, 104, 112, 120, 128,
+    ];
     assert_eq!(
         offsets.map(|offset| client.to_bytes()[offset]),
         std::array::from_fn(|index| index as u8 + 1)

@@ -6,7 +6,7 @@ use core::sync::atomic::{AtomicU32, AtomicU64};
 
 use wavelibc_wire::client::{Channel, Client};
 use wavelibc_wire::ring::writer::{DeviceMemory, Lanes};
-use wavelibc_wire::ring::{Capacity, HostMemory, Word};
+use wavelibc_wire::ring::{Capacity, FIRST_UNIT, HostMemory, Word};
 
 use crate::arch::{self, Wave};
 
@@ -63,7 +63,10 @@ pub struct Ring {
     channel: *mut Channel,
     /// Points nowhere while no host is attached; the limit then keeps every wave out.
     base: *mut u8,
+    stamps: *mut u8,
     capacity: Capacity,
+    /// The limit when the kernel started.
+    pub first_limit: u64,
     /// Whether every print waits until the host has written it.
     pub sync: bool,
 }
@@ -90,9 +93,18 @@ impl Ring {
     fn of(wave: Wave, offset: usize) -> Self {
         let client = &raw mut CLIENT;
         let channel = client.wrapping_byte_add(offset).cast::<Channel>();
-        // SAFETY: nothing writes these fields while a kernel runs.
-        let (base, capacity, sync) =
-            unsafe { ((*channel).base, (*channel).capacity, (*channel).sync) };
+        // SAFETY: only these fields are read, and nothing writes them while a kernel runs.
+        let (base, capacity, sync, stamps, first_limit) = unsafe {
+            let Channel {
+                base,
+                capacity,
+                sync,
+                stamps,
+                first_limit,
+                ..
+            } = *channel;
+            (base, capacity, sync, stamps, first_limit)
+        };
         let capacity = wave.uniform(capacity.into()) as u32;
         // A capacity is a multiple of 16. LLVM cannot know that this adds nothing, so it keeps the
         // address in a register instead of computing it again at each use.
@@ -101,6 +113,8 @@ impl Ring {
             client,
             channel: client.wrapping_byte_add(offset).cast(),
             base: wave.uniform(base) as *mut u8,
+            stamps: wave.uniform(stamps) as *mut u8,
+            first_limit: wave.uniform(first_limit),
             capacity: Capacity(capacity),
             sync: wave.uniform(sync.into()) != 0,
         }
@@ -117,21 +131,28 @@ impl Ring {
     }
 
     /// The word `words` after `position`.
+    ///
+    /// # Safety
+    /// The limit has passed that word, and `words` is within a piece.
     #[inline(always)]
-    pub fn words(&self, position: u64, words: u32) -> *mut u32 {
-        self.at(self.capacity.offset(position) + 4 * words).cast()
-    }
-
-    #[inline(always)]
-    fn at(&self, offset: u32) -> *mut u8 {
-        self.base.wrapping_add(offset as usize)
+    pub unsafe fn words(&self, position: u64, words: u32) -> *mut u32 {
+        let offset = self.capacity.wrap(position) + 4 * words;
+        // SAFETY: a ring with a limit exists, and has slack for a piece.
+        unsafe {
+            self.base
+                .add(offset as usize)
+                .add(FIRST_UNIT as usize)
+                .cast()
+        }
     }
 
     #[inline(always)]
     fn shared(&self, word: Word) -> &AtomicU64 {
         let address = match word {
             Word::Limit => self.base,
-            Word::Stamp(position) => self.at(self.capacity.stamp_offset(position)),
+            Word::Stamp(position) => self
+                .stamps
+                .wrapping_add(self.capacity.wrap_stamp(position) as usize),
         };
         // SAFETY: the protocol comes here only after seeing a limit that a host set, and a host
         // keeps its ring mapped for as long as a kernel may run.

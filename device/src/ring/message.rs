@@ -7,7 +7,7 @@ use wavelibc_wire::call::{NULL_STRING, Op, REQUEST_WORDS, StringFlags};
 use wavelibc_wire::record::MAX_LANE_WORDS;
 
 use super::plan::Plan;
-use super::words::{Source, copy_words};
+use super::words::{Source, read_word};
 use crate::c::string_len;
 use crate::request::{Request, Text};
 
@@ -84,6 +84,33 @@ impl Message {
         }
         text
     }
+
+    #[inline(always)]
+    fn next_word(&mut self) -> u32 {
+        if self.rest.len > 0 {
+            // SAFETY: `string` found this many bytes there.
+            let word = unsafe { read_word(self.rest.start, self.rest.len) };
+            self.rest.start = self.rest.start.wrapping_add(4);
+            self.rest.len = self.rest.len.saturating_sub(4);
+            return word;
+        }
+        self.next += 1;
+        match self.next - 1 {
+            0 => self.request.op as u32,
+            1 => crate::stream::handle(self.request.target),
+            2 => self.request.number,
+            // Another thread has shortened a string since it was counted.
+            next if next - REQUEST_WORDS >= self.strings() => 0,
+            next => {
+                self.rest = self.string(next - REQUEST_WORDS);
+                if self.rest.start.is_null() {
+                    NULL_STRING
+                } else {
+                    self.rest.len
+                }
+            }
+        }
+    }
 }
 
 /// A pointer in a block, where amdgcn aligns it to 4 bytes only.
@@ -127,37 +154,10 @@ impl Source for Message {
     }
 
     #[inline(always)]
-    unsafe fn write(&mut self, _first: u32, mut count: u32, mut to: *mut u32) {
-        while count > 0 {
-            let mut words = self.rest.len.div_ceil(4).min(count);
-            if words > 0 {
-                // SAFETY: `words` is within both the string and the caller's room.
-                unsafe { copy_words(self.rest.start, self.rest.len, to, words) };
-                self.rest.start = self.rest.start.wrapping_add(4 * words as usize);
-                self.rest.len = self.rest.len.saturating_sub(4 * words);
-            } else {
-                let word = match self.next {
-                    0 => self.request.op as u32,
-                    1 => crate::stream::handle(self.request.target),
-                    2 => self.request.number,
-                    // Another thread has shortened a string since it was counted.
-                    next if next - REQUEST_WORDS >= self.strings() => 0,
-                    next => {
-                        self.rest = self.string(next - REQUEST_WORDS);
-                        if self.rest.start.is_null() {
-                            NULL_STRING
-                        } else {
-                            self.rest.len
-                        }
-                    }
-                };
-                // SAFETY: `count` is not zero.
-                unsafe { to.write(word) };
-                self.next += 1;
-                words = 1;
-            }
-            to = to.wrapping_add(words as usize);
-            count -= words;
+    unsafe fn write(&mut self, _first: u32, count: u32, to: *mut u32) {
+        for index in 0..count {
+            // SAFETY: the caller has room for `count` words.
+            unsafe { to.add(index as usize).write(self.next_word()) };
         }
     }
 }

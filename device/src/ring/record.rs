@@ -2,7 +2,7 @@
 
 use wavelibc_wire::record::{HEADER_WORDS, Header, MAX_LANE_WORDS, TOO_LONG, VARIABLE_STRIDE};
 use wavelibc_wire::ring::writer::{self, Lanes};
-use wavelibc_wire::ring::{PIECE, Stamp, UNIT};
+use wavelibc_wire::ring::{PIECE, Stamp, UNIT, distance};
 
 use super::client::Ring;
 use super::words::Source;
@@ -109,19 +109,19 @@ impl Record {
         let bytes = 4 * record_words(wave.count() * stride);
         let start = writer::take_ticket(wave, ring, bytes.into());
         let end = start.wrapping_add(bytes.into());
-        if !writer::await_limit(wave, ring, end) {
+        if distance(end, ring.first_limit) < 0 {
             core::hint::cold_path();
-            ring.count_dropped(wave, true);
-            return None;
+            if !writer::await_limit(wave, ring, end) {
+                ring.count_dropped(wave, true);
+                return None;
+            }
         }
         // SAFETY: the limit has passed `end`, and the slack after the ring keeps a piece whole.
         unsafe {
-            source.write(
-                0,
-                stride,
-                ring.words(start, HEADER_WORDS + wave.rank() * stride),
-            );
-            self.write_header(ring.words(start, 0), stride);
+            // For the leader this is the record's start, so one address serves both.
+            let place = ring.words(start, wave.rank() * stride);
+            source.write(0, stride, place.add(HEADER_WORDS as usize));
+            self.write_header(place, stride);
         }
         writer::publish(wave, ring, start, end, Stamp::empty());
         self.linger(end);
@@ -195,27 +195,31 @@ impl Record {
     }
 
     /// # Safety
-    /// `to` is the start of this wave's record.
+    /// For the leader, `to` is the start of this wave's record.
     #[inline(always)]
     unsafe fn write_header(&self, to: *mut u32, stride: u32) {
-        let [x, y, z] = arch::thread_id();
-        // In the first row the workgroup's size makes no difference, and on AMD it is in host memory.
-        let [mut width, mut height] = [1024, 1];
-        if self.wave.ballot(y | z != 0) != 0 {
-            [width, height, _] = arch::block_dim();
-        }
-        if self.wave.is_leader() {
+        let header = |width: u32, height: u32, index: u32| {
             let header = Header {
                 key: self.key,
                 lanes: self.wave.0,
                 block: arch::block_id(),
                 block_size: width | height << 16,
-                first_thread: (x + width * (y + height * z)) & !(arch::wave_size() - 1),
+                first_thread: index & !(arch::wave_size() - 1),
                 stride,
             };
+            header.to_words()
+        };
+        let [x, y, z] = arch::thread_id();
+        // In the first row the workgroup's size makes no difference, and on AMD it is in host memory.
+        let mut words = header(1024, 1, x);
+        if self.wave.ballot(y | z != 0) != 0 {
+            let [width, height, _] = arch::block_dim();
+            words = header(width, height, x + width * (y + height * z));
+        }
+        if self.wave.is_leader() {
             // SAFETY: the caller's promise; a record is aligned to a unit, and the sizes are equal.
             unsafe {
-                let halves: [u128; 2] = core::mem::transmute(header.to_words());
+                let halves: [u128; 2] = core::mem::transmute(words);
                 to.cast::<u128>().write(halves[0]);
                 to.cast::<u128>().add(1).write(halves[1]);
             }

@@ -12,31 +12,25 @@ pub fn words_for(len: usize) -> u32 {
     (len.min(4 * MAX_LANE_WORDS as usize + 1) as u32).div_ceil(4)
 }
 
-/// Copies `count` words of the `len` bytes at `from`, with zeros after the last byte.
+/// The first word of the `len` bytes at `start`, with zeros after the last byte.
 ///
 /// # Safety
-/// `from` has `len` readable bytes, `to` has room for `count` words, and those take in no word
-/// beyond the one with the last byte.
+/// `start` has `len` readable bytes, and `len` is not zero.
 #[inline(always)]
-pub unsafe fn copy_words(from: *const u8, len: u32, to: *mut u32, count: u32) {
-    let mut index = 0;
-    while index < count {
-        // SAFETY: only bytes below `len` are read, and `index` is below `count`.
-        unsafe {
-            let start = from.add(4 * index as usize);
-            let mut left = len - 4 * index;
-            let mut word = 0;
-            if left >= 4 {
-                word = start.cast::<u32>().read_unaligned();
-            } else {
-                while left > 0 {
-                    left -= 1;
-                    word = word << 8 | u32::from(start.add(left as usize).read());
-                }
-            }
-            to.add(index as usize).write(word);
+pub unsafe fn read_word(start: *const u8, len: u32) -> u32 {
+    // SAFETY: only bytes below `len` are read.
+    unsafe {
+        if len >= 4 {
+            return start.cast::<u32>().read_unaligned();
         }
-        index += 1;
+        let byte = |at: u32| {
+            if at < len {
+                u32::from(start.add(at as usize).read()) << (8 * at)
+            } else {
+                0
+            }
+        };
+        u32::from(start.read()) | byte(1) | byte(2)
     }
 }
 
@@ -148,17 +142,12 @@ impl Words for Window {
     #[inline(always)]
     fn bytes(&mut self, bytes: &[u8]) {
         let after = self.next.wrapping_add(words_for(bytes.len()) as i32);
-        let (start, end) = (self.next.max(0), after.min(self.count as i32));
-        if start < end {
-            let skipped = 4 * (start - self.next) as u32;
-            // SAFETY: words `start..end` lie both in the window and in `bytes`.
+        for index in self.next.max(0)..after.min(self.count as i32) {
+            let done = 4 * (index - self.next) as u32;
+            // SAFETY: this word lies both in the window and in `bytes`.
             unsafe {
-                copy_words(
-                    bytes.as_ptr().add(skipped as usize),
-                    bytes.len() as u32 - skipped,
-                    self.to.add(start as usize),
-                    (end - start) as u32,
-                );
+                let word = read_word(bytes.as_ptr().add(done as usize), bytes.len() as u32 - done);
+                self.to.add(index as usize).write(word);
             }
         }
         self.next = after;

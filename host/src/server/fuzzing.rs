@@ -195,7 +195,7 @@ pub fn play(script: &[u8]) {
             }
             5 => {
                 let mut bytes = kernel.client.to_bytes();
-                bytes[usize::from(kernel.byte() % 128)] = kernel.byte();
+                bytes[usize::from(kernel.byte() % 160)] = kernel.byte();
                 kernel.client = Client::from_bytes(bytes);
             }
             6 => _ = service.flush_to(service.published_end()),

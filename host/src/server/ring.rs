@@ -93,6 +93,8 @@ impl Ring {
             base: self.region.device_address(),
             capacity: self.capacity.0,
             sync: sync.into(),
+            stamps: self.region.device_address() + u64::from(self.capacity.stamp_offset(0)),
+            first_limit: self.limit & !CLOSED,
             head: self.tail,
             limit: self.limit,
         }

@@ -43,23 +43,26 @@ bitflags::bitflags! {
 pub struct Capacity(pub u32);
 
 impl Capacity {
-    /// Where `position` lies, in bytes from the start of the ring's memory.
+    /// Where `position` lies, in bytes from the first unit.
     #[inline(always)]
-    pub const fn offset(self, position: u64) -> u32 {
-        FIRST_UNIT.wrapping_add(self.wrap(position))
-    }
-
-    #[inline(always)]
-    const fn wrap(self, position: u64) -> u32 {
+    pub const fn wrap(self, position: u64) -> u32 {
         position as u32 & self.0.wrapping_sub(1)
     }
 
-    /// Where the stamp of the piece at `position` lies, in bytes from the start of the ring's memory.
+    /// Where the stamp of the piece at `position` lies, in bytes from the first stamp.
     #[inline(always)]
+    pub const fn wrap_stamp(self, position: u64) -> u32 {
+        self.wrap(position) / (UNIT / 8)
+    }
+
+    /// Where `position` lies, in bytes from the start of the ring's memory.
+    pub const fn offset(self, position: u64) -> u32 {
+        FIRST_UNIT + self.wrap(position)
+    }
+
+    /// Where the stamp of the piece at `position` lies, in bytes from the start of the ring's memory.
     pub const fn stamp_offset(self, position: u64) -> u32 {
-        self.0
-            .wrapping_add(FIRST_UNIT + PIECE)
-            .wrapping_add(self.wrap(position) / (UNIT / 8))
+        FIRST_UNIT + self.0 + PIECE + self.wrap_stamp(position)
     }
 
     /// The bytes that a ring takes in all: limit, units, slack and stamps.

@@ -66,7 +66,6 @@ where
         if (beyond as u64 >> ABSURD_DISTANCE_LOG2) as u32 | (limit & CLOSED) as u32 != 0 {
             return beyond < 0;
         }
-        core::hint::cold_path();
         ring.set_limit_copy(ring.load(Word::Limit, Relaxed));
         back_off(lanes, beyond);
     }

@@ -6,7 +6,7 @@ use core::sync::atomic::{AtomicU64, fence};
 use wavelibc::printf;
 
 unsafe extern "C" {
-    static mut __wavelibc_client: [u64; 44];
+    static mut __wavelibc_client: [u64; 48];
 }
 
 /// Fills `words` words at `offset` in the ring's memory with noise. With `lines` to print, it
@@ -22,8 +22,8 @@ extern "gpu-kernel" fn scribble_on_ring(offset: u32, words: u32, lines: u32) {
         unsafe { (__wavelibc_client[4] as *mut u64).byte_add(offset as usize).add(word).write_volatile(noise) };
     }
     if lines > 0 {
-        // SAFETY: word 6 is the head. The ticket that this takes is never published.
-        unsafe { AtomicU64::from_ptr(&raw mut __wavelibc_client[6]).fetch_add(64, SeqCst) };
+        // SAFETY: word 8 is the head. The ticket that this takes is never published.
+        unsafe { AtomicU64::from_ptr(&raw mut __wavelibc_client[8]).fetch_add(64, SeqCst) };
     }
     fence(SeqCst);
     for line in 0..lines {

@@ -117,6 +117,7 @@ fn the_reference_call_only_writes_to_the_host() {
             count("host_stores") <= 4 && count("write_backs") <= 1,
             "{processor}"
         );
+        assert!(count("working_instructions") <= 93, "{processor}");
         assert_eq!(count("host_bytes_stored"), 32 + 8 * lanes + 8);
     }
 }

@@ -53,8 +53,8 @@ fn noise_over_the_stamps_of_a_kernel_that_goes_on_printing() {
 
 #[test]
 fn noise_in_the_client() {
-    // The version, the mailboxes, the ring's address and size, the head, and a claim.
-    for word in [0u32, 2, 4, 5, 6, 12] {
+    // The version, the mailboxes, the ring's address, size, first limit and head, and a claim.
+    for word in [0u32, 2, 4, 5, 7, 8, 16] {
         assert_reported_and_mended(
             Launch::kernel("scribble_on_client")
                 .arg(word)
