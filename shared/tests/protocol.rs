@@ -59,36 +59,42 @@ impl Lanes for Wave {
     }
 }
 
-/// A ring of one unit, so that the second record waits for room and reuses the first one's.
+/// A ring of one or two units.
 struct Ring {
     weaken: Weaken,
+    capacity: Capacity,
     head: AtomicU64,
     limit_copy: AtomicU64,
     limit: AtomicU64,
-    stamp: AtomicU64,
-    payload: AtomicU64,
+    stamps: [AtomicU64; 2],
+    payloads: [AtomicU64; 2],
     answer: AtomicU64,
 }
 
 impl Ring {
-    fn new(weaken: Weaken) -> Arc<Self> {
-        let limit = ORIGIN.wrapping_add(UNIT.into());
+    fn new(weaken: Weaken, units: u32) -> Arc<Self> {
+        let capacity = Capacity(units * UNIT);
+        let limit = ORIGIN.wrapping_add(capacity.0.into());
         Arc::new(Self {
             weaken,
+            capacity,
             head: AtomicU64::new(ORIGIN),
             limit_copy: AtomicU64::new(limit),
             limit: AtomicU64::new(limit),
-            stamp: AtomicU64::new(reader::blank_stamp(ORIGIN)),
-            payload: AtomicU64::new(0),
+            stamps: [reader::blank_stamp(ORIGIN); 2].map(AtomicU64::new),
+            payloads: [0; 2].map(AtomicU64::new),
             answer: AtomicU64::new(0),
         })
     }
 
+    fn unit(&self, position: u64) -> usize {
+        (self.capacity.wrap(position) / UNIT) as usize
+    }
+
     fn word(&self, word: Word) -> &AtomicU64 {
-        if word == Word::Limit {
-            &self.limit
-        } else {
-            &self.stamp
+        match word {
+            Word::Limit => &self.limit,
+            Word::Stamp(position) => &self.stamps[self.unit(position)],
         }
     }
 
@@ -98,7 +104,7 @@ impl Ring {
         let start = writer::take_ticket(wave, self, UNIT.into());
         let end = start.wrapping_add(UNIT.into());
         assert!(writer::await_limit(wave, self, end));
-        self.payload.store(value, Relaxed);
+        self.payloads[self.unit(start)].store(value, Relaxed);
         writer::publish(wave, self, start, end, Stamp::empty());
         end
     }
@@ -113,17 +119,17 @@ impl Ring {
         {
             thread::yield_now();
         }
-        let value = self.payload.load(Relaxed);
+        let value = self.payloads[self.unit(*tail)].load(Relaxed);
         self.answer.store(2 * value, Relaxed);
         *tail = tail.wrapping_add(UNIT.into());
-        reader::set_limit(self, tail.wrapping_add(UNIT.into()));
+        reader::set_limit(self, tail.wrapping_add(self.capacity.0.into()));
         value
     }
 }
 
 impl HostMemory for Ring {
     fn capacity(&self) -> Capacity {
-        Capacity(UNIT)
+        self.capacity
     }
 
     fn load(&self, word: Word, order: Ordering) -> u64 {
@@ -151,27 +157,37 @@ impl DeviceMemory for Ring {
     }
 }
 
-fn two_waves_share_a_full_ring(weaken: Weaken) {
-    let mut model = loom::model::Builder::new();
-    model.preemption_bound = Some(2);
-    model.check(move || {
-        let ring = Ring::new(weaken);
+/// Two waves race for tickets in a ring with room for both.
+fn two_waves_publish(weaken: Weaken) {
+    loom::model(move || {
+        let ring = Ring::new(weaken, 2);
         for value in [1, 2] {
             let ring = Arc::clone(&ring);
             thread::spawn(move || ring.send(value));
         }
         let mut tail = ORIGIN;
         let values = [ring.receive(&mut tail), ring.receive(&mut tail)];
+        assert!(values == [1, 2] || values == [2, 1], "stale data");
+    });
+}
+
+/// The second record waits for room, and takes the first one's unit and stamp.
+fn a_wave_laps_the_ring(weaken: Weaken) {
+    loom::model(move || {
+        let ring = Ring::new(weaken, 1);
+        let wave = Arc::clone(&ring);
+        thread::spawn(move || [wave.send(1), wave.send(2)]);
+        let mut tail = ORIGIN;
         assert!(
-            values == [1, 2] || values == [2, 1],
-            "stale data: {values:?}"
+            [ring.receive(&mut tail), ring.receive(&mut tail)] == [1, 2],
+            "stale data"
         );
     });
 }
 
 fn a_wave_gets_its_answer(weaken: Weaken) {
     loom::model(move || {
-        let ring = Ring::new(weaken);
+        let ring = Ring::new(weaken, 1);
         let host = Arc::clone(&ring);
         thread::spawn(move || host.receive(&mut { ORIGIN }));
         let end = ring.send(21);
@@ -182,20 +198,23 @@ fn a_wave_gets_its_answer(weaken: Weaken) {
 
 #[test]
 fn the_protocol_holds() {
-    two_waves_share_a_full_ring(Weaken::Nothing);
+    two_waves_publish(Weaken::Nothing);
+    a_wave_laps_the_ring(Weaken::Nothing);
     a_wave_gets_its_answer(Weaken::Nothing);
 }
 
 #[test]
 fn every_release_and_acquire_is_needed() {
-    for weaken in [
-        Weaken::DeviceRelease,
-        Weaken::HostAcquire,
-        Weaken::HostRelease,
-        Weaken::DeviceAcquire,
-    ] {
-        let failure =
-            catch_unwind(|| a_wave_gets_its_answer(weaken)).expect_err("the model passed");
+    let cases: [(fn(Weaken), _); 6] = [
+        (two_waves_publish, Weaken::DeviceRelease),
+        (two_waves_publish, Weaken::HostAcquire),
+        (a_wave_laps_the_ring, Weaken::DeviceRelease),
+        (a_wave_laps_the_ring, Weaken::HostAcquire),
+        (a_wave_gets_its_answer, Weaken::HostRelease),
+        (a_wave_gets_its_answer, Weaken::DeviceAcquire),
+    ];
+    for (model, weaken) in cases {
+        let failure = catch_unwind(|| model(weaken)).expect_err("the model passed");
         assert_eq!(failure.downcast_ref(), Some(&"stale data"), "{weaken:?}");
     }
 }

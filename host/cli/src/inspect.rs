@@ -41,7 +41,9 @@ fn describe(code: &CodeObject) -> String {
     };
     text += &match code.wire_version() {
         Some(version) => format!("transport: wavelibc's ring\nwire version: {version}\n"),
-        None if code.uses_llvm_rpc() => "transport: llvm-rpc, for LLVM's offload runtime\n".to_owned(),
+        None if code.uses_llvm_rpc() => {
+            "transport: llvm-rpc, for LLVM's offload runtime\n".to_owned()
+        }
         None => "wire version: none (wavelibc is not linked in)\n".to_owned(),
     };
     text += &format!("kernels: {}\n", code.kernels().len());
