@@ -87,7 +87,7 @@ fn every_kernel_assembles() {
     ]) {
         fs::write(folder.path().join("kernels.ptx"), ptx).unwrap();
         let output = Command::new(tools.join("cuda_nvcc/bin/ptxas"))
-            .args(["-arch=sm_90", "-O1", "kernels.ptx"])
+            .args(["-arch=sm_90", "-O0", "kernels.ptx"])
             .current_dir(folder.path())
             .output()
             .unwrap();
