@@ -1,6 +1,6 @@
 //! What a print costs the kernel: counts from the code object and from the emulator, never times.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::Result;
 use object::read::elf::ElfFile64;
@@ -8,7 +8,8 @@ use object::{Endianness, Object, ObjectSymbol, SymbolKind};
 use wavelibc_build::Builder;
 use wavelibc_host::CodeObject;
 
-use crate::{peers, print_table_head, root, wave};
+use crate::wave::{self, Launcher};
+use crate::{peers, print_table_head, root};
 
 const WORKLOADS: [&str; 7] = [
     "reference",
@@ -20,11 +21,28 @@ const WORKLOADS: [&str; 7] = [
     "twenty_sites",
 ];
 
-/// Ours alone, each with the functions that its kernel calls.
-const OTHER_CALLS: [(&str, &[&str]); 3] = [
-    ("rust_reference", &[]),
-    ("c_reference", &["conversation5print"]),
-    ("bounds_check", &["panic_fmt", "rust_begin_unwind"]),
+/// Our other calls: a name, the kernel, its features, and parts of the names of what it calls.
+const OTHER_CALLS: [(&str, &str, &[&str], &[&str]); 5] = [
+    ("`println!`", "rust_reference", &[], &[]),
+    ("C `printf`", "c_reference", &[], &["conversation5print"]),
+    (
+        "C `printf`, `buffered-printf`",
+        "c_reference",
+        &["wavelibc/buffered-printf"],
+        &["conversation5print", "4plan5local", "wavelibc_wire"],
+    ),
+    (
+        "a bounds check",
+        "bounds_check",
+        &[],
+        &["panicking", "rust_begin_unwind"],
+    ),
+    (
+        "a bounds check, `panic-message`",
+        "bounds_check",
+        &["wavelibc/panic-message"],
+        &["panicking", "rust_begin_unwind", "3fmt"],
+    ),
 ];
 
 const COLUMNS: [&str; 11] = [
@@ -43,46 +61,60 @@ const COLUMNS: [&str; 11] = [
 
 pub fn report() -> Result<()> {
     for gpu in ["gfx1100", "gfx942"] {
-        let ours = Builder::new(root().join("tests/gpu/workloads"))
-            .gpu(gpu)
-            .build()?;
-        let rust_peer = peers::rust(gpu)?;
-        print_table_head(&format!("One full wave on {gpu}"), &COLUMNS);
-        for workload in WORKLOADS {
-            let systems: [(&str, &str, PathBuf); 3] = [
-                ("wavelibc", "hip", ours.path().into()),
-                (
-                    "HIP hostcall",
-                    "hip",
-                    peers::hip(gpu, "hostcall", workload)?,
-                ),
-                (
-                    "HIP buffered",
-                    "hip",
-                    peers::hip(gpu, "buffered", workload)?,
-                ),
-            ];
-            for (system, launcher, file) in &systems {
+        let build = |features: &[&str]| {
+            Builder::new(root().join("tests/gpu/workloads"))
+                .gpu(gpu)
+                .features(features)
+                .build()
+        };
+        let (ours, on_llvm, rust_peer) = (build(&[])?, build(&["llvm-rpc"])?, peers::rust(gpu)?);
+        let row =
+            |title: &str, system: &str, launcher, file: &Path, kernel, callees| -> Result<()> {
                 let (footprint, work) = (
-                    footprint(file, workload, &[])?,
-                    work(gpu, launcher, file, workload)?,
+                    footprint(file, kernel, callees)?,
+                    work(gpu, launcher, file, kernel)?,
                 );
-                println!("| {workload} | {system} | {footprint} | {work} |");
+                println!("| {title} | {system} | {footprint} | {work} |");
+                Ok(())
+            };
+        print_table_head(&format!("One full wave on {gpu}"), &COLUMNS);
+        for name in WORKLOADS {
+            row(name, "wavelibc", Launcher::Hip, ours.path(), name, &[])?;
+            for kind in ["hostcall", "buffered"] {
+                row(
+                    name,
+                    &format!("HIP {kind}"),
+                    Launcher::Hip,
+                    &peers::hip(gpu, kind, name)?,
+                    name,
+                    &[],
+                )?;
             }
-            if workload == "reference" {
+            row(
+                name,
+                "our client on LLVM's server",
+                Launcher::Llvm,
+                on_llvm.path(),
+                name,
+                &["8wavelibc", "wavelibc_wire"],
+            )?;
+            if name == "reference" {
                 println!(
                     "| reference | amdgpu-device-libs | {} |{}",
-                    footprint(&rust_peer, workload, &[""])?,
+                    footprint(&rust_peer, name, &[""])?,
                     " |".repeat(6)
                 );
             }
         }
-        for (kernel, callees) in OTHER_CALLS {
-            let (footprint, work) = (
-                footprint(ours.path(), kernel, callees)?,
-                work(gpu, "hip", ours.path(), kernel)?,
-            );
-            println!("| {kernel} | wavelibc | {footprint} | {work} |");
+        for (title, kernel, features, callees) in OTHER_CALLS {
+            row(
+                title,
+                "wavelibc",
+                Launcher::Hip,
+                build(features)?.path(),
+                kernel,
+                callees,
+            )?;
         }
     }
     Ok(())
@@ -115,7 +147,7 @@ fn footprint(file: &Path, name: &str, callees: &[&str]) -> Result<String> {
     ))
 }
 
-fn work(gpu: &str, launcher: &str, file: &Path, name: &str) -> Result<String> {
+fn work(gpu: &str, launcher: Launcher, file: &Path, name: &str) -> Result<String> {
     let counts = wave::measure(gpu, launcher, file, name)?;
     let lanes = if name == "one_lane" {
         1
@@ -124,7 +156,9 @@ fn work(gpu: &str, launcher: &str, file: &Path, name: &str) -> Result<String> {
     };
     Ok(format!(
         "{} | {:.2} | {} | {} | {} | {}",
-        counts["round_trips"],
+        counts
+            .get("round_trips")
+            .map_or("not counted".into(), u64::to_string),
         counts["host_bytes_stored"] as f64 / f64::from(lanes),
         counts["working_instructions"],
         counts["host_loads"] + counts["host_stores"] + counts["host_atomics"],

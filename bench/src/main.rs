@@ -18,7 +18,7 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         // The benchmark runs itself for what needs a process of its own.
-        ["--wave", launcher, file, kernel] => wave::child(launcher, file, kernel),
+        ["--wave", file, kernel] => wave::child(file, kernel),
         ["--flood", file, lines] => service::flood(file, lines.parse()?),
         [] => ["device", "host", "service"].into_iter().try_for_each(part),
         ref parts => parts.iter().copied().try_for_each(part),

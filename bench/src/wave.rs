@@ -5,12 +5,20 @@ use std::path::Path;
 use std::process::Command;
 use std::{env, fs};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Error, Result, ensure};
+use wavelibc_gpu_tests::LlvmLauncher;
 use wavelibc_host::{BackendKind, CodeObject, Gpu, Launch, Options};
 
 use crate::{output, peers, root};
 
 const STATISTICS: &str = "WAVELIBC_MOCK_STATISTICS";
+
+/// The runtime that launches a kernel.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Launcher {
+    Hip,
+    Llvm,
+}
 
 fn value(lane: u32) -> f32 {
     lane as f32 * 1.25 + 0.5
@@ -42,23 +50,39 @@ fn expected_lines(kernel: &str, lanes: u32) -> Vec<String> {
 /// The emulator's counts for the wave, and its round trips. It fails if the text is wrong.
 pub fn measure(
     gpu: &str,
-    launcher: &str,
+    launcher: Launcher,
     file: &Path,
     kernel: &str,
 ) -> Result<HashMap<String, u64>> {
     let log = peers::work_folder()?.join("statistics");
     fs::write(&log, "")?;
-    let text = output(
-        Command::new(root().join("tests/gpu/with-rocm"))
-            .arg(gpu)
-            .arg(env::current_exe()?)
-            .args(["--wave", launcher])
-            .args([file, kernel.as_ref()])
-            .env(STATISTICS, &log),
-    )?;
+    let lanes = CodeObject::read(file)?.kernel(Some(kernel))?.wave_size;
+    let mut command = match launcher {
+        Launcher::Hip => {
+            let mut command = Command::new(root().join("tests/gpu/with-rocm"));
+            command
+                .arg(gpu)
+                .arg(env::current_exe()?)
+                .arg("--wave")
+                .arg(file);
+            command
+        }
+        Launcher::Llvm => {
+            let values: Vec<_> = (0..lanes)
+                .flat_map(|lane| value(lane).to_le_bytes())
+                .collect();
+            LlvmLauncher::new().map_err(Error::msg)?.command(
+                gpu,
+                file,
+                [1, lanes],
+                &values,
+                &peers::work_folder()?,
+            )
+        }
+    };
+    let text = output(command.arg(kernel).env(STATISTICS, &log))?;
     let mut lines: Vec<_> = text.lines().collect();
     lines.sort_unstable();
-    let lanes = CodeObject::read(file)?.kernel(Some(kernel))?.wave_size;
     ensure!(
         lines == expected_lines(kernel, lanes),
         "{kernel} of {} printed:\n{text}",
@@ -86,22 +110,22 @@ pub fn measure(
         single_waves.next().is_none(),
         "several dispatches of one wave were logged"
     );
-    // HIP's hostcall raises one interrupt for each trip; our server counts its own.
+    // HIP's hostcall raises one interrupt for each trip; our server counts its own; LLVM's shows nothing.
     let trips = log
         .lines()
         .find_map(|line| line.strip_prefix("round_trips=")?.parse().ok());
-    counts.insert("round_trips".into(), trips.unwrap_or(counts["interrupts"]));
+    if launcher == Launcher::Hip {
+        counts.insert("round_trips".into(), trips.unwrap_or(counts["interrupts"]));
+    }
     Ok(counts)
 }
 
 /// The process that `measure` starts.
-pub fn child(launcher: &str, file: &str, kernel: &str) -> Result<()> {
+pub fn child(file: &str, kernel: &str) -> Result<()> {
     let code = CodeObject::read(file)?;
     let lanes = code.kernel(Some(kernel))?.wave_size;
     let values: Vec<_> = (0..lanes).map(value).collect();
-    let gpu = Gpu::builder()
-        .backend(launcher.parse::<BackendKind>()?)
-        .open()?;
+    let gpu = Gpu::builder().backend(BackendKind::Hip).open()?;
     let buffer = gpu.buffer_from(&values)?;
     let mut launch = Launch::kernel(kernel).block(lanes).arg(&buffer);
     if kernel == "bounds_check" {

@@ -68,6 +68,12 @@ pub fn lanes_below(lanes: u64) -> u32 {
     }
 }
 
+/// Zero, which LLVM takes to differ by lane.
+#[inline(always)]
+pub fn varying_zero() -> u32 {
+    isa::mbcnt_lo(0, 0)
+}
+
 #[inline(always)]
 pub fn active_lanes() -> u64 {
     isa::ballot(true)

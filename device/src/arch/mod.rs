@@ -61,6 +61,11 @@ impl Wave {
     /// The sums of `value` over the lanes below this one, and over all lanes.
     #[inline(always)]
     pub fn prefix_sum(self, value: u32) -> (u32, u32) {
+        // Usually all lanes have the same length.
+        let first = self.read_first(self.0, value);
+        if self.ballot(value != first) == 0 {
+            return (self.rank() * first, self.count() * first);
+        }
         let (mut below, mut total) = (0, 0u32);
         let mut lanes = self.0;
         loop {

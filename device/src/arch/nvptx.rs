@@ -77,6 +77,12 @@ pub fn lanes_below(lanes: u64) -> u32 {
     (lanes as u32 & lower_lanes()).count_ones()
 }
 
+/// LLVM leaves atomics alone on this target, so a plain zero will do.
+#[inline(always)]
+pub fn varying_zero() -> u32 {
+    0
+}
+
 #[inline(always)]
 pub fn active_lanes() -> u64 {
     active_mask().into()

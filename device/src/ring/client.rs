@@ -52,7 +52,7 @@ pub fn claim(mailbox: u32) -> &'static AtomicU32 {
 unsafe fn add_once(word: *mut u64, amount: u64) -> u64 {
     // SAFETY: the caller's promise, and the offset is zero.
     unsafe {
-        AtomicU64::from_ptr(word.byte_add(arch::lanes_below(0) as usize)).fetch_add(amount, Relaxed)
+        AtomicU64::from_ptr(word.byte_add(arch::varying_zero() as usize)).fetch_add(amount, Relaxed)
     }
 }
 
@@ -61,6 +61,7 @@ unsafe fn add_once(word: *mut u64, amount: u64) -> u64 {
 pub struct Ring {
     client: *mut Client,
     channel: *mut Channel,
+    head: *mut u64,
     /// Points nowhere while no host is attached; the limit then keeps every wave out.
     base: *mut u8,
     stamps: *mut u8,
@@ -107,11 +108,12 @@ impl Ring {
         };
         let capacity = wave.uniform(capacity.into()) as u32;
         // A capacity is a multiple of 16. LLVM cannot know that this adds nothing, so it keeps the
-        // address in a register instead of computing it again at each use.
+        // address in a register instead of computing it again in each slow path.
         let client = client.wrapping_byte_add(capacity as usize & 8);
         Self {
             client,
             channel: client.wrapping_byte_add(offset).cast(),
+            head: channel.wrapping_byte_add(offset_of!(Channel, head)).cast(),
             base: wave.uniform(base) as *mut u8,
             stamps: wave.uniform(stamps) as *mut u8,
             first_limit: wave.uniform(first_limit),
@@ -187,7 +189,7 @@ impl DeviceMemory for Ring {
     #[inline(always)]
     fn advance_head(&self, bytes: u64) -> u64 {
         // SAFETY: `head` is only accessed atomically.
-        unsafe { add_once(&raw mut (*self.channel).head, bytes) }
+        unsafe { add_once(self.head, bytes) }
     }
 
     #[inline(always)]

@@ -40,7 +40,8 @@ pub trait DeviceMemory {
 /// Reserves `bytes`, a multiple of the unit, and returns their position.
 #[inline(always)]
 pub fn take_ticket(lanes: impl Lanes, ring: &impl DeviceMemory, bytes: u64) -> u64 {
-    let mut ticket = 0;
+    // Any value will do for the other lanes, and this one is in a register already.
+    let mut ticket = bytes;
     if lanes.is_leader() {
         ticket = ring.advance_head(bytes);
     }

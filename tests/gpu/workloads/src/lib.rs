@@ -6,7 +6,8 @@
 use wavelibc::printf;
 
 macro_rules! workloads {
-    ($($name:ident: |$i:pat_param, $x:pat_param| $body:expr;)*) => {$(
+    ($($(#[$condition:meta])* $name:ident: |$i:pat_param, $x:pat_param| $body:expr;)*) => {$(
+        $(#[$condition])*
         #[unsafe(no_mangle)]
         unsafe extern "gpu-kernel" fn $name(values: *mut f32) {
             let i = wavelibc::gpu::thread_id().x as i32;
@@ -44,6 +45,7 @@ workloads! {
         "k i=%d x=%f\n" "l i=%d x=%f\n" "m i=%d x=%f\n" "n i=%d x=%f\n" "o i=%d x=%f\n"
         "p i=%d x=%f\n" "q i=%d x=%f\n" "r i=%d x=%f\n" "s i=%d x=%f\n" "t i=%d x=%f\n"
     );
+    #[cfg(not(feature = "llvm-rpc"))]
     rust_reference: |i, x| wavelibc::println!("i={i} x={x:.6}");
     // SAFETY: the arguments match the format.
     c_reference: |i, x| unsafe { wavelibc::printf(c"i=%d x=%f\n".as_ptr(), i, f64::from(x)) };
