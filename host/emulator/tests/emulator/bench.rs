@@ -31,21 +31,13 @@ pub fn code(processor: &str) -> &'static [u8] {
 }
 
 /// The test kernels, with `word` in place of each instruction of `function` that `pick` chooses
-/// from its own text and the text before it.
-pub fn patched(
-    processor: &str,
-    function: &str,
-    word: u32,
-    pick: impl Fn(&str, &str) -> bool,
-) -> Vec<u8> {
+/// by its text.
+pub fn patched(processor: &str, function: &str, word: u32, pick: impl Fn(&str) -> bool) -> Vec<u8> {
     let mut bytes = code(processor).to_vec();
     let mut listing = disassemble(&bytes).unwrap();
     listing.retain(|listed| listed.function == function);
-    for pair in listing
-        .windows(2)
-        .filter(|pair| pick(&pair[1].text, &pair[0].text))
-    {
-        bytes[pair[1].offset..][..pair[1].len]
+    for listed in listing.iter().filter(|listed| pick(&listed.text)) {
+        bytes[listed.offset..][..listed.len]
             .as_chunks_mut()
             .0
             .fill(word.to_le_bytes());

@@ -97,6 +97,7 @@ fn c_kernels_equal_the_cpu() {
         lds_is_shared_and_bounded(&bench);
         reservations_tile_their_total(&bench);
         sign_modifiers_apply(&bench);
+        the_descriptor_sets_the_float_mode(&bench);
         scalar_loads_stay_stale(gpu, &std::fs::read(&code).unwrap());
     }
     assert!(wrong.is_empty(), "{wrong:#?}");
@@ -184,6 +185,33 @@ fn sign_modifiers_apply(bench: &Bench) {
         bench.run("reciprocal", 1, 1, &[output, input.to_bits().into()]);
         assert_eq!(bench.u32s(output, 1), [(-0.25f32).to_bits()]);
     }
+}
+
+fn the_descriptor_sets_the_float_mode(bench: &Bench) {
+    // `FLOAT_ROUND_MODE_32` is bits 12 and 13 of `COMPUTE_PGM_RSRC1`, and `FLOAT_DENORM_MODE_32` 16 and 17.
+    let halve = |flipped_bits: u32| {
+        let value = bench.upload([f32::MIN_POSITIVE.to_le_bytes()]);
+        let dispatch = bench.dispatch("halve", 1, 1, &[value]);
+        let resources = bench.u32s(dispatch.kernel + 48, 1)[0];
+        let set = |resources: u32| {
+            bench
+                .gpu
+                .write(dispatch.kernel + 48, &resources.to_le_bytes())
+                .unwrap()
+        };
+        set(resources ^ flipped_bits);
+        let result = bench.start(&dispatch).result;
+        set(resources);
+        result.map(|()| f32::from_bits(bench.u32s(value, 1)[0]))
+    };
+    assert_eq!(halve(0), Ok(f32::MIN_POSITIVE / 2.0));
+    assert_eq!(halve(3 << 16), Ok(0.0));
+    assert!(
+        halve(1 << 12)
+            .unwrap_err()
+            .to_string()
+            .contains("rounding other than to nearest")
+    );
 }
 
 fn scalar_loads_stay_stale(processor: &str, code: &[u8]) {

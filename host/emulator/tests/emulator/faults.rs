@@ -125,7 +125,7 @@ fn an_unknown_instruction_is_named() {
         (u32::MAX, "0xffffffff is not a valid encoding"),
         (S_CBRANCH_CDBGSYS, "s_cbranch_cdbgsys is not emulated"),
     ] {
-        let code = patched("gfx1100", "add_one", word, |text, _| text == "s_endpgm");
+        let code = patched("gfx1100", "add_one", word, |text| text == "s_endpgm");
         let bench = Bench::with(Config::new("gfx1100"), &code);
         assert_eq!(
             fault(&bench, "add_one", &[bench.zeroed(4)]).kind,

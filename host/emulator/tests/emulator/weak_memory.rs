@@ -74,7 +74,7 @@ fn each_missing_part_of_a_release_shows() {
         ("gfx1201", "s_wait_storecnt"),
     ];
     for (processor, part) in parts {
-        let code = patched(processor, "send", S_NOP, |text, _| text.starts_with(part));
+        let code = patched(processor, "send", S_NOP, |text| text.starts_with(part));
         // One seed is enough unless the host thread gets no time at all.
         assert!(
             (0..20).any(|seed| !host_receives(processor, &code, seed)),
@@ -92,9 +92,7 @@ fn each_missing_part_of_an_acquire_shows() {
         ("gfx1201", "global_inv"),
     ];
     for (processor, part) in parts {
-        let code = patched(processor, "receive", S_NOP, |text, _| {
-            text.starts_with(part)
-        });
+        let code = patched(processor, "receive", S_NOP, |text| text.starts_with(part));
         assert!(
             (0..5).all(|seed| !kernel_receives(processor, &code, seed)),
             "{processor} without {part}"
@@ -152,7 +150,7 @@ fn a_trap_loses_only_what_was_not_released() {
     for processor in PROCESSORS {
         assert!((0..10).all(|seed| survives(processor, code(processor), seed)));
     }
-    let unreleased = patched("gfx942", "send_and_trap", S_NOP, |text, _| {
+    let unreleased = patched("gfx942", "send_and_trap", S_NOP, |text| {
         text.starts_with("buffer_wbl2")
     });
     assert!((0..10).any(|seed| !survives("gfx942", &unreleased, seed)));

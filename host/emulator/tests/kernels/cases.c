@@ -150,6 +150,8 @@ KERNEL interrupt(u64 address, GLOBAL u32 *seen) {
 /* A power of two has an exact reciprocal, even from the approximate instruction. */
 KERNEL reciprocal(GLOBAL float *out, float x) { *out = __builtin_amdgcn_rcpf(-__builtin_fabsf(x)); }
 
+KERNEL halve(GLOBAL float *values) { values[LANE] *= 0.5f; }
+
 KERNEL read_lds(GLOBAL u64 *out, u64 index) { *out = ((volatile __attribute__((address_space(3))) u64 *)shared_words)[index]; }
 
 /* The compiler turns this into one atomic operation for each wave, and a scan across its lanes. */

@@ -2,6 +2,8 @@
 #![no_std]
 #![feature(abi_gpu_kernel, core_float_math, core_intrinsics, stdarch_amdgpu)]
 #![allow(internal_features)]
+// Every reference here is a thin pointer.
+#![allow(improper_gpu_kernel_arg)]
 
 use core::arch::amdgpu as isa;
 

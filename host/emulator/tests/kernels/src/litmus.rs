@@ -55,11 +55,12 @@ kernels! {
 
     /// Like `receive`, with the data on a page of its own and the acquire before the wait.
     fn acquire_too_early(mailbox: &Mailbox, data: &Mailbox, seen: &mut [[u32; 2]; 64]) {
-        // SAFETY: none for the second read, which races with the host.
+        // SAFETY: the word is mapped. The second read races with the host on purpose.
         let read = || unsafe { *data.own_word() };
         let before = read();
-        mailbox.to_host.store(1, Release);
         fence(Acquire);
+        // The first poll comes before the request, so that the host cannot answer ahead of it.
+        mailbox.to_host.store(mailbox.to_device.load(Relaxed) + 1, Release);
         mailbox.wait_for_host();
         core::sync::atomic::compiler_fence(Acquire);
         seen[isa::workitem_id_x() as usize] = [before, read()];
