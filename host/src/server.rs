@@ -24,7 +24,6 @@ mod streams;
 mod thread;
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::{Duration, Instant};
 use std::{fmt, mem};
 
 use wavelibc_wire::client::Client;
@@ -42,9 +41,6 @@ use self::service::{Service, Setup};
 use self::streams::Streams;
 use self::thread::{ServingThread, Shared};
 use crate::{CodeObject, Error};
-
-/// How long [`Server::flush`] waits for a wave that is in the middle of a record.
-const FLUSH_PATIENCE: Duration = Duration::from_secs(5);
 
 /// The host's end of one loaded code object on one GPU.
 ///
@@ -156,23 +152,6 @@ impl Server {
             self.link.write_client(&next.to_bytes())?;
         }
         Ok(report)
-    }
-
-    /// Writes out all that has been published so far. Kernels may be running.
-    ///
-    /// It fails if a wave stays in the middle of an earlier record for five seconds.
-    pub fn flush(&mut self) -> Result<(), Error> {
-        let end = self.with_service(|service| service.published_end());
-        let started = Instant::now();
-        while !self.with_service(|service| service.flush_to(end)) {
-            if started.elapsed() > FLUSH_PATIENCE {
-                return Err(Error::Runtime(
-                    "cannot flush: a wave has not finished an earlier call".into(),
-                ));
-            }
-            std::thread::sleep(Duration::from_micros(100));
-        }
-        Ok(())
     }
 
     /// Stops serving, for good. Kernels may be running: once they have used the room that they

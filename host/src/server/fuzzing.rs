@@ -198,7 +198,7 @@ pub fn play(script: &[u8]) {
                 bytes[usize::from(kernel.byte() % 160)] = kernel.byte();
                 kernel.client = Client::from_bytes(bytes);
             }
-            6 => _ = service.flush_to(service.published_end()),
+            6 => _ = service.poll(),
             _ => {
                 service.drain(Some(&kernel.client).filter(|_| choice & 8 == 0));
                 kernel.client = service.reopen();

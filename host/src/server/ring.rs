@@ -155,21 +155,7 @@ impl Ring {
         slot
     }
 
-    /// The end of the last piece that is published now, or else the tail.
-    pub(super) fn published_end(&self) -> u64 {
-        let (mut position, mut end) = (self.tail, self.tail);
-        while distance(position, self.limit & !CLOSED) > 0 {
-            let Slot::Published { len, .. } = self.inspect(position) else {
-                position = position.wrapping_add(UNIT.into());
-                continue;
-            };
-            position = position.wrapping_add(len.into());
-            end = position;
-        }
-        end
-    }
-
-    pub(super) fn has_read(&self, position: u64) -> bool {
+    fn has_read(&self, position: u64) -> bool {
         distance(self.tail, position) <= 0
     }
 

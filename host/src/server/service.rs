@@ -168,17 +168,6 @@ impl Service {
         self.close();
     }
 
-    pub(super) fn published_end(&self) -> u64 {
-        self.ring.published_end()
-    }
-
-    /// Flushes if everything before `position` has been read, and says whether it has.
-    pub(super) fn flush_to(&mut self, position: u64) -> bool {
-        while !self.ring.has_read(position) && self.poll() {}
-        self.calls.streams.flush();
-        self.ring.has_read(position)
-    }
-
     /// Delivers all that is published, and reports what is not. No writer may come back. `client`
     /// is the device's, if that could be read.
     pub(super) fn drain(&mut self, client: Option<&Client>) -> Report {
