@@ -212,7 +212,14 @@ macro_rules! __intern {
     (Shape, $descriptor:ident) => {
         const { $descriptor.id() }
     };
-    ($kind:ident, $descriptor:ident) => {
+}
+
+/// Takes the place of `rust_call!`.
+#[cfg(llvm_rpc)]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __refuse_rust_call {
+    ($($call:tt)*) => {
         ::core::compile_error!(
             "LLVM's server has no Rust formats: with the `llvm-rpc` feature, use `printf!` and `core`'s assertions"
         )

@@ -23,12 +23,16 @@ pub use format::Format;
 
 /// What the macros expand to.
 pub mod exports {
-    pub use wavelibc_macros::{c_call, rust_call};
+    pub use wavelibc_macros::c_call;
+    #[cfg(not(llvm_rpc))]
+    pub use wavelibc_macros::rust_call;
     pub use wavelibc_wire::site::{Descriptor, Kind};
 
     pub use super::delivery::*;
     pub use super::encoder::Encoder;
     pub use super::{Nothing, Pair, c, rust, total};
+    #[cfg(llvm_rpc)]
+    pub use crate::__refuse_rust_call as rust_call;
 }
 
 /// No arguments.

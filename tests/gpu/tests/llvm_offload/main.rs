@@ -225,11 +225,13 @@ fn wavelibcs_host_says_what_to_run_such_an_object_with() {
 fn rust_formats_are_compile_errors() {
     let builder = Builder::new(format!("{FOLDER}/format-kernels")).features(["wavelibc/llvm-rpc"]);
     let error = builder.build().map(drop).unwrap_err().to_string();
-    let mut headings = error.lines().filter(|line| line.starts_with("error"));
+    let headings: Vec<_> = error
+        .lines()
+        .filter(|line| line.starts_with("error") && !line.contains("could not compile"))
+        .collect();
+    let says_why = |line: &&str| line.contains("LLVM's server has no Rust formats");
     assert!(
-        headings
-            .next()
-            .is_some_and(|line| line.contains("LLVM's server has no Rust formats")),
+        !headings.is_empty() && headings.iter().all(says_why),
         "{error:.2000}"
     );
 }
