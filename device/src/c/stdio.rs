@@ -68,6 +68,10 @@ pub unsafe extern "C" fn fputs(text: *const c_char, stream: Stream) -> c_int {
 
 /// Writes the low byte of `character` to `stream`. Returns that byte, or [`EOF`].
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+#[allow(
+    clippy::not_unsafe_ptr_arg_deref,
+    reason = "a stream is only passed on"
+)]
 pub extern "C" fn fputc(character: c_int, stream: Stream) -> c_int {
     let byte = character as u8;
     // SAFETY: `byte` outlives the call.

@@ -15,8 +15,8 @@ unsafe extern "C" fn strlen(text: *const c_char) -> usize {
 
 #[unsafe(no_mangle)]
 unsafe extern "C" fn memcmp(left: *const c_void, right: *const c_void, len: usize) -> c_int {
-    // SAFETY: the caller passes `len` bytes on each side.
     let byte = |side: *const c_void, index| {
+        // SAFETY: the caller passes `len` bytes on each side.
         c_int::from(unsafe { side.cast::<u8>().add(index).read_volatile() })
     };
     let mut differences = (0..len).map(|index| byte(left, index) - byte(right, index));
