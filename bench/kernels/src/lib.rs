@@ -2,6 +2,7 @@
 
 #![no_std]
 #![feature(abi_gpu_kernel)]
+#![allow(improper_gpu_kernel_arg, reason = "a reference is passed as a pointer")]
 
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Relaxed;

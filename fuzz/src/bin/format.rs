@@ -30,18 +30,30 @@ fn check(render: impl FnOnce(&mut Counter) -> Result<usize, wavelibc_format::Err
 }
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
-    let Some((&len, rest)) = input.split_first() else { return };
+    let Some((&len, rest)) = input.split_first() else {
+        return;
+    };
     let (text, arguments) = rest.split_at(rest.len().min(len.into()));
     for layout in [Layout::Packed, Layout::Natural] {
         if let Ok(format) = CFormat::parse(text, layout) {
-            let strings: Vec<_> = (0..format.strings().len()).map(|index| arguments.get(4 * index..)).collect();
+            let strings: Vec<_> = (0..format.strings().len())
+                .map(|index| arguments.get(4 * index..))
+                .collect();
             check(|out| format.render(arguments, &strings, out));
             let _ = format.arguments(arguments, &strings);
         }
     }
     for kind in [Kind::C, Kind::Rust] {
-        let descriptor = Descriptor { kind, text, file: "k.rs", line: 1, column: 1 };
-        let Ok(sites) = Sites::parse(&descriptor.encode::<320>()) else { continue };
+        let descriptor = Descriptor {
+            kind,
+            text,
+            file: "k.rs",
+            line: 1,
+            column: 1,
+        };
+        let Ok(sites) = Sites::parse(&descriptor.encode::<320>()) else {
+            continue;
+        };
         let site = sites.get(descriptor.id()).unwrap();
         let id = descriptor.id() | u64::from(len & 1);
         check(|out| sites.render(site, id, arguments, out));

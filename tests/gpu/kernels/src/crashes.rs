@@ -57,7 +57,14 @@ extern "gpu-kernel" fn print_then_exit(status: i32) {
 #[unsafe(no_mangle)]
 extern "gpu-kernel" fn c_assert() {
     // SAFETY: the strings are C strings.
-    unsafe { wavelibc::__assert_fail(c"i % n == 0 && j %s".as_ptr(), c"k.c".as_ptr(), 12, c"f".as_ptr()) }
+    unsafe {
+        wavelibc::__assert_fail(
+            c"i % n == 0 && j %s".as_ptr(),
+            c"k.c".as_ptr(),
+            12,
+            c"f".as_ptr(),
+        )
+    }
 }
 
 /// All threads print `lines` lines; then those from `first` on index out of bounds.

@@ -22,7 +22,13 @@ extern "gpu-kernel" fn csv() {
         wavelibc::gpu::barrier();
         let file = TABLE.load(Relaxed);
         if id.is_multiple_of(2) {
-            wavelibc::fprintf(file, c"%u,%.1f,%s\n".as_ptr(), id, f64::from(id) / 2.0, c"row".as_ptr());
+            wavelibc::fprintf(
+                file,
+                c"%u,%.1f,%s\n".as_ptr(),
+                id,
+                f64::from(id) / 2.0,
+                c"row".as_ptr(),
+            );
         } else {
             fprintf!(file, "%u,%.1f,%s\n", id, id as f32 / 2.0, "row");
         }
@@ -53,11 +59,26 @@ extern "gpu-kernel" fn bad_streams() {
         fclose(closed);
         fopen(c"next".as_ptr(), c"w".as_ptr());
         let like_stdout = wavelibc::stdout().addr() | 1 << 32;
-        for stream in [closed, without_provenance_mut(0xdead_beef), without_provenance_mut(3), without_provenance_mut(like_stdout)] {
+        for stream in [
+            closed,
+            without_provenance_mut(0xdead_beef),
+            without_provenance_mut(3),
+            without_provenance_mut(like_stdout),
+        ] {
             fprintf!(stream, "lost\n");
             clearerr(stream);
-            let (printed, put) = (wavelibc::fprintf(stream, c"lost\n".as_ptr()), fputs(c"lost".as_ptr(), stream));
-            printf!("%d %d %d %d %d\n", printed, put, fflush(stream), fclose(stream), ferror(stream));
+            let (printed, put) = (
+                wavelibc::fprintf(stream, c"lost\n".as_ptr()),
+                fputs(c"lost".as_ptr(), stream),
+            );
+            printf!(
+                "%d %d %d %d %d\n",
+                printed,
+                put,
+                fflush(stream),
+                fclose(stream),
+                ferror(stream)
+            );
         }
     }
 }

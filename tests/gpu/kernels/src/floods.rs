@@ -21,7 +21,13 @@ unsafe extern "gpu-kernel" fn divergent(lengths: *mut i32) {
         let length = if id.is_multiple_of(2) {
             wavelibc::printf(c"c even %u\n".as_ptr(), id)
         } else {
-            wavelibc::fprintf(stdout(), c"c odd %s %*u\n".as_ptr(), c"abcde".as_ptr().add(id as usize % 5), id % 9, id)
+            wavelibc::fprintf(
+                stdout(),
+                c"c odd %s %*u\n".as_ptr(),
+                c"abcde".as_ptr().add(id as usize % 5),
+                id % 9,
+                id,
+            )
         };
         lengths.add(id as usize).write(length);
     }
@@ -69,13 +75,25 @@ extern "gpu-kernel" fn ordered() {
 extern "gpu-kernel" fn places() {
     let (block, thread) = (block_id(), thread_id());
     if (thread.x + thread.y + thread.z) % 3 != 1 {
-        printf!("block %u,%u,%u thread %u,%u,%u\n", block.x, block.y, block.z, thread.x, thread.y, thread.z);
+        printf!(
+            "block %u,%u,%u thread %u,%u,%u\n",
+            block.x,
+            block.y,
+            block.z,
+            thread.x,
+            thread.y,
+            thread.z
+        );
     }
 }
 
 #[unsafe(no_mangle)]
 extern "gpu-kernel" fn stream_by_lane() {
-    let stream = if id().is_multiple_of(3) { stderr() } else { stdout() };
+    let stream = if id().is_multiple_of(3) {
+        stderr()
+    } else {
+        stdout()
+    };
     fprintf!(stream, "macro %u\n", id());
     // SAFETY: the argument matches the format.
     unsafe { wavelibc::fprintf(stream, c"c %u\n".as_ptr(), id()) };
@@ -85,8 +103,14 @@ extern "gpu-kernel" fn stream_by_lane() {
 #[unsafe(no_mangle)]
 extern "gpu-kernel" fn wide_records() {
     let n = u64::from(id());
-    printf!("%v8lu\n", core::array::from_fn::<_, 8, _>(|index| n + index as u64));
-    printf!("%v16lu\n", core::array::from_fn::<_, 16, _>(|index| n * index as u64));
+    printf!(
+        "%v8lu\n",
+        core::array::from_fn::<_, 8, _>(|index| n + index as u64)
+    );
+    printf!(
+        "%v16lu\n",
+        core::array::from_fn::<_, 16, _>(|index| n * index as u64)
+    );
 }
 
 #[unsafe(no_mangle)]

@@ -17,8 +17,21 @@ unsafe extern "C" fn forward(format: *const c_char, arguments: ...) -> c_int {
 
 #[unsafe(no_mangle)]
 extern "gpu-kernel" fn hello() {
-    printf!("hello, %s: %d %5.2f %#x %c%%\n", "world", -7, 2.5f32, 255u8, 'z');
-    wavelibc::fprintf!(wavelibc::stdout(), "%e %g %lld\n", 1234.5f64, 0.0001f32, i64::MIN);
+    printf!(
+        "hello, %s: %d %5.2f %#x %c%%\n",
+        "world",
+        -7,
+        2.5f32,
+        255u8,
+        'z'
+    );
+    wavelibc::fprintf!(
+        wavelibc::stdout(),
+        "%e %g %lld\n",
+        1234.5f64,
+        0.0001f32,
+        i64::MIN
+    );
     let format = core::hint::black_box(c"odd %d %s\n");
     // SAFETY: the arguments match the formats.
     unsafe {

@@ -19,7 +19,12 @@ extern "gpu-kernel" fn scribble_on_ring(offset: u32, words: u32, lines: u32) {
     for word in 0..words as usize {
         noise = noise.wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
         // SAFETY: word 4 of the client is the ring's address, and the test stays within its memory.
-        unsafe { (__wavelibc_client[4] as *mut u64).byte_add(offset as usize).add(word).write_volatile(noise) };
+        unsafe {
+            (__wavelibc_client[4] as *mut u64)
+                .byte_add(offset as usize)
+                .add(word)
+                .write_volatile(noise)
+        };
     }
     if lines > 0 {
         // SAFETY: word 8 is the head. The ticket that this takes is never published.
@@ -35,5 +40,10 @@ extern "gpu-kernel" fn scribble_on_ring(offset: u32, words: u32, lines: u32) {
 extern "gpu-kernel" fn scribble_on_client(word: u32, value: u64) {
     printf!("before\n");
     // SAFETY: the test stays within the client.
-    unsafe { (&raw mut __wavelibc_client).cast::<u64>().add(word as usize).write_volatile(value) };
+    unsafe {
+        (&raw mut __wavelibc_client)
+            .cast::<u64>()
+            .add(word as usize)
+            .write_volatile(value)
+    };
 }

@@ -14,7 +14,13 @@ unsafe extern "gpu-kernel" fn print_and_store(lines: u32, results: *mut i32) {
         printf!("macro %u %u\n", id(), line);
     }
     // SAFETY: the arguments match the format, and `results` has an element for each thread.
-    unsafe { results.add(id() as usize).write(wavelibc::printf(c"c %u %.2s\n".as_ptr(), id(), c"abc".as_ptr())) };
+    unsafe {
+        results.add(id() as usize).write(wavelibc::printf(
+            c"c %u %.2s\n".as_ptr(),
+            id(),
+            c"abc".as_ptr(),
+        ))
+    };
 }
 
 #[unsafe(no_mangle)]

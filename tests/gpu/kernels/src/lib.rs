@@ -3,6 +3,7 @@
 
 #![no_std]
 #![feature(abi_gpu_kernel, c_variadic, core_intrinsics)]
+#![allow(improper_gpu_kernel_arg, reason = "a reference is passed as a pointer")]
 #![allow(internal_features)]
 
 mod crashes;

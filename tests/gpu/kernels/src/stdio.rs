@@ -3,7 +3,9 @@
 use core::ffi::c_char;
 use core::ptr::null_mut;
 
-use wavelibc::{fflush, fputc, fputs, fwrite, printf, putc, putchar, puts, snprintf, sprintf, stdout};
+use wavelibc::{
+    fflush, fputc, fputs, fwrite, printf, putc, putchar, puts, snprintf, sprintf, stdout,
+};
 
 #[unsafe(no_mangle)]
 extern "gpu-kernel" fn stdio() {
@@ -14,9 +16,17 @@ extern "gpu-kernel" fn stdio() {
         printf!("=%d\n", putchar(0x141));
         printf!("=%d\n", putc(b'b'.into(), stdout()));
         printf!("=%d\n", fputc(-1, stdout()));
-        printf!("=%zu\n", fwrite(b"a\0b\xffcd".as_ptr().cast(), 2, 3, stdout()));
+        printf!(
+            "=%zu\n",
+            fwrite(b"a\0b\xffcd".as_ptr().cast(), 2, 3, stdout())
+        );
         printf!("=%zu\n", fwrite(b"".as_ptr().cast(), 0, 3, stdout()));
-        printf!("=%d %d %d\n", fflush(stdout()), fflush(null_mut()), wavelibc::ferror(stdout()));
+        printf!(
+            "=%d %d %d\n",
+            fflush(stdout()),
+            fflush(null_mut()),
+            wavelibc::ferror(stdout())
+        );
 
         let mut buffer = [b'#'; 700];
         let text = buffer.as_mut_ptr().cast::<c_char>();
@@ -27,7 +37,10 @@ extern "gpu-kernel" fn stdio() {
         printf!("%d\n", snprintf(null_mut(), 0, c"%5.1f".as_ptr(), 2.25));
         printf!("%d %d\n", snprintf(text, 1, c"x".as_ptr()), text.read());
         // Longer than one answer holds.
-        printf!("%d\n", sprintf(text, c"%-300s|%0300d".as_ptr(), c"left".as_ptr(), 7));
+        printf!(
+            "%d\n",
+            sprintf(text, c"%-300s|%0300d".as_ptr(), c"left".as_ptr(), 7)
+        );
         puts(text);
         printf!("%d\n", snprintf(text, 249, c"%600d".as_ptr(), 1));
         wavelibc::printf(c"[%s]\n".as_ptr(), text);
@@ -57,7 +70,14 @@ extern "gpu-kernel" fn wrong_calls() {
             wavelibc::printf(core::ptr::null()),
             wavelibc::printf(c"%2147483647d%d".as_ptr(), 1, 1),
         ];
-        printf!("%d %d %d %d %d\n", results[0], results[1], results[2], results[3], count);
+        printf!(
+            "%d %d %d %d %d\n",
+            results[0],
+            results[1],
+            results[2],
+            results[3],
+            count
+        );
         wavelibc::printf(c"a=%d\n".as_ptr(), 1, 2, 3.0);
     }
 }

@@ -15,10 +15,28 @@ extern "gpu-kernel" fn strings() {
     // SAFETY: the strings end at their NUL, and nothing writes the global.
     unsafe {
         let global = black_box(&raw const GLOBAL).cast::<u8>();
-        printf!("%s %s %s\n", c"constant", slice::from_raw_parts(global, 6), &stack[..5]);
-        wavelibc::printf(c"%s %s %s\n".as_ptr(), c"constant".as_ptr(), global, stack.as_ptr());
+        printf!(
+            "%s %s %s\n",
+            c"constant",
+            slice::from_raw_parts(global, 6),
+            &stack[..5]
+        );
+        wavelibc::printf(
+            c"%s %s %s\n".as_ptr(),
+            c"constant".as_ptr(),
+            global,
+            stack.as_ptr(),
+        );
         let wide = [0x61u32, 0xe9, 0x20ac, 0x1f600, 0];
-        wavelibc::printf(c"%ls|%.4ls|%.*s|%.*s\n".as_ptr(), wide.as_ptr(), wide.as_ptr(), 2, global, -1, global);
+        wavelibc::printf(
+            c"%ls|%.4ls|%.*s|%.*s\n".as_ptr(),
+            wide.as_ptr(),
+            wide.as_ptr(),
+            2,
+            global,
+            -1,
+            global,
+        );
         wavelibc::printf(c"%2$s %1$d %2$.3s\n".as_ptr(), 1, global);
     }
 }
@@ -42,7 +60,9 @@ unsafe extern "gpu-kernel" fn long_strings(text: *const u8, len: u32) {
         let rest = slice::from_raw_parts(text.add(id as usize), (len - id) as usize);
         if id.is_multiple_of(2) {
             printf!("%u %s\n", id, rest);
-        } else if wavelibc::printf(c"%u %s\n".as_ptr(), id, rest.as_ptr().cast::<c_char>()) < rest.len() as i32 {
+        } else if wavelibc::printf(c"%u %s\n".as_ptr(), id, rest.as_ptr().cast::<c_char>())
+            < rest.len() as i32
+        {
             printf!("wrong count\n");
         }
     }
