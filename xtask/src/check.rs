@@ -21,6 +21,8 @@ const DEVICE_FEATURES: [(&str, &str); 7] = [
 ];
 
 pub fn all(steps: &mut Steps) {
+    // A folder of their own lets the checks run while the tests build.
+    steps.target_dir = Some(root().join("target/check"));
     steps.run("format", &mut steps.cargo("fmt --all --check"));
     steps.run(
         "check",
@@ -76,9 +78,7 @@ pub fn all(steps: &mut Steps) {
             true => for_gpu(steps, "clippy", AMD),
             false => steps.cargo("clippy --locked --all-targets"),
         };
-        clippy
-            .current_dir(&folder)
-            .env("CARGO_TARGET_DIR", root().join("target"));
+        clippy.current_dir(&folder);
         steps.run(
             &format!("clippy {name}"),
             clippy.args(["--", "-D", "warnings"]),

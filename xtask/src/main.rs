@@ -12,6 +12,7 @@ use steps::Steps;
 
 const USAGE: &str = "\
 usage: cargo xtask example NAME [ARG...]   build and run examples/NAME, with more flags of `wavelibc run`
+       cargo xtask setup                   only install rust-src and, with CI=true, LLVM 22
        cargo xtask test                    run every test
        cargo xtask test-gpu [BACKEND]      run the suite on a real GPU (hsa, hip or cuda; default hsa)
        cargo xtask bench [PART...]         measure wavelibc beside its peers (device, host, service)
@@ -22,6 +23,7 @@ fn main() -> ExitCode {
     let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
     let task: &dyn Fn(&mut Steps) = match arguments[..] {
         ["example", name, ref flags @ ..] => &move |steps| example(steps, name, flags),
+        ["setup"] => &setup::system_packages,
         ["test"] => &test::all,
         ["test-gpu"] => &|steps| test::on_hardware(steps, "hsa"),
         ["test-gpu", backend @ ("hsa" | "hip" | "cuda")] => {
