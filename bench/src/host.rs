@@ -16,7 +16,7 @@ use wavelibc_host::{CodeObject, Gpu, Launch, Options, PrintfKind};
 use crate::{allocations, emulator_and_kernels, peers, print_table_head};
 
 const THREADS: usize = 1 << 18;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 9;
 
 type Values = fn(&mut Rng) -> f64;
 
@@ -45,53 +45,55 @@ const WORKLOADS: [(&str, &str, Values); 12] = [
     ("`%g`, huge exponents", "general", huge),
 ];
 
-/// What the kernel of this name prints for thread `id`.
+/// Prints what the kernel of this name prints, choosing the format outside the loop.
 ///
 /// # Safety
 /// `file` is open.
-unsafe fn glibc_line(file: *mut FILE, kernel: &str, id: usize, i: i32, x: f64) {
-    let narrow = f64::from(x as f32);
-    // SAFETY: the arguments match the formats.
-    unsafe {
-        match kernel {
-            "one_lane" if !id.is_multiple_of(32) => 0,
-            "reference" | "one_lane" => fprintf(file, c"i=%d x=%f\n".as_ptr(), i, narrow),
-            "literal" => fprintf(file, c"hello from the kernel\n".as_ptr()),
-            "two_strings" => fprintf(
-                file,
-                c"%s and %s\n".as_ptr(),
-                c"first".as_ptr(),
-                c"the second string".as_ptr(),
-            ),
-            "sixteen_arguments" => {
-                let (format, x) = (c"%d %f %d %f %d %f %d %f %d %f %d %f %d %f %d %f\n", narrow);
-                fprintf(
-                    file,
-                    format.as_ptr(),
-                    i,
-                    x,
-                    i,
-                    x,
-                    i,
-                    x,
-                    i,
-                    x,
-                    i,
-                    x,
-                    i,
-                    x,
-                    i,
-                    x,
-                    i,
-                    x,
-                )
+unsafe fn glibc_lines(file: *mut FILE, kernel: &str, integers: &[i32], floats: &[f64]) {
+    macro_rules! each {
+        ($step:literal, |$i:pat_param, $x:pat_param| $format:literal $(, $argument:expr)*) => {
+            for (&$i, &$x) in integers.iter().zip(floats).step_by($step) {
+                // SAFETY: the caller's promise, and the arguments match the format.
+                unsafe { fprintf(file, $format.as_ptr() $(, $argument)*) };
             }
-            "integers" => fprintf(file, c"%d %8x %-12u|\n".as_ptr(), i, i, i),
-            "fixed" => fprintf(file, c"%f\n".as_ptr(), x),
-            "exponent" => fprintf(file, c"%e\n".as_ptr(), x),
-            "general" => fprintf(file, c"%g\n".as_ptr(), x),
-            _ => fprintf(file, c"%.17g\n".as_ptr(), x),
         };
+    }
+    let narrow = |x: f64| f64::from(x as f32);
+    match kernel {
+        "reference" => each!(1, |i, x| c"i=%d x=%f\n", i, narrow(x)),
+        "one_lane" => each!(32, |i, x| c"i=%d x=%f\n", i, narrow(x)),
+        "literal" => each!(1, |_, _| c"hello from the kernel\n"),
+        "two_strings" => each!(
+            1,
+            |_, _| c"%s and %s\n",
+            c"first".as_ptr(),
+            c"the second string".as_ptr()
+        ),
+        "sixteen_arguments" => each!(
+            1,
+            |i, x| c"%d %f %d %f %d %f %d %f %d %f %d %f %d %f %d %f\n",
+            i,
+            narrow(x),
+            i,
+            narrow(x),
+            i,
+            narrow(x),
+            i,
+            narrow(x),
+            i,
+            narrow(x),
+            i,
+            narrow(x),
+            i,
+            narrow(x),
+            i,
+            narrow(x)
+        ),
+        "integers" => each!(1, |i, _| c"%d %8x %-12u|\n", i, i, i),
+        "fixed" => each!(1, |_, x| c"%f\n", x),
+        "exponent" => each!(1, |_, x| c"%e\n", x),
+        "general" => each!(1, |_, x| c"%g\n", x),
+        _ => each!(1, |_, x| c"%.17g\n", x),
     }
 }
 
@@ -114,9 +116,7 @@ impl Case<'_> {
             ensure!(!file.is_null(), "cannot open {path:?}");
             libc::setvbuf(file, buffer.as_mut_ptr(), libc::_IOFBF, buffer.len());
             let started = Instant::now();
-            for (id, (&i, &x)) in self.integers.iter().zip(&self.floats).enumerate() {
-                glibc_line(file, self.kernel, id, i, x);
-            }
+            glibc_lines(file, self.kernel, &self.integers, &self.floats);
             libc::fclose(file);
             Ok(started.elapsed())
         }
@@ -159,6 +159,10 @@ struct Timed {
 }
 
 impl Sink for Timed {
+    fn wants_only_text(&self) -> bool {
+        self.writer.wants_only_text()
+    }
+
     fn write(&mut self, call: &Call<'_>) -> io::Result<()> {
         self.start
             .get_or_insert_with(|| (Instant::now(), allocations::count()));

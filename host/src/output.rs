@@ -84,6 +84,7 @@ pub struct Call<'a> {
 
 impl<'a> Call<'a> {
     /// A whole call with no site, format or arguments.
+    #[inline]
     pub fn new(stream: Stream, origin: Origin, text: &'a [u8]) -> Call<'a> {
         Call {
             stream,
@@ -122,6 +123,12 @@ pub trait Sink: Send {
         self.flush()
     }
 
+    /// Whether the sink looks only at a call's stream and text. One [`Call`] may then carry the
+    /// text of several, which is faster.
+    fn wants_only_text(&self) -> bool {
+        false
+    }
+
     /// Whether to fill in [`Call::arguments`], which takes time.
     fn wants_arguments(&self) -> bool {
         false
@@ -143,6 +150,10 @@ impl<S: Sink + ?Sized> Sink for Box<S> {
 
     fn finish(&mut self) -> io::Result<()> {
         (**self).finish()
+    }
+
+    fn wants_only_text(&self) -> bool {
+        (**self).wants_only_text()
     }
 
     fn wants_arguments(&self) -> bool {

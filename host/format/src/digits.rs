@@ -111,3 +111,46 @@ impl Radix {
         values + u64::from(b'0') * BYTES + letters * u64::from(self.ten.saturating_sub(b'0' + 10))
     }
 }
+
+/// Up to 16 bytes of text in a register, built from its end, so that it takes one store.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Short {
+    bytes: u128,
+    len: usize,
+}
+
+impl Short {
+    /// Puts the last `len` digits of `number` in front, where `len` is 1 to 8.
+    #[inline(always)]
+    pub(crate) fn digits(self, number: u32, len: usize) -> Self {
+        self.prepend(eight_digits(number) >> (64 - 8 * len), len)
+    }
+
+    /// Puts `byte` in front if `wanted`, with no branch: signs are hard to predict.
+    #[inline(always)]
+    pub(crate) fn byte_if(self, wanted: bool, byte: u8) -> Self {
+        self.prepend(u64::from(byte) * u64::from(wanted), wanted.into())
+    }
+
+    /// Keeps the last `len` bytes.
+    #[inline(always)]
+    pub(crate) fn last(self, len: usize) -> Self {
+        Self {
+            bytes: self.bytes >> (8 * (self.len - len)),
+            len,
+        }
+    }
+
+    #[inline(always)]
+    fn prepend(self, bytes: u64, len: usize) -> Self {
+        Self {
+            bytes: self.bytes << (8 * len) | u128::from(bytes),
+            len: self.len + len,
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn push_to(self, buffer: &mut Vec<u8>) {
+        push_prefix(buffer, &self.bytes.to_le_bytes(), self.len);
+    }
+}

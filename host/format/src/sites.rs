@@ -132,6 +132,7 @@ impl Sites {
     }
 
     /// The site that a record's `id` names.
+    #[inline]
     pub fn get(&self, id: u64) -> Option<&Site> {
         let found = self
             .by_id
@@ -143,6 +144,7 @@ impl Sites {
     /// Appends the text of one lane's call to `out` and returns its length, or appends nothing.
     ///
     /// `id` is the record's. Bytes of `payload` after the last argument are ignored.
+    #[inline(always)]
     pub fn render(
         &self,
         site: &Site,

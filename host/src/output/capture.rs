@@ -57,6 +57,10 @@ impl Capture {
 }
 
 impl Sink for Capture {
+    fn wants_only_text(&self) -> bool {
+        true
+    }
+
     fn write(&mut self, call: &Call<'_>) -> io::Result<()> {
         let stream = &mut self.lock().streams[call.stream as usize];
         stream.try_reserve(call.text.len())?;

@@ -38,6 +38,10 @@ impl Stdio {
 }
 
 impl Sink for Stdio {
+    fn wants_only_text(&self) -> bool {
+        true
+    }
+
     fn write(&mut self, call: &Call<'_>) -> io::Result<()> {
         if call.stream != self.stream {
             self.flush()?;

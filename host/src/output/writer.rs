@@ -18,6 +18,10 @@ impl<W: Write + Send> Writer<W> {
 }
 
 impl<W: Write + Send> Sink for Writer<W> {
+    fn wants_only_text(&self) -> bool {
+        true
+    }
+
     fn write(&mut self, call: &Call<'_>) -> io::Result<()> {
         self.0.write_all(call.text)
     }

@@ -2,17 +2,17 @@
 
 use std::sync::Arc;
 
-use wavelibc_format::{Error, Out, Site, Sites};
+use wavelibc_format::{Out, Site, Sites};
 use wavelibc_wire::call::{FAILED, NO_MAILBOX};
 use wavelibc_wire::record::{Header, MAX_LANE_WORDS, REQUEST_SITE, stream};
 
 use super::c_calls::CCalls;
 use super::endings::{self, Start};
 use super::mailboxes::Slot;
-use super::records::{Receiver, each_lane};
+use super::records::{Receiver, Run};
 use super::report::Ending;
 use super::request::Request;
-use super::streams::Streams;
+use super::streams::{Destination, Streams};
 use crate::output::{Call, Origin, Stream};
 
 pub(super) struct Calls {
@@ -28,21 +28,14 @@ impl Receiver for Calls {
         self.streams.console.report.ring_bytes += len as u64;
     }
 
-    fn lanes(&mut self, header: &Header, lanes: u64, stride: usize, words: Option<&[u8]>) {
-        let lanes = each_lane(lanes).enumerate().map(|(rank, lane)| {
-            let origin = Origin {
-                block: header.block,
-                thread: header.thread(lane),
-            };
-            (
-                lane,
-                origin,
-                words.map(|words| &words[rank * stride..][..stride]),
-            )
-        });
+    fn lanes(&mut self, header: &Header, run: Run) {
         if header.site() == REQUEST_SITE {
-            for (lane, origin, words) in lanes {
-                self.request(origin, Slot::new(header.target(), lane), words);
+            for (lane, words) in run.iter() {
+                self.request(
+                    origin(header, lane),
+                    Slot::new(header.target(), lane),
+                    words,
+                );
             }
             return;
         }
@@ -54,11 +47,11 @@ impl Receiver for Calls {
             site,
             id: header.site(),
         };
-        for (_, origin, words) in lanes {
-            match header.target() {
-                stream::FAILURE => call.fail(&mut self.streams, origin, words),
-                handle => call.print(&mut self.streams, handle, origin, words),
-            }
+        if header.target() != stream::FAILURE {
+            return call.print(&mut self.streams, header, run);
+        }
+        for (lane, words) in run.iter() {
+            call.fail(&mut self.streams, origin(header, lane), words);
         }
     }
 
@@ -103,6 +96,21 @@ impl Calls {
     }
 }
 
+#[inline(always)]
+fn origin(header: &Header, lane: u32) -> Origin {
+    Origin {
+        block: header.block,
+        thread: header.thread(lane),
+    }
+}
+
+/// Word by word, which for so few is faster than a call to `memcmp`.
+#[inline(always)]
+fn same_words(left: Option<&[u8]>, right: Option<&[u8]>) -> bool {
+    let both = left.zip(right);
+    both.is_some_and(|(left, right)| left.as_chunks::<4>().0.iter().eq(right.as_chunks().0))
+}
+
 fn too_long() -> String {
     format!(
         "one call's arguments may take at most {} MiB",
@@ -118,30 +126,81 @@ struct MacroCall<'a> {
 
 impl MacroCall<'_> {
     #[inline]
-    fn print(&self, streams: &mut Streams, handle: u32, origin: Origin, words: Option<&[u8]>) {
-        let Some(destination) = streams.expect(handle) else {
-            return;
+    fn print(&self, streams: &mut Streams, header: &Header, run: Run) {
+        let Some(destination) = streams.find(header.target()) else {
+            return run.iter().for_each(|_| streams.refuse_handle());
         };
-        let Some(words) = words else {
-            return self.refuse(streams, too_long());
-        };
-        let mut print = || -> Result<_, Error> {
-            let wanted = streams.console.wants_arguments;
-            let arguments = wanted
-                .then(|| self.sites.arguments(self.site, self.id, words))
-                .transpose()?;
+        if streams.takes_batches(destination) {
+            return self.print_together(streams, destination, run);
+        }
+        for (lane, words) in run.iter() {
+            let wanted = words.filter(|_| streams.console.wants_arguments);
+            // If the words are wrong, rendering them says so.
+            let arguments =
+                wanted.and_then(|words| self.sites.arguments(self.site, self.id, words).ok());
             let call = Call {
                 site: Some(self.site),
                 arguments: arguments.as_deref(),
-                ..Call::new(Stream::Stdout, origin, &[])
+                ..Call::new(Stream::Stdout, origin(header, lane), &[])
             };
-            streams.print(destination, call, |out| {
+            streams.text.clear();
+            if self.render(streams, destination, &|| call, words).is_some() {
+                streams.send(destination, call, 1);
+            }
+        }
+    }
+
+    /// Sends all the lanes' text at once, and formats values that repeat only once.
+    fn print_together(&self, streams: &mut Streams, destination: Destination, run: Run) {
+        let call = || Call::new(Stream::Stdout, Origin::default(), &[]);
+        let mut calls = 0;
+        streams.text.clear();
+        let mut lanes = run.iter().map(|(_, words)| words).peekable();
+        while let Some(words) = lanes.next() {
+            let start = streams.text.len();
+            let Some(len) = self.render(streams, destination, &call, words) else {
+                continue;
+            };
+            let mut copies = 1;
+            // Of a huge text only the end is still there.
+            if streams.text.len() == start + len {
+                while lanes.next_if(|&next| same_words(words, next)).is_some() {
+                    copies += 1;
+                }
+                let end = start + copies * len;
+                while copies > 1 && streams.text.len() < end {
+                    let held = streams.text.len();
+                    streams
+                        .text
+                        .extend_from_within(start..held.min(start + end - held));
+                }
+            }
+            calls += copies as u64;
+        }
+        if calls > 0 {
+            streams.send(destination, call(), calls);
+        }
+    }
+
+    /// The length of the call's text, or `None` if the call is refused.
+    #[inline(always)]
+    fn render<'call>(
+        &self,
+        streams: &mut Streams,
+        destination: Destination,
+        call: &dyn Fn() -> Call<'call>,
+        words: Option<&[u8]>,
+    ) -> Option<usize> {
+        let Some(words) = words else {
+            self.refuse(streams, too_long());
+            return None;
+        };
+        streams
+            .render(destination, call, |out| {
                 self.sites.render(self.site, self.id, words, out)
             })
-        };
-        if let Err(error) = print() {
-            self.refuse(streams, error.to_string());
-        }
+            .map_err(|error| self.refuse(streams, error.to_string()))
+            .ok()
     }
 
     #[cold]

@@ -14,6 +14,7 @@ pub(super) struct Console {
     sink: Box<dyn Sink>,
     health: Health,
     pub(super) wants_arguments: bool,
+    pub(super) wants_only_text: bool,
     /// Calls that the sink has taken and not yet flushed.
     unflushed: u64,
     complaints: HashSet<String>,
@@ -34,6 +35,7 @@ impl Console {
     pub(super) fn new(sink: Box<dyn Sink>) -> Self {
         Self {
             wants_arguments: sink.wants_arguments(),
+            wants_only_text: sink.wants_only_text(),
             sink,
             health: Health::Working,
             unflushed: 0,
@@ -54,17 +56,15 @@ impl Console {
         }
     }
 
-    /// Passes on a call or a piece of one, and says whether the sink took it.
-    #[inline]
-    pub(super) fn write(&mut self, call: &Call) -> bool {
+    /// Passes on text that ends `calls` calls, and says whether the sink took it.
+    #[inline(always)]
+    pub(super) fn write(&mut self, call: &Call, calls: u64) -> bool {
         let taken = self.is_working() && self.guard(|sink| sink.write(call));
-        if !call.more {
-            *if taken {
-                &mut self.unflushed
-            } else {
-                &mut self.report.dropped
-            } += 1;
-        }
+        *if taken {
+            &mut self.unflushed
+        } else {
+            &mut self.report.dropped
+        } += calls;
         taken
     }
 
@@ -120,7 +120,7 @@ impl Console {
         mem::take(&mut self.report)
     }
 
-    #[inline]
+    #[inline(always)]
     fn guard(&mut self, action: impl FnOnce(&mut dyn Sink) -> io::Result<()>) -> bool {
         if self.health == Health::Panicked {
             return false;

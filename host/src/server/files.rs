@@ -108,26 +108,25 @@ impl Files {
         self.open.get_mut(&handle)
     }
 
-    /// Writes a call or a piece of one to an open file, and says whether that worked.
+    /// Writes text that ends `calls` calls to an open file, and says whether that worked.
     pub(super) fn write(
         &mut self,
         handle: u32,
         text: &[u8],
-        more: bool,
+        calls: u64,
         console: &mut Console,
     ) -> bool {
         let Some(file) = self.open.get_mut(&handle) else {
             return false;
         };
         let written = !file.failed && file.check(|writer| writer.write_all(text), console);
-        if more {
-        } else if !written {
-            console.report.dropped += 1;
+        if !written {
+            console.report.dropped += calls;
         } else {
             if file.unflushed == 0 {
                 self.dirty.push(handle);
             }
-            file.unflushed += 1;
+            file.unflushed += calls;
         }
         written
     }

@@ -6,12 +6,37 @@ use wavelibc_wire::ring::UNIT;
 /// A buffer larger than this is given back once its lane is done.
 const KEPT_BUFFER: usize = 1 << 20;
 
+/// Successive lanes whose words have the same length.
+#[derive(Clone, Copy)]
+pub(super) struct Run<'a> {
+    lanes: u64,
+    /// `None` for a lane over the limit.
+    bytes: Option<&'a [u8]>,
+    len: usize,
+    /// From the start of one lane's words to the next one's.
+    stride: usize,
+}
+
+impl<'a> Run<'a> {
+    /// Each lane's number and words.
+    #[inline]
+    pub(super) fn iter(self) -> impl Iterator<Item = (u32, Option<&'a [u8]>)> {
+        let (mut lanes, mut start) = (self.lanes, 0);
+        std::iter::from_fn(move || {
+            let lane = (lanes != 0).then(|| lanes.trailing_zeros())?;
+            let words = self.bytes.map(|bytes| &bytes[start..][..self.len]);
+            (lanes, start) = (lanes & (lanes - 1), start + self.stride);
+            Some((lane, words))
+        })
+    }
+}
+
 /// Takes the contents of records.
 pub(super) trait Receiver {
     /// A piece of `len` bytes is about to be read.
     fn piece(&mut self, len: usize);
-    /// The words of `lanes`, which are `stride` bytes each. A lane over the limit has `None`.
-    fn lanes(&mut self, header: &Header, lanes: u64, stride: usize, words: Option<&[u8]>);
+    /// Some lanes of a record.
+    fn lanes(&mut self, header: &Header, run: Run);
     /// Every lane of the record has been passed on.
     fn end(&mut self, header: &Header);
     /// The ring holds something that no wave can have written.
@@ -88,47 +113,64 @@ impl Parser {
             lanes_left,
             lane_len,
         } = record;
-        let lane = *lanes_left & lanes_left.wrapping_neg();
-        let len = match (lane_len.take(), header.stride) {
-            (Some(len), _) => len,
-            (None, VARIABLE_STRIDE) => {
-                let Some((prefix, rest)) = piece.split_first_chunk() else {
-                    return Ok(false);
-                };
-                *piece = rest;
-                match u32::from_le_bytes(*prefix) {
-                    TOO_LONG => {
-                        receiver.lanes(header, lane, 0, None);
-                        *lanes_left ^= lane;
-                        return Ok(true);
-                    }
-                    words @ ..=MAX_LANE_WORDS => 4 * words as usize,
-                    _ => return Err(Impossible),
-                }
-            }
-            (None, stride) => {
-                let stride = 4 * stride as usize;
-                if let Some(all) = piece.split_off(..stride * lanes_left.count_ones() as usize) {
-                    receiver.lanes(header, std::mem::take(lanes_left), stride, Some(all));
+        let variable = header.stride == VARIABLE_STRIDE;
+        let mut run = Run {
+            lanes: lowest(*lanes_left),
+            bytes: None,
+            len: 0,
+            stride: 0,
+        };
+        run.len = match lane_len.take() {
+            Some(len) => len,
+            None if variable => match piece.split_off(..4).map(word) {
+                None => return Ok(false),
+                Some(TOO_LONG) => {
+                    *lanes_left ^= run.lanes;
+                    receiver.lanes(header, run);
                     return Ok(true);
                 }
-                stride
-            }
+                Some(words @ ..=MAX_LANE_WORDS) => 4 * words as usize,
+                Some(_) => return Err(Impossible),
+            },
+            None => 4 * header.stride as usize,
         };
 
-        let Some(last) = piece.split_off(..len - self.partial.len()) else {
+        let mut end = run.len - self.partial.len();
+        if end > piece.len() {
             self.partial.extend_from_slice(piece);
-            *lane_len = Some(len);
+            *lane_len = Some(run.len);
             return Ok(false);
-        };
+        }
+        *lanes_left ^= run.lanes;
         if self.partial.is_empty() {
-            receiver.lanes(header, lane, len, Some(last));
+            run.stride = run.len + if variable { 4 } else { 0 };
+            let alike = |next: &[u8]| !variable || 4 * word(next) as usize == run.len;
+            let mut lanes = run.lanes;
+            while *lanes_left != 0 && piece.get(end..end + run.stride).is_some_and(alike) {
+                lanes |= lowest(*lanes_left);
+                *lanes_left &= !lanes;
+                end += run.stride;
+            }
+            receiver.lanes(
+                header,
+                Run {
+                    lanes,
+                    bytes: Some(piece),
+                    ..run
+                },
+            );
         } else {
-            self.partial.extend_from_slice(last);
-            receiver.lanes(header, lane, len, Some(&self.partial));
+            self.partial.extend_from_slice(&piece[..end]);
+            receiver.lanes(
+                header,
+                Run {
+                    bytes: Some(&self.partial),
+                    ..run
+                },
+            );
             self.abandon();
         }
-        *lanes_left ^= lane;
+        *piece = &piece[end..];
         Ok(true)
     }
 
@@ -142,12 +184,11 @@ impl Parser {
 
 struct Impossible;
 
-/// The numbers of the set bits, lowest first.
-#[inline]
-pub(super) fn each_lane(mut lanes: u64) -> impl Iterator<Item = u32> {
-    std::iter::from_fn(move || {
-        let lane = (lanes != 0).then(|| lanes.trailing_zeros())?;
-        lanes &= lanes - 1;
-        Some(lane)
-    })
+fn lowest(lanes: u64) -> u64 {
+    lanes & lanes.wrapping_neg()
+}
+
+/// The first word of at least four bytes.
+fn word(bytes: &[u8]) -> u32 {
+    u32::from_le_bytes(bytes.as_chunks().0[0])
 }

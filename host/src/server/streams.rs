@@ -12,7 +12,8 @@ pub(super) struct Streams {
     pub(super) files: Files,
     /// Whether the kernel has closed standard output, and standard error, in this launch.
     pub(super) closed: [bool; 2],
-    text: Vec<u8>,
+    /// The text in hand.
+    pub(super) text: Vec<u8>,
 }
 
 /// An open stream.
@@ -44,18 +45,20 @@ impl Streams {
     }
 
     /// As [`Self::find`], but refuses the call if the stream is not open.
-    #[inline]
     pub(super) fn expect(&mut self, handle: u32) -> Option<Destination> {
         let found = self.find(handle);
         if found.is_none() {
-            self.console
-                .refuse("a call named a stream that is closed, null or made up".into());
+            self.refuse_handle();
         }
         found
     }
 
+    pub(super) fn refuse_handle(&mut self) {
+        self.console
+            .refuse("a call named a stream that is closed, null or made up".into());
+    }
+
     /// Writes the text that `render` makes as `call`'s. `Ok(None)` if the stream has failed.
-    #[inline]
     pub(super) fn print(
         &mut self,
         destination: Destination,
@@ -63,14 +66,51 @@ impl Streams {
         render: impl FnOnce(&mut dyn Out) -> Result<usize, Error>,
     ) -> Result<Option<usize>, Error> {
         self.text.clear();
-        let mut out = Pieces {
+        let len = self.render(destination, &|| call, render)?;
+        Ok(self.send(destination, call, 1).then_some(len))
+    }
+
+    /// Appends a call's text to [`Self::text`]. If it is huge, all but its end is sent at once.
+    #[inline(always)]
+    pub(super) fn render<'call>(
+        &mut self,
+        destination: Destination,
+        call: &dyn Fn() -> Call<'call>,
+        render: impl FnOnce(&mut dyn Out) -> Result<usize, Error>,
+    ) -> Result<usize, Error> {
+        render(&mut Pieces {
             streams: self,
             destination,
             call,
-            written: true,
-        };
-        let len = render(&mut out)?;
-        Ok(out.send(false).then_some(len))
+        })
+    }
+
+    /// Whether the text of several calls may be sent as one.
+    pub(super) fn takes_batches(&self, destination: Destination) -> bool {
+        self.console.wants_only_text || matches!(destination, Destination::File(_))
+    }
+
+    /// Writes [`Self::text`], which ends `calls` calls, and says whether that worked. Once a piece
+    /// has failed, so does the rest of its call.
+    pub(super) fn send(&mut self, destination: Destination, call: Call, calls: u64) -> bool {
+        let Self {
+            console,
+            files,
+            text,
+            ..
+        } = self;
+        match destination {
+            Destination::Standard(stream) => console.write(
+                &Call {
+                    stream,
+                    text,
+                    more: calls == 0,
+                    ..call
+                },
+                calls,
+            ),
+            Destination::File(handle) => files.write(handle, text, calls, console),
+        }
     }
 
     /// Flushes every stream, and says whether that worked.
@@ -113,30 +153,7 @@ impl Streams {
 struct Pieces<'a, 'call> {
     streams: &'a mut Streams,
     destination: Destination,
-    call: Call<'call>,
-    written: bool,
-}
-
-impl Pieces<'_, '_> {
-    #[inline]
-    fn send(&mut self, more: bool) -> bool {
-        let Streams {
-            console,
-            files,
-            text,
-            ..
-        } = &mut *self.streams;
-        self.written &= match self.destination {
-            Destination::Standard(stream) => console.write(&Call {
-                stream,
-                text,
-                more,
-                ..self.call
-            }),
-            Destination::File(handle) => files.write(handle, text, more, console),
-        };
-        self.written
-    }
+    call: &'a dyn Fn() -> Call<'call>,
 }
 
 impl Out for Pieces<'_, '_> {
@@ -146,7 +163,7 @@ impl Out for Pieces<'_, '_> {
     }
 
     fn spill(&mut self) {
-        self.send(true);
+        self.streams.send(self.destination, (self.call)(), 0);
         self.streams.text.clear();
     }
 }

@@ -5,7 +5,7 @@ use wavelibc_wire::c_format::Flags;
 use super::field::Field;
 use super::integer::push_minus_if;
 use crate::decimal::{Decimal, Keep, Scratch, decompose, short_fixed};
-use crate::digits::{Radix, decimal_len, push_decimal};
+use crate::digits::{Radix, Short, decimal_len, push_decimal};
 use crate::writer::Writer;
 
 pub(super) const DEFAULT_PRECISION: usize = 6;
@@ -55,6 +55,15 @@ pub(super) fn write_plain(writer: &mut Writer, field: &Field, value: f64, places
     let Some((whole, fraction)) = short_fixed(value, places) else {
         return write(writer, field, value);
     };
+    if whole < 100_000_000 && places <= 6 {
+        let text = Short::default()
+            .digits(fraction as u32, places)
+            .byte_if(true, b'.');
+        let text = text.digits(whole as u32, decimal_len(whole));
+        return text
+            .byte_if(value.is_sign_negative(), b'-')
+            .push_to(writer.buffer);
+    }
     push_minus_if(writer.buffer, value.is_sign_negative());
     push_decimal(writer.buffer, whole, decimal_len(whole));
     writer.buffer.push(b'.');

@@ -3,7 +3,7 @@
 use wavelibc_wire::c_format::Flags;
 
 use super::field::Field;
-use crate::digits::{Radix, decimal_len, push_decimal};
+use crate::digits::{Radix, Short, decimal_len, push_decimal};
 use crate::writer::{Writer, push_prefix};
 
 /// The low `bytes` bytes of `bits`, as a signed number.
@@ -88,13 +88,17 @@ pub(super) fn write(writer: &mut Writer, field: &Field, bits: u64, bytes: u8) {
 
 /// `%d` with no flag, width or precision.
 #[inline(always)]
-pub(super) fn write_plain(writer: &mut Writer, number: i64) {
-    push_minus_if(writer.buffer, number < 0);
-    push_decimal(
-        writer.buffer,
-        number.unsigned_abs(),
-        decimal_len(number.unsigned_abs()),
-    );
+pub(super) fn write_plain(writer: &mut Writer, number: i32) {
+    let magnitude = number.unsigned_abs();
+    // All ten digits, then without the leading zeros: lengths are as hard to predict as signs.
+    let high = magnitude / 100_000_000;
+    let text = Short::default().digits(magnitude % 100_000_000, 8);
+    let text = text
+        .byte_if(true, b'0' + (high % 10) as u8)
+        .byte_if(true, b'0' + (high / 10) as u8);
+    text.last(decimal_len(magnitude.into()))
+        .byte_if(number < 0, b'-')
+        .push_to(writer.buffer);
 }
 
 /// Has no branch on the sign, which real data makes hard to predict.

@@ -124,25 +124,36 @@ impl MacroFormat {
         payload: &[u8],
         then: impl FnOnce(&Arguments) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let mut found = heapless::Vec::<usize, MAX_ARGUMENTS>::new();
-        let offsets: &[usize] = match &self.fixed_offsets {
-            Some(fixed) => &fixed[usize::from(doubles)],
-            None => {
-                for offset in arguments::offsets(&self.types, doubles, payload) {
-                    offset
-                        .and_then(|offset| found.push(offset).ok())
-                        .ok_or(Error::TRUNCATED)?;
-                }
-                &found
-            }
+        let with_offsets = |offsets: &[usize]| {
+            then(&Arguments {
+                bytes: payload,
+                offsets,
+                encoding: Encoding::Macro {
+                    types: &self.types,
+                    doubles,
+                },
+            })
         };
-        then(&Arguments {
-            bytes: payload,
-            offsets,
-            encoding: Encoding::Macro {
-                types: &self.types,
-                doubles,
-            },
-        })
+        match &self.fixed_offsets {
+            Some(fixed) => with_offsets(&fixed[usize::from(doubles)]),
+            None => self.find_offsets(doubles, payload, with_offsets),
+        }
+    }
+
+    /// Out of line, so that only formats with strings pay for the large frame.
+    #[inline(never)]
+    fn find_offsets<T>(
+        &self,
+        doubles: bool,
+        payload: &[u8],
+        then: impl FnOnce(&[usize]) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut found = heapless::Vec::<usize, MAX_ARGUMENTS>::new();
+        for offset in arguments::offsets(&self.types, doubles, payload) {
+            offset
+                .and_then(|offset| found.push(offset).ok())
+                .ok_or(Error::TRUNCATED)?;
+        }
+        then(&found)
     }
 }

@@ -56,15 +56,14 @@ impl Program {
         }
     }
 
+    #[inline(always)]
     pub(super) fn render(&self, arguments: &Arguments, out: &mut dyn Out) -> Result<usize, Error> {
         Writer::run(out, |writer| {
             for step in &self.steps {
                 step.before.write(writer);
                 let index = step.conversion.argument;
                 match step.shortcut {
-                    Shortcut::Int => {
-                        integer::write_plain(writer, (arguments.int(index)? as i32).into())
-                    }
+                    Shortcut::Int => integer::write_plain(writer, arguments.int(index)? as i32),
                     Shortcut::Fixed { places } => {
                         float::write_plain(writer, &step.field, arguments.float(index)?, places)
                     }
