@@ -118,3 +118,10 @@ extern "gpu-kernel" fn print_then_spin(flag: &AtomicU32) {
     printf!("waiting\n");
     crate::wait_for(flag);
 }
+
+/// Runs of seven lanes print the same values. One run's text is too long to hold at once.
+#[unsafe(no_mangle)]
+extern "gpu-kernel" fn repeats() {
+    let run = id() / 7;
+    printf!("%*u\n", if run == 2 { 70_000 } else { run as i32 }, run);
+}

@@ -178,3 +178,17 @@ fn a_second_launch_crosses_the_wrap_and_repeats_nothing() {
         "{heads:?}"
     );
 }
+
+#[test]
+fn lanes_with_the_same_values_each_get_their_line() {
+    let finished = run(Options::new(), Launch::kernel("repeats").block(100));
+    let line = |run: usize| {
+        " ".repeat(if run == 2 {
+            69_999
+        } else {
+            run.saturating_sub(run.to_string().len())
+        }) + &run.to_string()
+    };
+    assert_same_lines(&finished.output.stdout(), (0..100).map(|id| line(id / 7)));
+    assert_eq!(finished.report.calls, 100);
+}
