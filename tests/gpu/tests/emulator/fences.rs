@@ -71,13 +71,14 @@ fn check_sequences(processor: &str) {
     };
     let has = |text: &str, words: &[&str]| words.iter().all(|word| text.contains(word));
 
-    // Between the header's last store and the stamp, which is the next store, lies the release.
+    // Only the ring takes flat stores. The last is the stamp, and the release comes just before it.
     let print = of("one_lane");
-    let header = print
-        .iter()
-        .rposition(|text| is_store(text) && (text.contains("b128") || text.contains("dwordx4")));
-    let after = &print[header.unwrap() + 1..];
-    let stamp = after.iter().position(|text| is_store(text)).unwrap();
+    let mut ring_stores = (0..print.len()).filter(|&index| print[index].starts_with("flat_store"));
+    let (stamp, header) = (
+        ring_stores.next_back().unwrap(),
+        ring_stores.next_back().unwrap(),
+    );
+    let (after, stamp) = (&print[header + 1..], stamp - header - 1);
     let mut between = after[..stamp].iter();
     assert!(
         release
