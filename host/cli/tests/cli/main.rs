@@ -6,6 +6,7 @@ mod c_kernels;
 mod code_objects;
 mod endings;
 mod examples;
+mod released;
 mod rocm;
 mod running;
 mod support;

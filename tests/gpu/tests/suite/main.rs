@@ -5,5 +5,6 @@ mod files;
 mod formats;
 mod hostile;
 mod kinds;
+mod released;
 mod text;
 mod transport;

@@ -1,0 +1,73 @@
+//! The examples of a release, unchanged, against today's crates.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+
+use crate::support::*;
+
+/// The stored `examples` folder, whose manifests now name this checkout's crates.
+fn released_examples() -> TempDir {
+    let dir = folder(&[]);
+    let archive = repository("tests/gpu/released/wire-1/examples.tar.gz");
+    let mut tar = Command::new("tar");
+    tar.arg("-xf").arg(archive).current_dir(&dir).prints();
+    let root = repository("").display().to_string();
+    for example in [
+        "hello",
+        "reduction",
+        "embedded",
+        "embedded/kernels",
+        "hip-attach/kernel",
+    ] {
+        let manifest = dir.path().join("examples").join(example).join("Cargo.toml");
+        let text = fs::read_to_string(&manifest).unwrap();
+        let text = text
+            .replace("\"../../../", "\"../../")
+            .replace("\"../../", &format!("\"{root}"));
+        fs::write(manifest, text).unwrap();
+    }
+    dir
+}
+
+#[test]
+fn the_kernels_run() {
+    let dir = released_examples();
+    let run = |arguments: &str| {
+        wavelibc(&format!("run --backend emulator --quiet {arguments}"))
+            .current_dir(dir.path().join("examples"))
+            .prints()
+    };
+    assert_eq!(run("hello"), "Hello from block 0, thread 0\n");
+    let sum = run("reduction --kernel sum --block 100 --arg buf:4K");
+    assert_eq!(sum.lines().last(), Some("sum = 5050"));
+    assert_holds(&run("hip-attach/kernel --arg u32:10"), &["100"]);
+}
+
+#[test]
+fn the_host_programs_build() {
+    let dir = released_examples();
+    // `hip-attach` was a member of the workspace, so it becomes a second program of `embedded`.
+    let embedded = dir.path().join("examples/embedded");
+    fs::create_dir(embedded.join("src/bin")).unwrap();
+    let attach = dir.path().join("examples/hip-attach/src");
+    fs::rename(attach, embedded.join("src/bin/attach")).unwrap();
+    let manifest = fs::read_to_string(embedded.join("Cargo.toml")).unwrap();
+    let manifest = manifest
+        .replace("[dependencies]", "[dependencies]\nlibloading = '0.8'")
+        .replace("name = \"embedded\"", "name = 'released'");
+    fs::write(embedded.join("Cargo.toml"), manifest).unwrap();
+
+    // With the workspace's own folder and settings, most dependencies are built already.
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
+    let tested = Command::new(env!("CARGO"))
+        .arg("test")
+        .env("CARGO_TARGET_DIR", target)
+        .env("CARGO_PROFILE_DEV_DEBUG", "false")
+        .current_dir(embedded)
+        .ends_with(0);
+    assert_holds(&tested.stdout, &["1 passed"]);
+    assert_holds(&tested.stderr, &["src/bin/attach/main.rs"]);
+}
