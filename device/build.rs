@@ -1,16 +1,20 @@
-//! Tells the crate whether it is built for a GPU, and whether that GPU's release fence needs help.
+//! Tells the crate whether it is built for a GPU, and what that GPU and this compiler need.
 
 use std::env;
+use std::process::Command;
 
 /// LLVM 22.1 can drop the wait after the L2 write-back on these (llvm-project pull request 178316).
 const BROKEN_RELEASE_FENCE: [&str; 4] = ["gfx90a", "gfx942", "gfx950", "gfx9-4-generic"];
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(gpu, llvm_rpc, broken_release_fence)");
+    println!("cargo::rustc-check-cfg=cfg(gpu, llvm_rpc, broken_release_fence, old_intrinsic_abi)");
     let arch = env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
     if arch == "amdgpu" || arch == "nvptx64" {
         println!("cargo::rustc-cfg=gpu");
+        if !has_abi("llvm-intrinsic") {
+            println!("cargo::rustc-cfg=old_intrinsic_abi");
+        }
         let has_feature = |name| env::var_os(format!("CARGO_FEATURE_{name}")).is_some();
         if has_feature("LLVM_RPC") && !has_feature("NO_PRINT") {
             println!("cargo::rustc-cfg=llvm_rpc");
@@ -24,4 +28,13 @@ fn main() {
     if arch == "amdgpu" && processor.is_none_or(|name| BROKEN_RELEASE_FENCE.contains(&name)) {
         println!("cargo::rustc-cfg=broken_release_fence");
     }
+}
+
+fn has_abi(name: &str) -> bool {
+    let mut rustc = Command::new(env::var_os("RUSTC").expect("cargo sets it"));
+    let listed = rustc.arg("--print=calling-conventions").output();
+    let listed = listed.expect("cargo has just run rustc").stdout;
+    String::from_utf8_lossy(&listed)
+        .lines()
+        .any(|abi| abi == name)
 }

@@ -6,10 +6,8 @@
 //! the calls.
 
 #![no_std]
-#![cfg_attr(
-    gpu,
-    feature(abi_unadjusted, c_variadic, core_intrinsics, link_llvm_intrinsics)
-)]
+#![cfg_attr(gpu, feature(c_variadic, core_intrinsics, link_llvm_intrinsics))]
+#![cfg_attr(old_intrinsic_abi, feature(abi_unadjusted))]
 #![cfg_attr(target_arch = "amdgpu", feature(gpu_intrinsics, stdarch_amdgpu))]
 #![cfg_attr(gpu, feature(optimize_attribute))]
 #![cfg_attr(gpu, allow(internal_features))]

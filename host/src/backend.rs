@@ -193,7 +193,7 @@ fn refusal(code: &CodeObject, device: &DeviceInfo, runtime: &str, complaint: &st
     let hint = if code.target().is_generic() {
         format!(
             "; it may predate generic targets, so build with --gpu {}",
-            device.target
+            device.target.processor()
         )
     } else if code.version() >= Some(6) {
         "; it may predate code object version 6, so build with --code-object-version 5".into()

@@ -108,7 +108,8 @@ impl CodeObject {
         }
         let built_for = list(self.targets().iter().map(TargetId::to_string));
         let mut message = format!(
-            "the code object is for {built_for} but the GPU is {device}: build it with --gpu {device}"
+            "the code object is for {built_for} but the GPU is {device}: build it with --gpu {}",
+            device.processor()
         );
         let other_xnack = match (self.target().xnack(), device.xnack()) {
             (Mode::On, Mode::Off) => Some(1),

@@ -67,6 +67,8 @@ pub static PROCESSORS: &[Processor] = &[
     row("gfx1153", 0x58, 0, Some("gfx11-generic")),
     row("gfx1200", 0x48, 0, Some("gfx12-generic")),
     row("gfx1201", 0x4e, 0, Some("gfx12-generic")),
+    row("gfx1250", 0x49, XNACK | SRAMECC, None),
+    row("gfx1251", 0x5a, XNACK | SRAMECC, None),
     row("gfx9-generic", 0x51, XNACK, None),
     row("gfx9-4-generic", 0x5f, XNACK | SRAMECC, None),
     row("gfx10-1-generic", 0x52, XNACK, None),

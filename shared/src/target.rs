@@ -88,6 +88,8 @@ pub struct TargetId {
 }
 
 const AMD_TRIPLE: &str = "amdgcn-amd-amdhsa";
+/// What later releases of LLVM call it.
+const NEW_AMD_TRIPLE: &str = "amdgpu-amd-amdhsa";
 const NVIDIA_TRIPLE: &str = "nvptx64-nvidia-cuda";
 const XNACK_SHIFT: u32 = 8;
 const SRAMECC_SHIFT: u32 = 10;
@@ -266,8 +268,12 @@ impl FromStr for TargetId {
     fn from_str(text: &str) -> Result<TargetId, TargetError> {
         let mut id = text.trim();
         let mut triple = None;
-        for known in [AMD_TRIPLE, NVIDIA_TRIPLE] {
-            if let Some(rest) = strip_prefix(id, known).and_then(|rest| rest.strip_prefix('-')) {
+        for (name, known) in [
+            (AMD_TRIPLE, AMD_TRIPLE),
+            (NEW_AMD_TRIPLE, AMD_TRIPLE),
+            (NVIDIA_TRIPLE, NVIDIA_TRIPLE),
+        ] {
+            if let Some(rest) = strip_prefix(id, name).and_then(|rest| rest.strip_prefix('-')) {
                 let rest = strip_prefix(rest, "unknown").unwrap_or(rest);
                 id = rest.strip_prefix('-').unwrap_or(rest);
                 triple = Some(known);
@@ -328,12 +334,12 @@ impl fmt::Display for TargetError {
         match self {
             TargetError::UnknownProcessor(name) => write!(
                 f,
-                "unknown processor {name:?}: expected gfx900 to gfx1201, a family such as \
+                "unknown processor {name:?}: expected gfx900 to gfx1251, a family such as \
                  gfx11-generic, or an NVIDIA architecture such as sm_90"
             ),
             TargetError::UnknownElfNumber(number) => write!(
                 f,
-                "unknown processor {number:#04x} in the ELF flags: gfx900 to gfx1201 are supported"
+                "unknown processor {number:#04x} in the ELF flags: gfx900 to gfx1251 are supported"
             ),
             TargetError::UnknownFeature(name) => write!(
                 f,

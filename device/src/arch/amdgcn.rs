@@ -4,7 +4,7 @@ use core::arch::amdgpu as isa;
 use core::sync::atomic::Ordering;
 
 // SAFETY: this is LLVM's signature, and the intrinsic has no precondition.
-unsafe extern "unadjusted" {
+llvm_intrinsics! {
     #[link_name = "llvm.amdgcn.s.waitcnt"]
     safe fn wait_for_counters(counts: u32);
 }

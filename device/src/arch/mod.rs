@@ -4,6 +4,16 @@
 // Under some features no transport uses the wave operations.
 #![cfg_attr(any(llvm_rpc, feature = "no-print"), allow(dead_code))]
 
+/// Declares LLVM's intrinsics, under whichever name this Rust has for their ABI.
+macro_rules! llvm_intrinsics {
+    ($($declaration:tt)*) => {
+        #[cfg(old_intrinsic_abi)]
+        unsafe extern "unadjusted" { $($declaration)* }
+        #[cfg(not(old_intrinsic_abi))]
+        unsafe extern "llvm-intrinsic" { $($declaration)* }
+    };
+}
+
 #[cfg_attr(target_arch = "amdgpu", path = "amdgcn.rs")]
 #[cfg_attr(target_arch = "nvptx64", path = "nvptx.rs")]
 mod target;

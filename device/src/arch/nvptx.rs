@@ -5,7 +5,7 @@ use core::sync::atomic::Ordering;
 
 // SAFETY: these are LLVM's signatures. Those with a mask need exactly its lanes to call them, which
 // is `Wave`'s rule; the others have no precondition.
-unsafe extern "unadjusted" {
+llvm_intrinsics! {
     #[link_name = "llvm.nvvm.read.ptx.sreg.tid.x"]
     safe fn thread_x() -> u32;
     #[link_name = "llvm.nvvm.read.ptx.sreg.tid.y"]

@@ -23,6 +23,7 @@ fn every_spelling_gives_the_same_id() {
         " GFX942:XNACK-:SramEcc+ ",
         "amdgcn-amd-amdhsa--gfx942:sramecc+:xnack-",
         "AMDGCN-AMD-AMDHSA-gfx942:xnack-:sramecc+",
+        "amdgpu-amd-amdhsa--gfx942:sramecc+:xnack-",
         "amdgcn-amd-amdhsa-unknown-gfx942:sramecc+:xnack-",
     ] {
         assert_eq!(id(text).to_string(), "gfx942:sramecc+:xnack-");
@@ -87,7 +88,7 @@ fn the_processor_table_agrees_with_clang() {
             .iter()
             .filter(|target| target.sramecc() == Mode::Any)
             .count(),
-        6
+        8
     );
     targets.extend(
         [
