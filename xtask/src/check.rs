@@ -73,7 +73,7 @@ pub fn all(steps: &mut Steps) {
             steps.cargo("fmt --check").current_dir(&folder),
         );
         let is_kernel = fs::read_to_string(folder.join("src/lib.rs"))
-            .is_ok_and(|source| source.contains("abi_gpu_kernel"));
+            .is_ok_and(|source| source.contains("#![no_std]"));
         let mut clippy = match is_kernel {
             true => for_gpu(steps, "clippy", AMD),
             false => steps.cargo("clippy --locked --all-targets"),

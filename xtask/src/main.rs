@@ -15,6 +15,7 @@ usage: cargo xtask example NAME [ARG...]   build and run examples/NAME, with mor
        cargo xtask setup                   only install rust-src and, with CI=true, LLVM 22
        cargo xtask test                    run every test
        cargo xtask test-gpu [BACKEND]      run the suite on a real GPU (hsa, hip or cuda; default hsa)
+       cargo xtask generate [FLAG...]      compare generated kernels with the CPU (--help lists the flags)
        cargo xtask bench [PART...]         measure wavelibc beside its peers (device, host, service)
        cargo xtask check                   formatting, clippy, `cargo check` and docs, for host and GPU";
 
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
         ["test-gpu", backend @ ("hsa" | "hip" | "cuda")] => {
             &move |steps| test::on_hardware(steps, backend)
         }
+        ["generate", ref flags @ ..] => &move |steps| generate(steps, flags),
         ["bench", ref parts @ ..] => &move |steps| bench(steps, parts),
         ["check"] => &check::all,
         _ => {
@@ -41,6 +43,11 @@ fn main() -> ExitCode {
         task(&mut steps);
     }
     steps.finish()
+}
+
+fn generate(steps: &mut Steps, flags: &[&str]) {
+    let mut command = steps.cargo("run --quiet --package wavelibc-generator --");
+    steps.run("generated kernels", command.args(flags));
 }
 
 fn bench(steps: &mut Steps, parts: &[&str]) {

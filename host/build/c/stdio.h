@@ -11,15 +11,17 @@ typedef struct FILE FILE;
 extern FILE *const stdout;
 extern FILE *const stderr;
 
-/* No format attribute: outside OpenCL, clang would warn about vector conversions such as %v4hlf. */
-int printf(const char *format, ...);
-int fprintf(FILE *stream, const char *format, ...);
-int sprintf(char *buffer, const char *format, ...);
-int snprintf(char *buffer, size_t size, const char *format, ...);
-int vprintf(const char *format, va_list arguments);
-int vfprintf(FILE *stream, const char *format, va_list arguments);
-int vsprintf(char *buffer, const char *format, va_list arguments);
-int vsnprintf(char *buffer, size_t size, const char *format, va_list arguments);
+#define WAVELIBC_FORMAT(format, first) __attribute__((__format__(__printf__, format, first)))
+int printf(const char *format, ...) WAVELIBC_FORMAT(1, 2);
+int fprintf(FILE *stream, const char *format, ...) WAVELIBC_FORMAT(2, 3);
+int sprintf(char *buffer, const char *format, ...) WAVELIBC_FORMAT(2, 3);
+int snprintf(char *buffer, size_t size, const char *format, ...) WAVELIBC_FORMAT(3, 4);
+int vprintf(const char *format, va_list arguments) WAVELIBC_FORMAT(1, 0);
+int vfprintf(FILE *stream, const char *format, va_list arguments) WAVELIBC_FORMAT(2, 0);
+int vsprintf(char *buffer, const char *format, va_list arguments) WAVELIBC_FORMAT(2, 0);
+int vsnprintf(char *buffer, size_t size, const char *format, va_list arguments)
+    WAVELIBC_FORMAT(3, 0);
+#undef WAVELIBC_FORMAT
 
 int puts(const char *text);
 int fputs(const char *text, FILE *stream);

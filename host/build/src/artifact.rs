@@ -1,6 +1,5 @@
 //! The result of a build.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use wavelibc_wire::target::{TargetError, TargetId};
@@ -42,51 +41,25 @@ impl Artifact {
     pub fn sources(&self) -> &[PathBuf] {
         &self.sources
     }
-
-    /// A toolchain that ignores the request for a mode still succeeds, so look at what it made.
-    pub(crate) fn check_target(&self) -> Result<(), Error> {
-        if self.gpu.elf_flags().is_none() {
-            return Ok(());
-        }
-        let found = elf_target(&self.bytes)
-            .ok_or_else(|| Error::Toolchain("the linker wrote no ELF file".into()))?;
-        let (wanted, found) = (self.gpu, found?);
-        if found != wanted {
-            return Err(Error::WrongTarget { wanted, found });
-        }
-        Ok(())
-    }
-
-    /// A function that PTX calls and nothing defines. No linker has looked at it.
-    pub(crate) fn undefined_function(&self) -> Option<&str> {
-        const FROM_THE_DRIVER: [&str; 4] = ["__assertfail", "free", "malloc", "vprintf"];
-        let declarations = str::from_utf8(&self.bytes)
-            .ok()?
-            .lines()
-            .filter_map(|line| line.strip_prefix(".extern .func"));
-        let mut names = declarations.filter_map(|line| {
-            line.trim_end_matches(['(', ')', ';'])
-                .split_whitespace()
-                .last()
-        });
-        names.find(|name| !FROM_THE_DRIVER.contains(name))
-    }
-
-    /// Writes the file so that a reader never sees half of it. The caller holds the build lock.
-    pub(crate) fn save(&self) -> Result<(), Error> {
-        if fs::read(&self.path).is_ok_and(|old| old == self.bytes) {
-            return Ok(());
-        }
-        let partial = self.path.with_extension("partial");
-        fs::write(&partial, &self.bytes).map_err(Error::io(&partial))?;
-        fs::rename(&partial, &self.path).map_err(Error::io(&self.path))
-    }
 }
 
 impl std::fmt::Debug for Artifact {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(f, "{} for {}", self.path.display(), self.gpu)
     }
+}
+
+/// A toolchain that ignores the request for a mode still succeeds, so look at what it made.
+pub(crate) fn check_target(code: &[u8], wanted: TargetId) -> Result<(), Error> {
+    if wanted.elf_flags().is_none() {
+        return Ok(());
+    }
+    let found = elf_target(code)
+        .ok_or_else(|| Error::Toolchain("the linker wrote no ELF file".into()))??;
+    if found != wanted {
+        return Err(Error::WrongTarget { wanted, found });
+    }
+    Ok(())
 }
 
 /// What the flags of an ELF file say; `None` for any other file.

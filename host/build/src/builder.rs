@@ -1,17 +1,18 @@
 //! What to build, and the steps of a build.
 
-use std::env;
-use std::fs::{self, File};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::os::unix::fs::MetadataExt;
 use std::path::{self, Path, PathBuf};
 use std::process::Command;
+use std::{env, fs};
 
 use wavelibc_wire::target::{TargetId, Vendor};
 
+use crate::finish::Job;
+use crate::input::Input;
 use crate::progress::Progress;
+use crate::rustc::Rustc;
 use crate::toolchain::Toolchain;
-use crate::{Artifact, Error, cargo, foreign, settings};
+use crate::{Artifact, Error, cache, cargo, clang, files, flags, settings};
 
 /// Builds one kernel crate for one GPU. Any number of builds may run at once.
 #[derive(Clone, Debug)]
@@ -26,7 +27,7 @@ pub struct Builder {
     pub(crate) fallback_target_dir: Option<PathBuf>,
     code_object_version: Option<u32>,
     linked: Vec<PathBuf>,
-    c_flags: Vec<String>,
+    flags: flags::Given,
     progress: bool,
 }
 
@@ -43,7 +44,7 @@ impl Builder {
             fallback_target_dir: None,
             code_object_version: None,
             linked: Vec::new(),
-            c_flags: Vec::new(),
+            flags: flags::Given::default(),
             progress: false,
         }
     }
@@ -89,7 +90,19 @@ impl Builder {
 
     /// Adds a flag for clang, such as `-DN=4`.
     pub fn c_flag(mut self, flag: impl Into<String>) -> Builder {
-        self.c_flags.push(flag.into());
+        self.flags.c.push(flag.into());
+        self
+    }
+
+    /// Adds a flag for rustc, such as `-Ctarget-feature=+cumode`. Every crate gets it, `core` too.
+    pub fn rustc_flag(mut self, flag: impl Into<String>) -> Builder {
+        self.flags.rustc.push(flag.into());
+        self
+    }
+
+    /// Adds an option for LLVM, such as `-unroll-threshold=0`. It covers Rust and C alike.
+    pub fn llvm_flag(mut self, flag: impl Into<String>) -> Builder {
+        self.flags.llvm.push(flag.into());
         self
     }
 
@@ -117,78 +130,80 @@ impl Builder {
                 reason,
             });
         }
-        let toolchain = Toolchain::find(&dir)?;
-        let package = cargo::describe(toolchain.cargo(), &dir)?;
-        let target_dir = (self.target_dir.clone())
-            .or_else(|| {
-                env::var_os("WAVELIBC_TARGET_DIR")
-                    .filter(|dir| !dir.is_empty())
-                    .map(PathBuf::from)
-            })
-            .or_else(|| self.fallback_target_dir.clone())
-            .unwrap_or_else(|| package.target_dir.join("wavelibc"));
-        let target_dir = path::absolute(&target_dir).map_err(Error::io(&target_dir))?;
-        let results = target_dir.join("code-objects");
-        fs::create_dir_all(&results).map_err(Error::io(&results))?;
-
         let progress = Progress::new(self.progress);
-        // Cargo's own lock ends too early: its output must stay ours until we have read it.
-        let _lock = lock(&results.join(".lock"), &progress)?;
-        let key = self.key(&dir, gpu);
-        let mut c_flags = self.c_flags.clone();
-        c_flags.extend(
-            self.code_object_version
-                .map(|n| format!("-mcode-object-version={n}")),
-        );
-        let foreign = foreign::prepare(&self.linked, &c_flags, gpu, &target_dir.join("foreign"))?;
-        let mut command = self.command(&toolchain, gpu, &target_dir, &key);
-        command.args(&foreign.rustc_flags);
-        let outcome = cargo::compile(command, &manifest, &progress)?;
-        let Some(output) = outcome.output.filter(|_| outcome.succeeded) else {
-            let (path, diagnostics) = (self.crate_dir.clone(), outcome.diagnostics);
-            return Err(Error::Compile {
-                path,
-                gpu,
-                diagnostics,
-            });
+        Toolchain::try_each(&dir, |toolchain| {
+            self.build_with(toolchain, &dir, gpu, &progress)
+        })
+    }
+
+    fn build_with(
+        &self,
+        toolchain: &Toolchain,
+        dir: &Path,
+        gpu: TargetId,
+        progress: &Progress,
+    ) -> Result<Artifact, Error> {
+        let package = cargo::describe(toolchain.cargo(), dir)?;
+        let target_dir = &self.chosen_target_dir(&package)?;
+        let mut flags = self.flags.sorted();
+        let rustc = Rustc {
+            toolchain,
+            gpu,
+            user_flags: &flags.rustc.clone(),
+            target_dir,
+            progress,
         };
 
-        let mut sources = cargo::dependencies(&output.with_extension("d"));
+        let lock = files::lock(&rustc.lock_path(), progress)?;
+        let version = self.code_object_version;
+        let mut c_flags = self.flags.c.clone();
+        c_flags.extend(version.map(|n| format!("-mcode-object-version={n}")));
+        let linked = clang::prepare(&self.linked, &c_flags, gpu, &target_dir.join("clang"))?;
+        let outcome = rustc.compile(dir, |cargo| self.add_crate_flags(cargo, dir))?;
+        let library = outcome.library(&self.crate_dir, gpu)?;
+        let mut inputs = linked.inputs;
+        flags.linker.extend(outcome.link_arguments());
+        let is_file = |argument: &mut String| package.workspace.join(argument).is_file();
+        for file in flags.linker.extract_if(.., is_file) {
+            inputs.extend(Input::read(&package.workspace.join(file))?);
+        }
+        inputs.extend(Input::of_crate(library, &package.name)?);
+        let mut sources = cargo::dependencies(&library.with_extension("d"));
+        drop(lock);
+
         sources.extend(outcome.manifests);
-        sources.extend(foreign.sources);
+        sources.extend(linked.sources);
         sources.extend(["Cargo.toml", "Cargo.lock"].map(|name| package.workspace.join(name)));
-        sources.retain(|file| file.exists() && !file.starts_with(&target_dir));
+        sources.retain(|file| file.exists() && !file.starts_with(target_dir));
         sources.sort();
         sources.dedup();
-        let (code, extension) = match gpu.vendor() {
-            Vendor::Nvidia => (assembly_of(&output)?, "ptx"),
-            _ => (output, "elf"),
-        };
-        let artifact = Artifact {
-            path: results.join(format!(
-                "{}-{}-{key}.{extension}",
-                package.name,
-                gpu.processor()
-            )),
-            bytes: fs::read(&code).map_err(Error::io(&code))?,
+
+        let job = Job {
+            path: &self.crate_dir,
             gpu,
-            warnings: foreign.warnings + &outcome.diagnostics,
-            sources,
+            inputs: &inputs,
+            flags: &flags,
+            code_object_version: version,
         };
-        artifact.check_target()?;
-        if let Some(name) = artifact.undefined_function() {
-            let (path, diagnostics) = (
-                self.crate_dir.clone(),
-                format!("error: undefined symbol: {name}"),
-            );
-            return Err(Error::Compile {
-                path,
-                gpu,
-                diagnostics,
-            });
-        }
-        artifact.save()?;
-        Ok(artifact)
+        let path = target_dir.join(self.file_name(&package.name, dir, gpu));
+        let finished = cache::finished(&job, &rustc, &path)?;
+        let c_warnings = clang::warnings::merge(&linked.warnings, &finished.warnings);
+        Ok(Artifact {
+            path,
+            bytes: finished.code,
+            gpu,
+            warnings: outcome.diagnostics + &c_warnings,
+            sources,
+        })
+    }
+
+    fn chosen_target_dir(&self, package: &cargo::Package) -> Result<PathBuf, Error> {
+        let variable = env::var_os("WAVELIBC_TARGET_DIR").filter(|dir| !dir.is_empty());
+        let dir = (self.target_dir.clone())
+            .or(variable.map(PathBuf::from))
+            .or_else(|| self.fallback_target_dir.clone())
+            .unwrap_or_else(|| package.target_dir.join("wavelibc"));
+        path::absolute(&dir).map_err(Error::io(&dir))
     }
 
     /// The target, if the other settings suit it.
@@ -211,50 +226,30 @@ impl Builder {
         }))
     }
 
-    /// Names this crate with these settings.
-    fn key(&self, dir: &Path, gpu: TargetId) -> String {
+    /// Hashes the settings that rustc sees. Builds that differ only in others share its work.
+    fn crate_key(&self, dir: &Path) -> DefaultHasher {
         let mut hasher = DefaultHasher::new();
-        let linked: Vec<_> = self
-            .linked
-            .iter()
-            .map(|file| path::absolute(file).ok())
-            .collect();
-        (dir, gpu, &self.features, self.code_object_version).hash(&mut hasher);
-        (linked, &self.c_flags).hash(&mut hasher);
+        (dir, &self.features).hash(&mut hasher);
         (self.default_features, self.debug_assertions).hash(&mut hasher);
-        format!("{:016x}", hasher.finish())
+        hasher
     }
 
-    fn command(
-        &self,
-        toolchain: &Toolchain,
-        gpu: TargetId,
-        target_dir: &Path,
-        key: &str,
-    ) -> Command {
-        let mut cargo = toolchain.cargo();
-        cargo
-            .args(["rustc", "--lib"])
-            .args(settings::STANDARD_LIBRARY)
-            // Projects that share the folder may have different crates at one relative path, which
-            // cargo cannot tell apart by the times of their files.
-            .arg("-Zchecksum-freshness")
-            .args(["--message-format=json", "--color=never"])
-            .args(["--target", gpu.triple(), "--profile", settings::PROFILE])
-            .args(["--crate-type", settings::crate_type(gpu)])
-            .arg("--target-dir")
-            .arg(target_dir)
-            .env("CARGO_BUILD_BUILD_DIR", target_dir)
-            .env(
-                "CARGO_ENCODED_RUSTFLAGS",
-                settings::all_crates(gpu).join("\x1f"),
-            )
-            // Gives a cdylib a hash in its name, as other crates have, so that builds for several
-            // GPUs stay cached side by side.
-            .env("__CARGO_DEFAULT_LIB_METADATA", "wavelibc");
-        for setting in settings::PROFILE_SETTINGS {
-            cargo.arg(format!("--config=profile.{}.{setting}", settings::PROFILE));
+    /// Where in the target folder this crate goes, with these settings.
+    fn file_name(&self, name: &str, dir: &Path, gpu: TargetId) -> String {
+        let mut hasher = self.crate_key(dir);
+        for file in &self.linked {
+            path::absolute(file).ok().hash(&mut hasher);
         }
+        (gpu, self.code_object_version, &self.flags).hash(&mut hasher);
+        let extension = match gpu.vendor() {
+            Vendor::Nvidia => "ptx",
+            _ => "elf",
+        };
+        let (processor, key) = (gpu.processor(), hasher.finish());
+        format!("code-objects/{name}-{processor}-{key:016x}.{extension}")
+    }
+
+    fn add_crate_flags(&self, cargo: &mut Command, dir: &Path) {
         if !self.features.is_empty() {
             cargo.arg(format!("--features={}", self.features.join(",")));
         }
@@ -262,47 +257,8 @@ impl Builder {
             cargo.arg("--no-default-features");
         }
         // Cargo would take two crates of one name, in different folders, for the same.
-        cargo.args(["--", &format!("-Cmetadata={key}")]);
-        cargo.args(settings::kernel_crate(
-            gpu,
-            self.debug_assertions,
-            self.code_object_version,
-        ));
-        cargo
+        let key = self.crate_key(dir).finish();
+        cargo.args(["--", &format!("-Cmetadata={key:016x}")]);
+        cargo.args(settings::kernel_crate(self.debug_assertions));
     }
-}
-
-fn lock(path: &Path, progress: &Progress) -> Result<File, Error> {
-    let file = File::create(path).map_err(Error::io(path))?;
-    if file.try_lock().is_err() {
-        progress.show("    Blocking waiting for another kernel build".to_owned());
-        file.lock().map_err(Error::io(path))?;
-    }
-    Ok(file)
-}
-
-/// Finds the PTX that rustc wrote beside a static library. Cargo names only a link to that
-/// library, without the hash that tells it from the builds with other settings.
-fn assembly_of(library: &Path) -> Result<PathBuf, Error> {
-    let linked = fs::metadata(library).map_err(Error::io(library))?;
-    let deps = library.with_file_name("deps");
-    let entries = fs::read_dir(&deps).map_err(Error::io(&deps))?;
-    let is_original = |entry: &fs::DirEntry| {
-        // Where the file system has no hard links, cargo copies.
-        entry.metadata().is_ok_and(|file| {
-            file.ino() == linked.ino()
-                || linked.nlink() == 1
-                    && file.len() == linked.len()
-                    && fs::read(entry.path()).ok() == fs::read(library).ok()
-        })
-    };
-    let original = entries
-        .flatten()
-        .find(is_original)
-        .map(|entry| entry.file_name());
-    let name = original
-        .as_ref()
-        .and_then(|name| name.to_str()?.strip_prefix("lib"));
-    let name = name.ok_or_else(|| Error::Toolchain(format!("no PTX in {}", deps.display())))?;
-    Ok(deps.join(name).with_extension("s"))
 }

@@ -7,9 +7,10 @@ use std::process::{Command, Stdio};
 use std::thread;
 
 use serde_json::Value;
+use wavelibc_wire::target::TargetId;
 
+use crate::Error;
 use crate::progress::Progress;
-use crate::{Error, settings};
 
 /// What cargo knows about the kernel crate.
 pub struct Package {
@@ -55,12 +56,15 @@ pub fn describe(mut cargo: Command, dir: &Path) -> Result<Package, Error> {
 /// What one `cargo rustc` did.
 #[derive(Default)]
 pub struct Outcome {
-    pub succeeded: bool,
+    succeeded: bool,
     /// The kernel crate's output. The next build of any crate with its name replaces it.
-    pub output: Option<PathBuf>,
+    output: Option<PathBuf>,
     pub diagnostics: String,
     /// The manifests of the local packages in the build.
     pub manifests: Vec<PathBuf>,
+    /// The message about each build script that has run.
+    scripts: Vec<Value>,
+    package_id: Value,
 }
 
 pub fn compile(mut cargo: Command, manifest: &Path, progress: &Progress) -> Result<Outcome, Error> {
@@ -90,24 +94,38 @@ pub fn compile(mut cargo: Command, manifest: &Path, progress: &Progress) -> Resu
 }
 
 impl Outcome {
+    /// The static library of the crate at `path`, or the compiler's errors.
+    pub fn library(&self, path: &Path, gpu: TargetId) -> Result<&Path, Error> {
+        let library = self.output.as_deref().filter(|_| self.succeeded);
+        library.ok_or_else(|| Error::Compile {
+            path: path.to_owned(),
+            gpu,
+            diagnostics: self.diagnostics.clone(),
+        })
+    }
+
+    /// What build scripts asked of the linker, and a static library does not hold.
+    pub fn link_arguments(&self) -> Vec<String> {
+        let own = (self.scripts.iter()).filter(|script| script["package_id"] == self.package_id);
+        let libraries = self.scripts.iter().flat_map(shared_libraries);
+        own.flat_map(link_arguments).chain(libraries).collect()
+    }
+
     fn note(&mut self, message: &Value, manifest: &Path) {
         let local = message["package_id"]
             .as_str()
             .is_some_and(|id| id.starts_with("path+"));
         match message["reason"].as_str() {
             Some("compiler-message") => {
-                let text = message["message"]["rendered"].as_str().unwrap_or_default();
-                let warning = message["message"]["level"] == "warning";
-                if !(warning && settings::is_own_warning(text)) {
-                    self.diagnostics.extend(
-                        text.split_inclusive('\n')
-                            .filter(|line| !is_linker_command(line)),
-                    );
-                }
+                self.diagnostics += message["message"]["rendered"].as_str().unwrap_or_default();
+            }
+            Some("build-script-executed") => {
+                self.scripts.push(message.clone());
             }
             Some("compiler-artifact") if local => {
                 let owner = path(&message["manifest_path"]);
                 if owner == manifest && message["target"]["kind"][0] != "custom-build" {
+                    self.package_id = message["package_id"].clone();
                     self.output = items(&message["filenames"]).next().map(path);
                 }
                 self.manifests.push(owner);
@@ -128,9 +146,45 @@ fn advice(diagnostics: &str) -> &'static str {
     }
 }
 
-/// The linker's command line, all of it ours, would bury the linker's message.
-fn is_linker_command(line: &str) -> bool {
-    line.contains(r#""-flavor" "gnu""#) || line.contains("to show all linker arguments")
+/// The archives behind a script's `rustc-link-lib=NAME`. rustc itself takes in the `static` ones.
+fn shared_libraries(script: &Value) -> Vec<String> {
+    let texts = |list| items(list).filter_map(Value::as_str);
+    let value = |text: &'_ str| {
+        text.split_once('=')
+            .map_or(text, |(_, value)| value)
+            .to_owned()
+    };
+    let names = texts(&script["linked_libs"]).filter(|name| !name.starts_with("static"));
+    let find = |name| {
+        let folders = texts(&script["linked_paths"]).map(value);
+        let mut files = folders.map(|folder| format!("{folder}/lib{}.a", value(name)));
+        files.find(|file| Path::new(file).is_file())
+    };
+    names.filter_map(find).collect()
+}
+
+/// A script's `rustc-link-arg`s. Cargo's messages leave them out, but it keeps what the script
+/// printed, in one of two places.
+fn link_arguments(script: &Value) -> Vec<String> {
+    let out_dir = path(&script["out_dir"]);
+    let printed = ["output", "run/stdout"]
+        .into_iter()
+        .find_map(|name| fs::read_to_string(out_dir.with_file_name(name)).ok());
+    let argument = |line: &str| {
+        let (key, value) = line.strip_prefix("cargo:")?.split_once('=')?;
+        let keys = [
+            "rustc-link-arg",
+            "rustc-link-arg-cdylib",
+            "rustc-cdylib-link-arg",
+        ];
+        keys.contains(&key.trim_start_matches(':'))
+            .then(|| value.trim().to_owned())
+    };
+    printed
+        .unwrap_or_default()
+        .lines()
+        .filter_map(argument)
+        .collect()
 }
 
 /// Sends cargo's progress lines on, and returns the others.

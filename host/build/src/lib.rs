@@ -12,11 +12,20 @@
 
 mod artifact;
 mod builder;
+mod builtins;
+mod cache;
 mod cargo;
+mod clang;
 mod embed;
 mod error;
-mod foreign;
+mod files;
+mod finish;
+mod flags;
+mod input;
+mod llvm;
 mod progress;
+mod rewrites;
+mod rustc;
 mod settings;
 mod toolchain;
 

@@ -1,7 +1,5 @@
 //! Every compiler setting of a device build.
 
-use std::path::Path;
-
 use wavelibc_wire::target::{TargetId, Vendor};
 
 /// The cargo profile of device builds. It is defined on the command line.
@@ -31,101 +29,129 @@ pub const PROFILE_SETTINGS: &[&str] = &[
 
 /// Flags for every crate, `core` included: each distinct list costs one build of `core`.
 pub fn all_crates(gpu: TargetId) -> Vec<String> {
-    vec![
-        format!("-Ctarget-cpu={}", gpu.processor()),
+    let fixed = [
         // A per-package profile overrides ours, but not these. Unoptimised, `core` does not
-        // compile for amdgcn; stripped, a code object has no kernel that ROCr can find.
-        "-Copt-level=3".into(),
-        "-Cdebuginfo=0".into(),
-        "-Cstrip=none".into(),
+        // compile for amdgcn.
+        "-Copt-level=3",
+        "-Cdebuginfo=0",
         // Compiles a library's functions only where they are used, which few of `core`'s are.
-        "-Zhint-mostly-unused".into(),
-        // LLVM otherwise fears that a trap calls back, so that any kernel which can panic might
-        // recurse and gets a dynamic stack.
-        "-Cllvm-args=--force-attribute=llvm.trap:nocallback".into(),
-    ]
+        "-Zhint-mostly-unused",
+        // This pass copies calls, barriers among them (rust-lang/rust issue 137086).
+        "-Zmir-enable-passes=-JumpThreading",
+        // Bitcode that LLVM has not optimised: it would copy them too, until a rewrite forbids it.
+        "-Clinker-plugin-lto",
+        "-Cno-prepopulate-passes",
+        // rustc gives `llvm.used` the wrong type on amdgcn, and this pass happens to mend it.
+        "-Cpasses=globalopt",
+    ];
+    let processor = format!("-Ctarget-cpu={}", gpu.processor());
+    fixed
+        .map(String::from)
+        .into_iter()
+        .chain([processor])
+        .collect()
 }
 
-/// Flags for the kernel crate alone, where link-time optimisation generates all machine code.
-pub fn kernel_crate(
-    gpu: TargetId,
-    debug_assertions: bool,
-    code_object_version: Option<u32>,
-) -> Vec<String> {
+/// Flags for the kernel crate alone.
+pub fn kernel_crate(debug_assertions: bool) -> [String; 2] {
     let checks = if debug_assertions { "on" } else { "off" };
-    let mut flags = vec![
+    [
         format!("-Cdebug-assertions={checks}"),
         format!("-Coverflow-checks={checks}"),
-        // Two kernels with the same code would become one, and the other would lose its descriptor.
-        "-Zmerge-functions=disabled".into(),
-    ];
-    flags.extend(target_id_modes(gpu));
-    if let Some(version) = code_object_version {
-        let option = format!("--amdhsa-code-object-version={version}");
-        flags.extend([
-            format!("-Cllvm-args={option}"),
-            format!("-Clink-arg=--plugin-opt={option}"),
-        ]);
-    }
-    flags.push(match gpu.vendor() {
-        Vendor::Nvidia => "--emit=asm".into(),
-        // A missing function would otherwise show only when a runtime refuses to load the code.
-        _ => "-Clink-arg=--no-undefined".into(),
-    });
-    flags
+    ]
 }
 
 /// Clang's flags for a C file.
 pub fn c_file(gpu: TargetId) -> Vec<String> {
     let mut flags = vec![format!("--target={}", gpu.triple()), format!("-mcpu={gpu}")];
-    // Unless freestanding, clang turns `printf` into a call to OpenCL's runtime.
     let fixed = [
+        // Unless freestanding, clang turns `printf` into a call to OpenCL's runtime.
         "-ffreestanding",
         "-nogpulib",
         "-nostdlibinc",
+        // Bitcode to be optimised later, so that each call still has its arguments' types.
         "-O2",
-        "-flto",
+        "-emit-llvm",
         "-c",
+        "-Xclang",
+        "-disable-llvm-passes",
+        // A request for no remarks gives calls their lines, and the code object no DWARF.
+        "-Rpass=^$",
+        // Outside OpenCL clang knows no vector conversions. The builder's own check does.
+        "-Wno-format-invalid-specifier",
+        "-Wno-format-extra-args",
+        // Formats that differ from their arguments in name only, such as `%ld` for `long long`, are
+        // no reason for `-Werror` to stop.
+        "-Wno-error=format",
     ];
     flags.extend(fixed.map(String::from));
     flags
 }
 
-/// More flags for a kernel crate that is linked with C. The linker then compiles both as one
-/// module, so that a call into the library needs no dynamic stack.
-pub fn foreign_link(exports: &Path) -> Vec<String> {
-    vec![
-        "-Clinker-plugin-lto".into(),
-        // A kernel's descriptor symbol does not exist until the linker has generated its code.
-        "-Clink-arg=--undefined-version".into(),
-        format!("-Clink-arg=--version-script={}", exports.display()),
-    ]
+/// Target features that every function gets.
+pub fn target_features(gpu: TargetId) -> Vec<String> {
+    let processor = gpu.processor().to_string();
+    let number = |prefix| processor.strip_prefix(prefix)?.parse::<u32>().ok();
+    let features = [
+        // With registers of 16 bits, LLVM can lose a uniform value that is widened.
+        (
+            "-real-true16",
+            processor.starts_with("gfx11") || processor.starts_with("gfx12"),
+        ),
+        // Below sm_75 the default version of PTX has no `activemask` and no `nanosleep`.
+        ("+ptx63", number("sm_").is_some_and(|number| number < 75)),
+    ];
+    let needed = features.into_iter().filter(|&(_, needed)| needed);
+    needed.map(|(feature, _)| feature.to_owned()).collect()
 }
 
-/// rustc's version script hides all that Rust does not define, C's kernels too. This outranks it.
-pub const FOREIGN_EXPORTS: &str = "{ global: [A-Za-z_]*; };\n";
-
-/// PTX is the assembly of a static library, which needs no bitcode linker.
-pub fn crate_type(gpu: TargetId) -> &'static str {
-    match gpu.vendor() {
-        Vendor::Nvidia => "staticlib",
-        _ => "cdylib",
+/// LLVM's options, for the optimiser and the code generator.
+pub fn llvm(gpu: TargetId, code_object_version: Option<u32>, major: u32) -> Vec<String> {
+    let mut flags = vec![format!("-mcpu={}", gpu.processor())];
+    if gpu.vendor() == Vendor::Amd {
+        // LLVM otherwise fears that a trap calls back, so that any kernel which can panic might
+        // recurse and gets a dynamic stack.
+        flags.push("-force-attribute=llvm.trap:nocallback".into());
+        // This pass drops the sign extension of a byte whose bits then serve as a float.
+        flags.push("-amdgpu-sdwa-peephole=false".into());
+        if major <= 22 {
+            // A 24-bit product that is added to loses its masks (llvm-project pull request 198729).
+            flags.push("-amdgpu-codegenprepare-mul24=false".into());
+        }
     }
+    flags.extend(code_object_version.map(|n| format!("-amdhsa-code-object-version={n}")));
+    flags
 }
 
-/// Asks for the xnack and sramecc modes. LLVM 22 takes them as target features; later releases
-/// take the module flags `amdgpu.xnack` and `amdgpu.sramecc`, and only this function will change.
-fn target_id_modes(gpu: TargetId) -> Option<String> {
-    let features: Vec<String> = gpu
-        .features()
-        .into_iter()
-        .filter_map(|(name, mode)| Some(format!("{}{name}", mode.sign()?)))
-        .collect();
-    (!features.is_empty()).then(|| format!("-Ctarget-feature={}", features.join(",")))
-}
+/// `rust-lld`'s flags for an AMD code object.
+pub const LLD_FOR_ELF: &[&str] = &[
+    "-flavor",
+    "gnu",
+    "-shared",
+    "--lto-O3",
+    "--lto-CGO3",
+    "--gc-sections",
+    "--threads=1",
+];
 
-/// Whether a warning is about the flags above rather than about the user's code.
-pub fn is_own_warning(message: &str) -> bool {
-    message.contains("-Ctarget-feature")
-        && (message.contains("xnack") || message.contains("sramecc"))
+/// `rust-lld`'s flags for PTX. It stops before it makes a library for Windows.
+pub const LLD_FOR_PTX: &[&str] = &[
+    "-flavor",
+    "link",
+    "/dll",
+    "/noentry",
+    "/machine:x64",
+    "/force:unresolved",
+    "/opt:lldlto=3",
+    "/opt:lldltocgo=3",
+    "/threads:1",
+];
+
+/// The least that shows how LLVM treats a setting, in its assembly language.
+pub fn empty_amd_kernel(gpu: TargetId) -> String {
+    format!(
+        "target triple = \"{}\"\ntarget datalayout = \"A5\"\n\
+         define amdgpu_kernel void @empty() {{ ret void }}",
+        gpu.triple()
+    )
 }

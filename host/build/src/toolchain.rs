@@ -2,12 +2,17 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::Error;
+use crate::llvm::Api;
+use crate::{Artifact, Error};
 
-const OLDEST_MINOR_VERSION: u32 = 95;
+/// The minor versions of Rust that the builder has been tested with.
+const TESTED: RangeInclusive<u32> = 95..=96;
+/// The toolchain of this project's `rust-toolchain.toml`.
+const PINNED: &str = "1.95.0";
 
 /// Settings meant for the host's build, and what cargo tells a build script about that build.
 const FOREIGN_VARIABLES: &[&str] = &[
@@ -27,22 +32,142 @@ pub struct Toolchain {
     dir: PathBuf,
     /// A rustup toolchain to use in place of the one that `dir` and the environment select.
     name: Option<&'static str>,
+    /// What `rustc --version` says.
+    version: String,
+    sysroot: PathBuf,
+}
+
+/// The toolchain's LLVM, as a library and as a program.
+pub struct Llvm {
+    pub api: &'static Api,
+    pub linker: Linker,
+}
+
+/// `rust-lld`.
+pub struct Linker {
+    search_path: OsString,
+}
+
+impl Linker {
+    pub fn command(&self) -> Command {
+        let mut command = Command::new("rust-lld");
+        command
+            .env("PATH", &self.search_path)
+            // Only the first line of a crash report is shown.
+            .env("LLVM_DISABLE_SYMBOLIZATION", "1")
+            .stdin(Stdio::null());
+        command
+    }
 }
 
 impl Toolchain {
-    /// The toolchain that cargo would use in `dir` or, if that cannot build kernels, the one that
-    /// built this library.
-    pub fn find(dir: &Path) -> Result<Toolchain, Error> {
-        let checked = |name| {
-            let toolchain = Toolchain {
-                dir: dir.to_owned(),
-                name,
-            };
-            toolchain.check().map(|()| toolchain)
+    /// Builds with the toolchain that cargo would use in `dir`, if that is a tested one that can
+    /// build kernels. Otherwise a tested one of rustup's goes first.
+    pub fn try_each(
+        dir: &Path,
+        build: impl Fn(&Toolchain) -> Result<Artifact, Error>,
+    ) -> Result<Artifact, Error> {
+        let chosen = Toolchain::new(dir, None);
+        if let Ok(toolchain) = &chosen
+            && toolchain.is_tested()
+        {
+            return build(toolchain);
+        }
+        let mut others: Vec<Toolchain> = [option_env!("RUSTUP_TOOLCHAIN"), Some(PINNED)]
+            .into_iter()
+            .filter_map(|name| Toolchain::new(dir, Some(name?)).ok())
+            .collect();
+        let tested = others.iter().find(|each| each.is_tested()).map(&build);
+        let untested = chosen.or_else(|error| others.pop().ok_or(error));
+        match (tested, untested) {
+            // The crate may need what only the newer Rust has.
+            (Some(Err(error @ (Error::Compile { .. } | Error::NotACrate { .. }))), Ok(newer))
+                if !newer.is_tested() =>
+            {
+                newer.build_with_notice(build).map_err(|_| error)
+            }
+            (Some(result), _) => result,
+            (None, untested) => untested?.build_with_notice(build),
+        }
+    }
+
+    fn build_with_notice(
+        &self,
+        build: impl Fn(&Toolchain) -> Result<Artifact, Error>,
+    ) -> Result<Artifact, Error> {
+        let notice = format!(
+            "warning: {} is newer than wavelibc has been tested with (1.{} to 1.{}). It prefers \
+             Rust {PINNED} if that can build the crate: `rustup toolchain install {PINNED} -c \
+             rust-src`\n",
+            self.version,
+            TESTED.start(),
+            TESTED.end()
+        );
+        let mut result = build(self);
+        match &mut result {
+            Ok(Artifact { warnings: text, .. })
+            | Err(Error::Compile {
+                diagnostics: text, ..
+            }) => {
+                text.insert_str(0, &notice);
+            }
+            Err(_) => {}
+        }
+        result
+    }
+
+    pub fn new(dir: &Path, name: Option<&'static str>) -> Result<Toolchain, Error> {
+        let mut toolchain = Toolchain {
+            dir: dir.to_owned(),
+            name,
+            version: String::new(),
+            sysroot: PathBuf::new(),
         };
-        checked(None).or_else(|error| match option_env!("RUSTUP_TOOLCHAIN") {
-            Some(own) => checked(Some(own)).map_err(|_| error),
-            None => Err(error),
+        toolchain.version = toolchain.ask_rustc("--version")?;
+        if toolchain
+            .minor()
+            .is_some_and(|minor| minor < *TESTED.start())
+        {
+            return Err(Error::Toolchain(format!(
+                "kernels need Rust 1.{} or later, but this is {}",
+                TESTED.start(),
+                toolchain.version
+            )));
+        }
+        toolchain.sysroot = toolchain.ask_rustc("--print=sysroot")?.into();
+        let library = match env::var_os("__CARGO_TESTS_ONLY_SRC_ROOT") {
+            Some(root) => PathBuf::from(root),
+            None => toolchain.sysroot.join("lib/rustlib/src/rust/library"),
+        };
+        if !library.join("core/Cargo.toml").is_file() {
+            return Err(Error::MissingRustSrc(library));
+        }
+        Ok(toolchain)
+    }
+
+    fn minor(&self) -> Option<u32> {
+        self.version.split('.').nth(1)?.parse().ok()
+    }
+
+    fn is_tested(&self) -> bool {
+        self.minor().is_some_and(|minor| TESTED.contains(&minor))
+    }
+
+    pub fn llvm(&self) -> Result<Llvm, Error> {
+        let details = self.ask_rustc("-vV")?;
+        let field = |name| details.lines().find_map(|line| line.strip_prefix(name));
+        let major = field("LLVM version: ").and_then(|text| text.split('.').next()?.parse().ok());
+        let (Some(major), Some(host)) = (major, field("host: ")) else {
+            let version = &self.version;
+            return Err(Error::Toolchain(format!("{version} does not use LLVM")));
+        };
+        // Where rustc looks for it.
+        let mut search_path = OsString::from(self.sysroot.join("lib/rustlib").join(host));
+        search_path.push("/bin:");
+        search_path.push(env::var_os("PATH").unwrap_or_default());
+        Ok(Llvm {
+            api: Api::load(&self.sysroot, major)?,
+            linker: Linker { search_path },
         })
     }
 
@@ -64,6 +189,7 @@ impl Toolchain {
         }
         if let Some(name) = self.name {
             command.env("RUSTUP_TOOLCHAIN", name).env_remove("RUSTC");
+            command.env("RUSTUP_AUTO_INSTALL", "0");
         }
         // An empty value also switches off a wrapper named in a configuration file.
         command
@@ -89,33 +215,10 @@ impl Toolchain {
         }
         Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned())
     }
-
-    fn check(&self) -> Result<(), Error> {
-        let version = self.ask_rustc("--version")?;
-        let minor = version
-            .split('.')
-            .nth(1)
-            .and_then(|n| n.parse::<u32>().ok());
-        if minor.is_some_and(|minor| minor < OLDEST_MINOR_VERSION) {
-            return Err(Error::Toolchain(format!(
-                "kernels need Rust 1.{OLDEST_MINOR_VERSION} or later, but this is {version}"
-            )));
-        }
-        let library = match env::var_os("__CARGO_TESTS_ONLY_SRC_ROOT") {
-            Some(root) => PathBuf::from(root),
-            None => {
-                Path::new(&self.ask_rustc("--print=sysroot")?).join("lib/rustlib/src/rust/library")
-            }
-        };
-        if !library.join("core/Cargo.toml").is_file() {
-            return Err(Error::MissingRustSrc(library));
-        }
-        Ok(())
-    }
 }
 
 /// The line of a tool's standard error that says what went wrong.
-pub fn first_error(stderr: &[u8]) -> String {
+fn first_error(stderr: &[u8]) -> String {
     let text = String::from_utf8_lossy(stderr);
     let error = text.lines().find_map(|line| line.strip_prefix("error: "));
     error

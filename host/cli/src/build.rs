@@ -52,6 +52,12 @@ pub struct BuildFlags {
     /// Pass a flag to clang
     #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
     c_flag: Vec<String>,
+    /// Pass a flag to rustc, for every crate
+    #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
+    rustc_flag: Vec<String>,
+    /// Pass an option to LLVM, for Rust and C alike
+    #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
+    llvm_flag: Vec<String>,
     /// AMD's code object version: 6, or 5 for an older ROCm
     #[arg(long, value_name = "N")]
     code_object_version: Option<u32>,
@@ -90,6 +96,8 @@ impl BuildFlags {
         };
         builder = self.link.iter().fold(builder, Builder::link);
         builder = self.c_flag.iter().fold(builder, Builder::c_flag);
+        builder = self.rustc_flag.iter().fold(builder, Builder::rustc_flag);
+        builder = self.llvm_flag.iter().fold(builder, Builder::llvm_flag);
         if let Some(version) = self.code_object_version {
             builder = builder.code_object_version(version);
         }
@@ -99,7 +107,17 @@ impl BuildFlags {
             .default_features(!self.no_default_features)
             .debug_assertions(self.debug_assertions)
             .progress(!self.quiet)
-            .build()?;
+            .build()
+            .map_err(|mut error| {
+                // The crate around a C file is ours, and means nothing to the user.
+                if let wavelibc_build::Error::Compile { path, .. } = &mut error
+                    && is_c(source)
+                    && !is_c(path)
+                {
+                    *path = source.to_owned();
+                }
+                error
+            })?;
         if !self.quiet {
             // Warnings that cannot be shown do not fail a build.
             let _ = io::stderr().write_all(artifact.warnings().as_bytes());
@@ -115,6 +133,8 @@ impl BuildFlags {
             ("--debug-assertions", self.debug_assertions),
             ("--link", !self.link.is_empty()),
             ("--c-flag", !self.c_flag.is_empty()),
+            ("--rustc-flag", !self.rustc_flag.is_empty()),
+            ("--llvm-flag", !self.llvm_flag.is_empty()),
             ("--code-object-version", self.code_object_version.is_some()),
         ];
         flags

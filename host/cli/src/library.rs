@@ -16,15 +16,19 @@ const LOCK_FILE: &str = include_str!("../kernels/hello.lock");
 
 /// Writes a kernel crate into `dir`, with the library under `vendor/wavelibc`.
 pub fn write_crate(dir: &Path, name: &str, source: &str) -> io::Result<()> {
+    write_with_library_in("vendor/wavelibc", dir, name, source)
+}
+
+fn write_with_library_in(vendor: &str, dir: &Path, name: &str, source: &str) -> io::Result<()> {
     let write = |path: PathBuf, text: &str| {
         fs::create_dir_all(path.parent().unwrap_or(dir))?;
         fs::write(path, text)
     };
-    write(dir.join("Cargo.toml"), &manifest(name))?;
+    write(dir.join("Cargo.toml"), &manifest(name, vendor))?;
     write(dir.join("Cargo.lock"), LOCK_FILE)?;
     write(dir.join("src/lib.rs"), source)?;
     FILES.iter().try_for_each(|&(file, text)| {
-        let path = dir.join("vendor/wavelibc").join(file);
+        let path = dir.join(vendor).join(file);
         match file {
             "Cargo.toml" => write(path, &with_vendored_members(text)),
             _ => write(path, text),
@@ -32,7 +36,7 @@ pub fn write_crate(dir: &Path, name: &str, source: &str) -> io::Result<()> {
     })
 }
 
-fn manifest(name: &str) -> String {
+fn manifest(name: &str, vendor: &str) -> String {
     format!(
         r#"[package]
 name = "{name}"
@@ -40,7 +44,7 @@ version = "0.1.0"
 edition = "2024"
 
 [dependencies]
-wavelibc = {{ path = "vendor/wavelibc/device" }}
+wavelibc = {{ path = "{vendor}/device" }}
 
 [workspace]
 exclude = ["vendor"]
@@ -75,7 +79,11 @@ pub fn builder(name: &str, source: &str) -> Result<Builder> {
 fn unpack(cache: &Path, dir: &Path, name: &str, source: &str) -> io::Result<()> {
     fs::create_dir_all(cache)?;
     let partial = tempfile::tempdir_in(cache)?;
-    write_crate(partial.path(), name, source)?;
+    // Inside its target folder, cargo takes a crate at the same relative path for the one that it
+    // first built there, which may be an older command's.
+    let version = BuildHasherDefault::<DefaultHasher>::new().hash_one(FILES);
+    let vendor = format!("vendor/wavelibc-{version:016x}");
+    write_with_library_in(&vendor, partial.path(), name, source)?;
     // Another process may have got there first, with the same files.
     fs::rename(&partial, dir).or_else(|cause| if dir.exists() { Ok(()) } else { Err(cause) })
 }

@@ -34,8 +34,13 @@ impl Variant {
         folder: "format-kernels",
         features: &[],
     };
+    /// The kernels that the compilers get wrong on their own.
+    pub const COMPILER: Self = Self {
+        folder: "compiler-kernels",
+        features: &[],
+    };
     /// Every variant that the suite runs.
-    pub const ALL: &[Self] = &[Self::DEFAULT, Self::EXTRAS, Self::FORMATS];
+    pub const ALL: &[Self] = &[Self::DEFAULT, Self::EXTRAS, Self::FORMATS, Self::COMPILER];
 
     fn file_name(self, gpu: TargetId) -> String {
         let features: String = self

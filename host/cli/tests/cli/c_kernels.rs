@@ -100,13 +100,14 @@ fn linked_objects_must_agree_on_the_target() {
             .args(flags.split(' '))
             .current_dir(&dir)
             .prints();
-        let mut command = wavelibc(&format!("build . --link c.o --gpu {gpu} -o k.elf"));
+        let mut command = wavelibc(&format!("build . -q --link c.o --gpu {gpu} -o k.elf"));
         command.current_dir(&dir);
         command
     };
     for kind in ["", " -flto"] {
         let on = format!("gfx942:xnack+{kind}");
-        assert_holds(&link(&on, "gfx942:xnack-").ends_with(2).stderr, &["xnack"]);
+        link(&on, "gfx942:xnack-")
+            .is_refused(&["c.o is for gfx942:xnack+", "`outside` is for gfx942:xnack-"]);
         // The linker is content with this one, and only the ELF flags show it.
         assert_holds(
             &link(&on, "gfx942").ends_with(2).stderr,
@@ -120,6 +121,14 @@ fn linked_objects_must_agree_on_the_target() {
         );
         assert!(!dir.path().join("k.elf").exists());
     }
+    // Later releases of LLVM record a mode in a module flag.
+    let flagged = "target triple = \"amdgcn-amd-amdhsa\"\n\
+        !llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"amdgpu.xnack\", i32 0}";
+    fs::write(dir.path().join("later.ll"), flagged).unwrap();
+    link("gfx942:xnack+ -flto", "gfx942")
+        .args(["--link", "later.ll"])
+        .is_refused(&["c.o is for gfx942:xnack+ and later.ll is for gfx942:xnack-"]);
+
     link("gfx942", "gfx942:xnack-").prints();
     assert_holds(
         &wavelibc("inspect k.elf").current_dir(&dir).prints(),

@@ -60,7 +60,27 @@ fn from_manual(first_line: &str) -> String {
 
 #[test]
 fn cargo_alone_builds_as_the_manual_says() {
-    let dir = outside_crate(&kernel_printing("by cargo"), &from_manual("# Cargo.toml"));
+    // The barrier, the halves and the exponential each go wrong without one of the flags.
+    let source = r#"use wavelibc::{gpu, println};
+        #[unsafe(no_mangle)]
+        pub unsafe extern "gpu-kernel" fn k(words: *mut u32, low: u16, high: u16) {
+            let me = gpu::thread_id().x;
+            if me == 1 { unsafe { *words = 7 } }
+            gpu::barrier();
+            if me != 1 && me < 2 {
+                let widen = |half: u16| (0..2).fold(0, |all, at| all | u64::from(half.to_le_bytes()[at]) << (8 * at));
+                println!("{} {} {}", unsafe { *words }, widen(low) as u32, widen(high) as u32);
+            }
+        }
+        #[cfg(feature = "exp")] #[unsafe(no_mangle)]
+        pub unsafe extern "gpu-kernel" fn e(x: *mut f64) {
+            unsafe extern "C" { #[link_name = "llvm.exp.f64"] fn exp(x: f64) -> f64; }
+            unsafe { *x = exp(*x) }
+        }"#;
+    let dir = outside_crate(
+        &format!("#![feature(link_llvm_intrinsics)] {source}"),
+        &format!("[features]\nexp = []\n{}", from_manual("# Cargo.toml")),
+    );
     fs::create_dir(dir.path().join(".cargo")).unwrap();
     fs::write(
         dir.path().join(".cargo/config.toml"),
@@ -68,19 +88,22 @@ fn cargo_alone_builds_as_the_manual_says() {
     )
     .unwrap();
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cargo-alone");
-    let mut shell = Command::new("sh");
-    shell
-        .arg("-c")
-        .arg(from_manual("RUSTC_BOOTSTRAP=1 cargo"))
-        .current_dir(&dir);
-    shell
-        .env("CARGO_TARGET_DIR", &target)
-        .env_remove("RUSTFLAGS")
-        .prints();
+    let cargo = |more: &str| {
+        let line = from_manual("RUSTC_BOOTSTRAP=1 cargo").trim_end().to_owned() + more;
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &line]).current_dir(&dir);
+        shell
+            .env("CARGO_TARGET_DIR", &target)
+            .env_remove("RUSTFLAGS");
+        shell
+    };
+    cargo("").prints();
     let built = target.join("amdgcn-amd-amdhsa/release/outside.elf");
-    assert_eq!(
-        wavelibc("run --backend emulator").arg(built).prints(),
-        "by cargo\n"
+    let mut run = wavelibc("run --backend emulator --block 2 --arg buf:4 --arg u16:2 --arg u16:3");
+    assert_eq!(run.arg(built).prints(), "7 2 3\n");
+    assert_holds(
+        &cargo(" -F exp").ends_with(101).stderr,
+        &["no libcall available"],
     );
 }
 

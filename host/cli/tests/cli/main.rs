@@ -2,13 +2,17 @@
 
 mod bad_input;
 mod building;
+mod c_formats;
 mod c_kernels;
+mod c_math;
 mod code_objects;
 mod endings;
 mod examples;
+mod finishing;
 mod released;
 mod rocm;
 mod running;
 mod support;
 mod target_ids;
+mod toolchains;
 mod views;

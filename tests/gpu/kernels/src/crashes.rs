@@ -9,19 +9,11 @@ use wavelibc::{fprintf, printf, stderr};
 
 use crate::{id, wait_for};
 
-/// A trap that wavelibc knows nothing of. The branch keeps LLVM 22 from failing on gfx11.
-#[inline(always)]
-fn raw_trap() {
-    if core::hint::black_box(id()) != u32::MAX {
-        core::intrinsics::abort();
-    }
-}
-
 #[unsafe(no_mangle)]
 extern "gpu-kernel" fn print_then_trap() {
     printf!("%u\n", id());
     barrier();
-    raw_trap();
+    core::intrinsics::abort();
 }
 
 #[unsafe(no_mangle)]
@@ -92,7 +84,7 @@ impl Payload for Fatal {
         out.word(1);
         RESERVED.store(1, Release);
         wait_for(&PRINTED);
-        raw_trap();
+        core::intrinsics::abort();
     }
 }
 

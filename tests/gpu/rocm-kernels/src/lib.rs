@@ -54,10 +54,7 @@ pub unsafe extern "gpu-kernel" fn c_printf(results: *mut i32) {
 pub extern "gpu-kernel" fn print_then_trap(tag: u32) {
     print_lines(tag, 0..1);
     wavelibc::gpu::barrier();
-    // Always true. LLVM 22 can compile a trap for gfx11 only in a divergent branch.
-    if thread_id().y == 0 {
-        core::intrinsics::abort();
-    }
+    core::intrinsics::abort();
 }
 
 #[unsafe(no_mangle)]

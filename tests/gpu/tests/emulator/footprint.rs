@@ -31,10 +31,10 @@ fn run_wave(processor: &str, name: &str) -> (Finished, u64) {
 
 #[test]
 fn the_reference_call_is_small() {
-    for processor in MEASURED {
+    for (processor, vgprs) in MEASURED.into_iter().zip([13, 14]) {
         let kernel = kernel(processor, "reference");
         assert!(
-            kernel.vgprs <= 16 && kernel.code_size <= 1024,
+            kernel.vgprs <= vgprs && kernel.code_size <= 972,
             "{processor}: {kernel:?}"
         );
     }

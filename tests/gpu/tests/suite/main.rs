@@ -5,6 +5,8 @@ mod files;
 mod formats;
 mod hostile;
 mod kinds;
+mod math;
+mod miscompiles;
 mod released;
 mod text;
 mod transport;

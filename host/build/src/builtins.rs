@@ -1,0 +1,44 @@
+//! Builds the crate in `builtins/`: the functions that compilers call on their own.
+//!
+//! It belongs to the builder, not to the device library, so that only a kernel which needs one of
+//! them pays for the build, and so that a crate with an older library or none gets them too.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use crate::input::Input;
+use crate::rustc::Rustc;
+use crate::{Error, files};
+
+/// Starts the name of each builtin, so that a kernel's own `sin` neither replaces nor calls one.
+pub const PREFIX: &str = "__wavelibc_builtin_";
+
+/// The manifest and lock file are links: `cargo package` leaves out a folder that has its own.
+const FILES: [(&str, &str); 8] = [
+    ("Cargo.toml", include_str!("../builtins/manifest.toml")),
+    ("Cargo.lock", include_str!("../builtins/versions.lock")),
+    ("src/lib.rs", include_str!("../builtins/src/lib.rs")),
+    ("src/complex.rs", include_str!("../builtins/src/complex.rs")),
+    ("src/exp.rs", include_str!("../builtins/src/exp.rs")),
+    ("src/math.rs", include_str!("../builtins/src/math.rs")),
+    ("src/string.rs", include_str!("../builtins/src/string.rs")),
+    ("src/wide.rs", include_str!("../builtins/src/wide.rs")),
+];
+
+/// Their bitcode.
+pub fn build(rustc: &Rustc) -> Result<Vec<u8>, Error> {
+    let _lock = files::lock(&rustc.lock_path(), rustc.progress)?;
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(FILES);
+    let dir = rustc.target_dir.join(format!("builtins-{hash:016x}"));
+    for (name, text) in FILES {
+        files::write(&dir.join(name), text.as_bytes())?;
+    }
+    let dir = dir.canonicalize().map_err(Error::io(&dir))?;
+    // Cargo would take these for another builder's, whose files are still in the folder.
+    let outcome = rustc.compile(&dir, |cargo| {
+        cargo.args(["--", &format!("-Cmetadata={hash:016x}")]);
+    })?;
+    let library = outcome.library(&dir, rustc.gpu)?;
+    let input = Input::of_crate(library, "builtins")?.into_iter().next();
+    let missing = || Error::Toolchain(format!("{} holds no bitcode", library.display()));
+    Ok(input.ok_or_else(missing)?.bytes)
+}

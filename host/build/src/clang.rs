@@ -1,0 +1,103 @@
+//! Compiles C files to bitcode.
+
+pub mod warnings;
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::path::{self, Path, PathBuf};
+use std::process::{Command, Output, Stdio};
+use std::{env, fs};
+
+use wavelibc_wire::target::TargetId;
+
+use crate::input::Input;
+use crate::{Error, cargo, files, settings};
+
+const HEADERS: [(&str, &str); 4] = [
+    ("assert.h", include_str!("../c/assert.h")),
+    ("stdio.h", include_str!("../c/stdio.h")),
+    ("stdlib.h", include_str!("../c/stdlib.h")),
+    ("string.h", include_str!("../c/string.h")),
+];
+
+/// What the linked files add to a build.
+#[derive(Default)]
+pub struct Linked {
+    pub inputs: Vec<Input>,
+    pub sources: Vec<PathBuf>,
+    pub warnings: String,
+}
+
+/// Compiles the C among `files` and reads the others, working in `dir`. The caller holds the
+/// build lock.
+pub fn prepare(
+    files: &[PathBuf],
+    flags: &[String],
+    gpu: TargetId,
+    dir: &Path,
+) -> Result<Linked, Error> {
+    let mut linked = Linked::default();
+    for file in files {
+        fs::metadata(file).map_err(Error::io(file))?;
+        (linked.sources).push(path::absolute(file).map_err(Error::io(file))?);
+        match file.extension().is_some_and(|extension| extension == "c") {
+            true => linked.compile(file, flags, gpu, dir)?,
+            false => linked.inputs.extend(Input::read(file)?),
+        }
+    }
+    Ok(linked)
+}
+
+impl Linked {
+    fn compile(
+        &mut self,
+        file: &Path,
+        flags: &[String],
+        gpu: TargetId,
+        dir: &Path,
+    ) -> Result<(), Error> {
+        let (include, depfile) = (dir.join("include"), dir.join("headers.d"));
+        for (name, text) in HEADERS {
+            files::write(&include.join(name), text.as_bytes())?;
+        }
+        let output = clang(|clang| {
+            clang.args(settings::c_file(gpu)).args(flags);
+            clang.arg("-isystem").arg(&include);
+            clang.args(["-MMD", "-MF"]).arg(&depfile);
+            clang.args(["-o", "-", "--"]).arg(file);
+        })?;
+        let diagnostics = String::from_utf8_lossy(&output.stderr);
+        if !output.status.success() {
+            return Err(Error::Compile {
+                path: file.to_owned(),
+                gpu,
+                diagnostics: diagnostics.trim_end().to_owned(),
+            });
+        }
+        self.warnings += &diagnostics;
+        let headers = cargo::dependencies(&depfile).into_iter();
+        (self.sources).extend(headers.filter_map(|header| path::absolute(header).ok()));
+        (self.inputs).push(Input::required(file.display().to_string(), output.stdout));
+        Ok(())
+    }
+}
+
+/// Runs the first clang that exists.
+fn clang(add_arguments: impl Fn(&mut Command)) -> Result<Output, Error> {
+    let names = match env::var_os("WAVELIBC_CLANG") {
+        Some(name) => vec![name],
+        None => vec![OsString::from("clang-22"), OsString::from("clang")],
+    };
+    for name in &names {
+        let mut command = Command::new(name);
+        add_arguments(command.stdin(Stdio::null()));
+        match command.output() {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => {}
+            result => return result.map_err(Error::io(name.as_ref())),
+        }
+    }
+    Err(Error::Toolchain(format!(
+        "C kernels need clang 22, and {} was not found: install it, or name it in WAVELIBC_CLANG",
+        names[0].display()
+    )))
+}

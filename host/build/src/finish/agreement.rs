@@ -1,0 +1,63 @@
+//! Checks that all inputs are for one target. LLVM would compile each function for whichever
+//! processor it names, and say nothing.
+
+use wavelibc_wire::target::TargetId;
+
+use super::link::{Objects, Unit};
+use crate::rewrites::modes;
+use crate::{Error, artifact};
+
+pub fn check(units: &[Unit], objects: &Objects, gpu: TargetId) -> Result<(), Error> {
+    let refuse = |name: &str, found: &str| {
+        Error::Unsupported(format!(
+            "{name} is for {found}, which cannot be linked into code for {gpu}"
+        ))
+    };
+    let mut found: Vec<(&str, String)> = Vec::new();
+    for input in &objects.inputs {
+        let target = artifact::elf_target(&input.bytes).and_then(Result::ok);
+        let target = target.ok_or_else(|| refuse(&input.name, "an unknown processor"))?;
+        found.push((&input.name, target.to_string()));
+    }
+    for Unit { name, module, .. } in units {
+        let triple = module.triple();
+        // LLVM has two names for AMD's architecture, and may add a fourth part.
+        if !triple.replace("amdgpu", "amdgcn").starts_with(gpu.triple()) {
+            return Err(refuse(name, &triple));
+        }
+        let own = gpu.processor().to_string();
+        let mut named = module
+            .functions()
+            .filter_map(|each| each.setting("target-cpu"));
+        let processor = named.find(|processor| *processor != own).unwrap_or(own);
+        found.push((name, processor + &modes::of(module)));
+    }
+
+    let mut targets: Vec<(&str, TargetId)> = Vec::new();
+    for (name, text) in found {
+        let target = text.parse::<TargetId>().ok();
+        let target = target.filter(|target| target.processor() == gpu.processor());
+        let target = target.ok_or_else(|| refuse(name, &text))?;
+        if let Some((other_name, other)) = targets.iter().find(|each| clash(each.1, target)) {
+            return Err(Error::Unsupported(format!(
+                "{other_name} is for {other} and {name} is for {target}, so they cannot be linked"
+            )));
+        }
+        targets.push((name, target));
+    }
+    // The crate fixes no mode until the builder gives it those of `gpu`.
+    let (Some((name, target)), Some(own)) =
+        (targets.iter().find(|each| clash(each.1, gpu)), units.last())
+    else {
+        return Ok(());
+    };
+    Err(Error::Unsupported(format!(
+        "{name} is for {target} and {} is for {gpu}, so they cannot be linked",
+        own.name
+    )))
+}
+
+fn clash(one: TargetId, other: TargetId) -> bool {
+    let mut pairs = one.features().into_iter().zip(other.features());
+    pairs.any(|((_, one), (_, other))| one.sign().zip(other.sign()).is_some_and(|(a, b)| a != b))
+}

@@ -1,0 +1,224 @@
+//! Runs `rust-lld`, which every Rust toolchain has, as optimiser and code generator.
+
+use std::fs;
+use std::path::Path;
+use std::process::Command;
+
+use tempfile::TempDir;
+use wavelibc_wire::target::Vendor;
+
+use super::link::{Objects, Unit};
+use super::{Job, failure, spills};
+use crate::llvm::{Context, Module};
+use crate::rewrites::modes;
+use crate::toolchain::{Linker, Llvm};
+use crate::{Error, artifact, settings};
+
+pub struct Lld<'a> {
+    job: &'a Job<'a>,
+    linker: &'a Linker,
+    dir: TempDir,
+    llvm_flags: Vec<String>,
+    warnings: String,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Output {
+    OptimisedBitcode,
+    Code,
+    /// LLVM's own form of AMD's machine code, for [`spills`].
+    Listing,
+}
+
+/// What a run that succeeded wrote to its file, and its messages.
+struct Written {
+    bytes: Vec<u8>,
+    log: String,
+}
+
+impl<'a> Lld<'a> {
+    pub fn new(job: &'a Job, llvm: &'a Llvm, target_dir: &Path) -> Result<Lld<'a>, Error> {
+        Ok(Lld {
+            job,
+            linker: &llvm.linker,
+            dir: tempfile::tempdir_in(target_dir).map_err(Error::io(target_dir))?,
+            llvm_flags: settings::llvm(job.gpu, job.code_object_version, llvm.api.major()),
+            warnings: String::new(),
+        })
+    }
+
+    /// For the file's header, and for functions that LLVM makes.
+    pub fn set_features(&mut self, features: &[String]) {
+        let all = [features, &self.job.flags.features].concat();
+        (self.llvm_flags).extend(all.iter().map(|feature| format!("-mattr={feature}")));
+    }
+
+    /// Tries it on an empty kernel, since no version number tells.
+    pub fn takes_modes_as_flags(&self, context: &Context) -> Result<bool, Error> {
+        let gpu = self.job.gpu;
+        if modes::as_features(gpu).is_empty() {
+            return Ok(false);
+        }
+        let text = settings::empty_amd_kernel(gpu);
+        let module = Unit::parse(context, "an empty kernel", text.as_bytes())?.module;
+        modes::set_flags(&module, gpu);
+        let written = self.run(&module, &Objects::default(), Output::Code, &[])?;
+        Ok(artifact::elf_target(&written.bytes) == Some(Ok(gpu)))
+    }
+
+    pub fn optimise<'c>(
+        &mut self,
+        context: &'c Context,
+        mut module: Module<'c>,
+    ) -> Result<Module<'c>, Error> {
+        if self.job.gpu.vendor() == Vendor::Nvidia {
+            // The driver that takes NVIDIA's bitcode runs only the second half of the pipeline.
+            module.run_nvidia_passes(c"lto-pre-link<O3>");
+        }
+        let written = self.run(&module, &Objects::default(), Output::OptimisedBitcode, &[])?;
+        self.warnings += &written.log;
+        Ok(Unit::parse(context, "the optimised module", &written.bytes)?.module)
+    }
+
+    pub fn generate(&mut self, module: &Module, objects: &Objects) -> Result<Vec<u8>, Error> {
+        let amd = self.job.gpu.vendor() == Vendor::Amd;
+        let watch = amd && module.api().major() <= spills::LAST_FAULTY_LLVM;
+        let flags = Vec::from_iter(watch.then_some(spills::REPORT));
+        let mut written = self.run(module, objects, Output::Code, &flags)?;
+        // The user's options could silence the report.
+        let spilled = spills::take_reports(&mut written.log) || !self.job.flags.llvm.is_empty();
+        let listing = match watch && spilled {
+            true => {
+                self.run(module, objects, Output::Listing, &[spills::LIST])?
+                    .bytes
+            }
+            false => Vec::new(),
+        };
+        if let Some(name) = spills::faulty_function(&String::from_utf8_lossy(&listing)) {
+            self.warnings += &format!(
+                "note: scalar registers are spilled to memory, which is slower, since LLVM's usual \
+                 way would lose a value in `{:#}`\n",
+                rustc_demangle::demangle(name)
+            );
+            written = self.run(module, objects, Output::Code, &[spills::SPILL_TO_MEMORY])?;
+        }
+        self.warnings += &written.log;
+        // A directive for Windows's linker, which PTX does not have.
+        if !amd && let Some(end) = find(&written.bytes, b"\t.addrsig") {
+            written.bytes.truncate(end);
+        }
+        Ok(written.bytes)
+    }
+
+    pub fn into_warnings(self) -> String {
+        self.warnings
+    }
+
+    fn run(
+        &self,
+        module: &Module,
+        objects: &Objects,
+        output: Output,
+        more_flags: &[&str],
+    ) -> Result<Written, Error> {
+        let attempt = |more_flags: &[&str]| {
+            let (mut command, file) = self.command(module, objects, output, more_flags)?;
+            let result = (command.output())
+                .map_err(|cause| Error::Toolchain(format!("cannot run rust-lld: {cause}")))?;
+            let folder = format!("{}/", self.dir.path().display());
+            let log = [result.stderr, result.stdout].concat();
+            let log = String::from_utf8_lossy(&log).replace(&folder, "");
+            Ok::<_, Error>((result.status, log, self.dir.path().join(file)))
+        };
+        let (status, log, file) = attempt(more_flags)?;
+        if status.success() {
+            let bytes = fs::read(&file).map_err(Error::io(&file))?;
+            // The NVIDIA driver defines the only ones that are left.
+            let log = without_paragraphs(&log, "rust-lld: warning: undefined symbol");
+            return Ok(Written { bytes, log });
+        }
+        // Many of LLVM's errors do not say where. A second run shows each function as it starts.
+        let (_, trace, _) = attempt(&[more_flags, &[failure::TRACE]].concat())?;
+        let message = failure::explain(&log, &trace, status);
+        Err(self.job.failure()(message))
+    }
+
+    /// The command, and the name of the file that it will write.
+    fn command(
+        &self,
+        module: &Module,
+        objects: &Objects,
+        output: Output,
+        more_flags: &[&str],
+    ) -> Result<(Command, &'static str), Error> {
+        let save = |name: &str, bytes: &[u8]| {
+            let path = self.dir.path().join(name);
+            fs::write(&path, bytes).map_err(Error::io(&path))?;
+            Ok::<_, Error>(path)
+        };
+        let llvm_flags = (self.llvm_flags.iter().map(String::as_str))
+            .chain(more_flags.iter().copied())
+            .chain(self.job.flags.llvm.iter().map(String::as_str));
+        let result = self.dir.path().join("result");
+        let mut lld = self.linker.command();
+        if self.job.gpu.vendor() == Vendor::Nvidia {
+            // The ELF driver refuses NVIDIA's bitcode. The one for Windows does not look.
+            lld.args(settings::LLD_FOR_PTX)
+                .args(llvm_flags.map(|flag| format!("/mllvm:{flag}")))
+                .arg(format!("/out:{}", result.display()))
+                .arg(save("module.bc", &module.bitcode())?);
+            for symbol in module.symbols().filter(|each| each.is_exported()) {
+                if !symbol.name().starts_with("llvm.") {
+                    lld.arg(format!("/include:{}", symbol.name()));
+                }
+            }
+            let (flag, file) = match output {
+                Output::OptimisedBitcode => ("/lldemit:llvm", "result"),
+                Output::Code | Output::Listing => ("/lldemit:asm", "result.lto.s"),
+            };
+            lld.arg(flag);
+            return Ok((lld, file));
+        }
+        lld.args(settings::LLD_FOR_ELF)
+            .args(llvm_flags.flat_map(|flag| ["-mllvm", flag]))
+            .arg("-o")
+            .arg(result)
+            .arg(save("module.bc", &module.bitcode())?);
+        if output == Output::OptimisedBitcode {
+            lld.args([
+                "--lto-newpm-passes=lto-pre-link<O3>,lto<O3>",
+                "--lto-emit-llvm",
+            ]);
+            return Ok((lld, "result"));
+        }
+        lld.args(["--lto-newpm-passes=verify", "--no-undefined"]);
+        for (index, object) in objects.inputs.iter().enumerate() {
+            let name = Path::new(&object.name).file_name().unwrap_or_default();
+            let path = save(&format!("{index}-{}", name.display()), &object.bytes)?;
+            match object.optional {
+                true => lld.arg("--start-lib").arg(path).arg("--end-lib"),
+                false => lld.arg(path),
+            };
+        }
+        if output == Output::Listing {
+            lld.arg("--lto-emit-asm");
+            return Ok((lld, "result.lto.s"));
+        }
+        lld.args(&self.job.flags.linker);
+        Ok((lld, "result"))
+    }
+}
+
+/// Drops each message that starts like this, with the lines that belong to it.
+fn without_paragraphs(log: &str, start: &str) -> String {
+    let mut dropping = false;
+    let kept = log.split_inclusive('\n').filter(|line| {
+        dropping = line.starts_with(start) || dropping && !line.starts_with("rust-lld:");
+        !dropping
+    });
+    kept.collect()
+}
+
+fn find(bytes: &[u8], wanted: &[u8]) -> Option<usize> {
+    bytes.windows(wanted.len()).position(|each| each == wanted)
+}

@@ -1,0 +1,26 @@
+//! The part of LLVM's C interface that reads, changes and writes modules.
+//!
+//! The library is the toolchain's own, loaded at run time. Work that can crash or that takes the
+//! user's options is left to `rust-lld`, in a process of its own.
+
+/// Calls a function of [`api::Api`].
+macro_rules! call {
+    ($owner:expr, $function:ident($($argument:expr),*)) => {{
+        let function = $owner.api().$function;
+        // SAFETY: each wrapper passes handles of the kind that their Rust types stand for. They
+        // borrow their module, and nothing is deleted from a module that is borrowed.
+        unsafe { function($($argument),*) }
+    }};
+}
+
+mod api;
+mod emit;
+mod function;
+mod module;
+mod value;
+
+pub use api::Api;
+pub use emit::Emitter;
+pub use function::{Call, Function, Instruction, Location, Opcode};
+pub use module::{Context, Module};
+pub use value::{Kind, Type, Value};

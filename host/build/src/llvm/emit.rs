@@ -1,0 +1,132 @@
+//! Adds instructions to a function.
+
+use std::ffi::{CStr, c_uint};
+
+use super::api::{Api, Ref};
+use super::{Instruction, Kind, Type, Value};
+
+const NO_NAME: &CStr = c"";
+
+/// Inserts instructions before one that exists, with its source location.
+pub struct Emitter<'m> {
+    place: Instruction<'m>,
+    raw: Ref,
+}
+
+impl<'m> Emitter<'m> {
+    pub fn before(place: Instruction<'m>) -> Emitter<'m> {
+        let raw = call!(place, LLVMCreateBuilderInContext(place.module.context.raw));
+        call!(place, LLVMPositionBuilderBefore(raw, place.raw));
+        Emitter { place, raw }
+    }
+
+    fn api(&self) -> &'static Api {
+        self.place.api()
+    }
+
+    /// Declares the function if the module does not have it.
+    pub fn call(&self, name: &str, arguments: &[Value<'m>], result: Type<'m>) -> Value<'m> {
+        let types: Vec<Ref> = arguments.iter().map(|value| value.ty().raw).collect();
+        let values: Vec<Ref> = arguments.iter().map(|value| value.raw).collect();
+        let (module, count) = (self.place.module.raw, arguments.len() as c_uint);
+        let ty = call!(self, LLVMFunctionType(result.raw, types.as_ptr(), count, 0));
+        let callee = call!(
+            self,
+            LLVMGetOrInsertFunction(module, name.as_ptr(), name.len(), ty)
+        );
+        self.place.other(call!(
+            self,
+            LLVMBuildCall2(
+                self.raw,
+                ty,
+                callee,
+                values.as_ptr(),
+                count,
+                NO_NAME.as_ptr()
+            )
+        ))
+    }
+
+    /// Passes a value through empty inline assembly with these constraints.
+    pub fn through_assembly(&self, value: Value<'m>, constraints: &str) -> Value<'m> {
+        let (result, none) = (value.ty().raw, NO_NAME.as_ptr());
+        let ty = call!(self, LLVMFunctionType(result, &result, 1, 0));
+        let (start, len) = (constraints.as_ptr(), constraints.len());
+        let assembly = call!(self, LLVMGetInlineAsm(ty, none, 0, start, len, 0, 0, 0, 0));
+        value.other(call!(
+            self,
+            LLVMBuildCall2(self.raw, ty, assembly, &value.raw, 1, none)
+        ))
+    }
+
+    /// Changes the width of a float or an integer, or takes the bits of one as the other.
+    pub fn convert(&self, value: Value<'m>, to: Type<'m>, signed: bool) -> Value<'m> {
+        let (raw, name) = (self.raw, NO_NAME.as_ptr());
+        self.place.other(match (value.ty().kind(), to.kind()) {
+            (Kind::Float(_), Kind::Float(_)) => {
+                call!(self, LLVMBuildFPCast(raw, value.raw, to.raw, name))
+            }
+            (Kind::Integer(_), Kind::Integer(_)) => {
+                let signed = signed.into();
+                call!(
+                    self,
+                    LLVMBuildIntCast2(raw, value.raw, to.raw, signed, name)
+                )
+            }
+            _ => {
+                assert_eq!(value.ty().size(), to.size());
+                call!(self, LLVMBuildBitCast(raw, value.raw, to.raw, name))
+            }
+        })
+    }
+
+    /// One lane of a vector. A scalar stands for itself in every lane.
+    pub fn lane(&self, value: Value<'m>, lane: u32) -> Value<'m> {
+        let Kind::Vector(_) = value.ty().kind() else {
+            return value;
+        };
+        let index = value.module.integer_type(32).constant(lane.into());
+        value.other(call!(
+            self,
+            LLVMBuildExtractElement(self.raw, value.raw, index.raw, NO_NAME.as_ptr())
+        ))
+    }
+
+    /// Makes a vector of what `make` gives for each lane, or a scalar of what it gives for lane 0.
+    pub fn by_lane(&self, ty: Type<'m>, make: impl Fn(u32) -> Value<'m>) -> Value<'m> {
+        match ty.kind() {
+            Kind::Vector(lanes) => self.combine(ty, (0..lanes).map(make)),
+            _ => make(0),
+        }
+    }
+
+    /// Makes a vector, a struct or an array of its parts.
+    pub fn combine(&self, ty: Type<'m>, parts: impl IntoIterator<Item = Value<'m>>) -> Value<'m> {
+        let (raw, name) = (self.raw, NO_NAME.as_ptr());
+        (0..).zip(parts).fold(ty.poison(), |whole, (index, part)| {
+            whole.other(match ty.kind() {
+                Kind::Vector(_) => {
+                    assert!(ty.scalar() == part.ty());
+                    let index = ty.module.integer_type(32).constant(index.into()).raw;
+                    call!(
+                        self,
+                        LLVMBuildInsertElement(raw, whole.raw, part.raw, index, name)
+                    )
+                }
+                _ => {
+                    assert!(ty.fields()[index as usize] == part.ty());
+                    call!(
+                        self,
+                        LLVMBuildInsertValue(raw, whole.raw, part.raw, index, name)
+                    )
+                }
+            })
+        })
+    }
+}
+
+impl Drop for Emitter<'_> {
+    fn drop(&mut self) {
+        call!(self, LLVMDisposeBuilder(self.raw));
+    }
+}

@@ -1,0 +1,11 @@
+//! Changes to the whole program's module, a file each. `docs/architecture.md` lists them, and
+//! [`crate::finish`] gives their order.
+
+pub mod convergent;
+pub mod half_products;
+pub mod hidden_arguments;
+pub mod internal;
+pub mod math;
+pub mod modes;
+pub mod target_features;
+pub mod traps;
