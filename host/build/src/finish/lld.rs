@@ -1,6 +1,6 @@
 //! Runs `rust-lld`, which every Rust toolchain has, as optimiser and code generator.
 
-use std::fs;
+use std::fs::{self, File};
 use std::path::Path;
 use std::process::Command;
 
@@ -14,6 +14,9 @@ use crate::rewrites::modes;
 use crate::toolchain::{Linker, Llvm};
 use crate::{Error, artifact, settings};
 
+/// The file that says which functions spill.
+const REMARKS: &str = "remarks.yaml";
+
 pub struct Lld<'a> {
     job: &'a Job<'a>,
     linker: &'a Linker,
@@ -26,8 +29,6 @@ pub struct Lld<'a> {
 enum Output {
     OptimisedBitcode,
     Code,
-    /// LLVM's own form of AMD's machine code, for [`spills`].
-    Listing,
 }
 
 /// What a run that succeeded wrote to its file, and its messages.
@@ -83,22 +84,12 @@ impl<'a> Lld<'a> {
     pub fn generate(&mut self, module: &Module, objects: &Objects) -> Result<Vec<u8>, Error> {
         let amd = self.job.gpu.vendor() == Vendor::Amd;
         let watch = amd && module.api().major() <= spills::LAST_FAULTY_LLVM;
-        let flags = Vec::from_iter(watch.then_some(spills::REPORT));
-        let mut written = self.run(module, objects, Output::Code, &flags)?;
-        // The user's options could silence the report.
-        let spilled = spills::take_reports(&mut written.log) || !self.job.flags.llvm.is_empty();
-        let listing = match watch && spilled {
-            true => {
-                self.run(module, objects, Output::Listing, &[spills::LIST])?
-                    .bytes
-            }
-            false => Vec::new(),
-        };
-        if let Some(name) = spills::faulty_function(&String::from_utf8_lossy(&listing)) {
+        let mut written = self.run(module, objects, Output::Code, &[])?;
+        if watch && let Some(name) = self.function_that_loses_a_spill(module, objects)? {
             self.warnings += &format!(
                 "note: scalar registers are spilled to memory, which is slower, since LLVM's usual \
                  way would lose a value in `{:#}`\n",
-                rustc_demangle::demangle(name)
+                rustc_demangle::demangle(&name)
             );
             written = self.run(module, objects, Output::Code, &[spills::SPILL_TO_MEMORY])?;
         }
@@ -108,6 +99,25 @@ impl<'a> Lld<'a> {
             written.bytes.truncate(end);
         }
         Ok(written.bytes)
+    }
+
+    /// Looks at the code that has just been generated.
+    fn function_that_loses_a_spill(
+        &self,
+        module: &Module,
+        objects: &Objects,
+    ) -> Result<Option<String>, Error> {
+        let path = self.dir.path().join(REMARKS);
+        let remarks = fs::read(&path).map_err(Error::io(&path))?;
+        let remarks = String::from_utf8_lossy(&remarks);
+        let functions = spills::spilling(&remarks);
+        if functions.is_empty() {
+            return Ok(None);
+        }
+        let options = spills::listing_options(&functions);
+        let options: Vec<&str> = options.iter().map(String::as_str).collect();
+        let listing = self.run(module, objects, Output::Code, &options)?.log;
+        Ok(spills::faulty_function(&listing).map(String::from))
     }
 
     pub fn into_warnings(self) -> String {
@@ -123,12 +133,16 @@ impl<'a> Lld<'a> {
     ) -> Result<Written, Error> {
         let attempt = |more_flags: &[&str]| {
             let (mut command, file) = self.command(module, objects, output, more_flags)?;
-            let result = (command.output())
+            // LLVM writes a few bytes at a time, and a pipe would wake us for each.
+            let path = self.dir.path().join("log");
+            let log = File::create(&path).map_err(Error::io(&path))?;
+            let copy = log.try_clone().map_err(Error::io(&path))?;
+            let status = (command.stdout(log).stderr(copy).status())
                 .map_err(|cause| Error::Toolchain(format!("cannot run rust-lld: {cause}")))?;
+            let log = fs::read(&path).map_err(Error::io(&path))?;
             let folder = format!("{}/", self.dir.path().display());
-            let log = [result.stderr, result.stdout].concat();
             let log = String::from_utf8_lossy(&log).replace(&folder, "");
-            Ok::<_, Error>((result.status, log, self.dir.path().join(file)))
+            Ok::<_, Error>((status, log, self.dir.path().join(file)))
         };
         let (status, log, file) = attempt(more_flags)?;
         if status.success() {
@@ -174,7 +188,7 @@ impl<'a> Lld<'a> {
             }
             let (flag, file) = match output {
                 Output::OptimisedBitcode => ("/lldemit:llvm", "result"),
-                Output::Code | Output::Listing => ("/lldemit:asm", "result.lto.s"),
+                Output::Code => ("/lldemit:asm", "result.lto.s"),
             };
             lld.arg(flag);
             return Ok((lld, file));
@@ -192,6 +206,8 @@ impl<'a> Lld<'a> {
             return Ok((lld, "result"));
         }
         lld.args(["--lto-newpm-passes=verify", "--no-undefined"]);
+        lld.args(["--opt-remarks-passes", "regalloc", "--opt-remarks-filename"])
+            .arg(self.dir.path().join(REMARKS));
         for (index, object) in objects.inputs.iter().enumerate() {
             let name = Path::new(&object.name).file_name().unwrap_or_default();
             let path = save(&format!("{index}-{}", name.display()), &object.bytes)?;
@@ -199,10 +215,6 @@ impl<'a> Lld<'a> {
                 true => lld.arg("--start-lib").arg(path).arg("--end-lib"),
                 false => lld.arg(path),
             };
-        }
-        if output == Output::Listing {
-            lld.arg("--lto-emit-asm");
-            return Ok((lld, "result.lto.s"));
         }
         lld.args(&self.job.flags.linker);
         Ok((lld, "result"))

@@ -7,30 +7,38 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Has the register allocator say whether it spilled at all, which few programs do.
-pub const REPORT: &str = "-pass-remarks-missed=regalloc";
-/// Has LLVM write its machine code just after the step, in place of assembly.
-pub const LIST: &str = "-stop-after=si-lower-sgpr-spills";
 /// The cure, which costs too much to give to code that does not need it.
 pub const SPILL_TO_MEMORY: &str = "-amdgpu-spill-sgpr-to-vgpr=false";
 /// Later releases have the fix.
 pub const LAST_FAULTY_LLVM: u32 = 22;
 
-/// Takes the remarks that [`REPORT`] asked for out of `log`. Returns whether any is of a spill.
-pub fn take_reports(log: &mut String) -> bool {
-    let is_report = |line: &&str| line.contains(" generated in ");
-    let (reports, others): (String, String) = log.split_inclusive('\n').partition(is_report);
-    *log = others;
-    reports.contains(" spills ")
+/// The functions that spill any register, from the register allocator's remarks in YAML.
+pub fn spilling(remarks: &str) -> BTreeSet<&str> {
+    (remarks.split("\nFunction:").skip(1))
+        .filter(|remark| remark.contains("- NumSpills:"))
+        .filter_map(|remark| Some(remark.lines().next()?.trim_matches([' ', '\''])))
+        .collect()
 }
 
-/// The first function at risk in what [`LIST`] wrote.
+/// The options that have LLVM list these functions just after the step. That is slow, hence the
+/// filter. To stop after the step would be quicker, but callers would then be compiled differently.
+pub fn listing_options(functions: &BTreeSet<&str>) -> Vec<String> {
+    (functions
+        .iter()
+        .map(|name| format!("-filter-print-funcs={name}")))
+    .chain(["-print-after=si-lower-sgpr-spills".to_owned()])
+    .collect()
+}
+
+/// The first function at risk in such a listing.
 pub fn faulty_function(listing: &str) -> Option<&str> {
-    let mut functions = listing.split("\nname:").skip(1);
-    let (name, _) = functions
-        .find(|text| loses_a_value(text))?
-        .split_once('\n')?;
-    Some(name.trim_matches([' ', '\'']))
+    let mut functions = listing.split("# Machine code for function ").skip(1);
+    Some(
+        functions
+            .find(|text| loses_a_value(text))?
+            .split_once(": ")?
+            .0,
+    )
 }
 
 /// A virtual vector register and one of its lanes.
@@ -111,7 +119,8 @@ fn parse(listing: &str) -> Blocks<'_> {
     };
     let (mut blocks, mut current) = (Blocks::new(), 0);
     for line in listing.lines() {
-        let line = line.trim();
+        // A line may start with its position and a tab.
+        let line = line.split_once('\t').map_or(line, |(_, rest)| rest).trim();
         current = number(line).unwrap_or(current);
         let block = blocks.entry(current).or_default();
         if let Some(list) = line.strip_prefix("successors:") {
@@ -153,7 +162,7 @@ mod tests {
     /// A loop whose first block may skip the second.
     fn is_faulty([before, first, second, third]: [&str; 4]) -> bool {
         let listing = format!(
-            "---\nname: k\nbody: |\n bb.0:\n successors: %bb.1(0x80000000)\n {before}\n\
+            "# Machine code for function k: NoPHIs\n0B\tbb.0:\n successors: %bb.1(0x80000000)\n {before}\n\
              bb.1 (%ir-block.2):\n successors: %bb.2, %bb.3\n {first}\n\
              bb.2.spill:\n successors: %bb.3\n {second}\n\
              bb.3:\n successors: %bb.1, %bb.4\n {third}\n bb.4:\n S_ENDPGM 0\n"

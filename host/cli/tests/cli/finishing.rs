@@ -171,3 +171,22 @@ fn archives_and_what_a_build_script_links_are_taken_in() {
         .prints();
     assert_eq!(printed, "3 1 2 4\n");
 }
+
+#[test]
+fn a_register_spilled_on_one_trip_of_a_loop_is_there_on_the_next() {
+    let test = "a_register_spilled_on_one_trip_of_a_loop_is_there_on_the_next";
+    if !has_tools(test, &["clang-22"]) {
+        return;
+    }
+    let dir = folder(&[]);
+    let finished = wavelibc("run --backend emulator --arg out:4:sum.bin")
+        .arg(repository("host/cli/tests/c/spill.c"))
+        .current_dir(&dir)
+        .ends_with(0);
+    let (trips, values) = (3u32, 32);
+    assert_eq!(
+        fs::read(dir.path().join("sum.bin")).unwrap(),
+        (trips * values * (1 + 1000)).to_le_bytes()
+    );
+    assert_holds(&finished.stderr, &["spilled to memory", "`carry`"]);
+}
