@@ -137,7 +137,9 @@ impl Gpu {
             .map_err(|error| FaultKind::BadDispatch(error.to_string()))?;
         let program = Program::new(&mut disassembler, launch.dialect);
         let outcome = Scheduler::new(self, &launch, program).run(cancel);
-        lock(idle).push(disassembler);
+        if !disassembler.is_full() {
+            lock(idle).push(disassembler);
+        }
         Ok(outcome)
     }
 

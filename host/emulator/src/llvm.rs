@@ -1,5 +1,6 @@
 //! LLVM's amdgcn disassembler, loaded at run time.
 
+use std::collections::HashMap;
 use std::ffi::{CStr, CString, c_char, c_int, c_uint, c_void};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -16,6 +17,8 @@ const OVERRIDE: &str = "WAVELIBC_LLVM";
 const OLDEST: c_uint = 22;
 /// No instruction is longer.
 pub(crate) const MAX_INSTRUCTION: usize = 20;
+/// How many different instructions a disassembler takes before it is replaced.
+const MOST_DECODED: usize = 1 << 16;
 
 type Pointer = *mut c_void;
 type Create = unsafe extern "C" fn(
@@ -141,6 +144,8 @@ fn libraries_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 pub(crate) struct Disassembler {
     llvm: &'static Llvm,
     context: NonNull<c_void>,
+    /// LLVM keeps memory for some instructions each time, so nothing is decoded twice.
+    decoded: HashMap<Box<[u8]>, Option<(usize, String)>>,
 }
 
 // SAFETY: a context has no tie to a thread, and `&mut self` keeps its uses apart.
@@ -171,11 +176,30 @@ impl Disassembler {
             )
         };
         let context = NonNull::new(context).ok_or_else(failed)?;
-        Ok(Self { llvm, context })
+        Ok(Self {
+            llvm,
+            context,
+            decoded: HashMap::new(),
+        })
     }
 
     /// The length and text of the instruction at the start of `code`, if there is a valid one.
     pub fn decode(&mut self, code: &[u8]) -> Option<(usize, String)> {
+        let code = &code[..code.len().min(MAX_INSTRUCTION)];
+        if let Some(known) = self.decoded.get(code) {
+            return known.clone();
+        }
+        let decoded = self.ask_llvm(code);
+        self.decoded.insert(code.into(), decoded.clone());
+        decoded
+    }
+
+    /// Whether it holds so much memory that it should not be kept.
+    pub fn is_full(&self) -> bool {
+        self.decoded.len() > MOST_DECODED
+    }
+
+    fn ask_llvm(&mut self, code: &[u8]) -> Option<(usize, String)> {
         let mut text = [0; 512];
         let (context, len) = (self.context.as_ptr(), code.len() as u64);
         // SAFETY: the context is live, and both lengths are those of their buffers.
