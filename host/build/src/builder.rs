@@ -76,9 +76,10 @@ impl Builder {
         self
     }
 
-    /// Sets AMD's code object version: 6, the default, or 5 for ROCm releases that cannot load 6.
+    /// Sets AMD's code object version: 5, or 6, which loads only from ROCm 6.2 on. The default is 5,
+    /// unless the target is generic or an object file of version 6 is linked in.
     pub fn code_object_version(mut self, version: u32) -> Builder {
-        self.code_object_version = Some(version).filter(|&version| version != 6);
+        self.code_object_version = Some(version);
         self
     }
 
@@ -155,10 +156,7 @@ impl Builder {
         };
 
         let lock = files::lock(&rustc.lock_path(), progress)?;
-        let version = self.code_object_version;
-        let mut c_flags = self.flags.c.clone();
-        c_flags.extend(version.map(|n| format!("-mcode-object-version={n}")));
-        let linked = clang::prepare(&self.linked, &c_flags, gpu, &target_dir.join("clang"))?;
+        let linked = clang::prepare(&self.linked, &self.flags.c, gpu, &target_dir.join("clang"))?;
         let outcome = rustc.compile(dir, |cargo| self.add_crate_flags(cargo, dir))?;
         let library = outcome.library(&self.crate_dir, gpu)?;
         let mut inputs = linked.inputs;
@@ -183,7 +181,9 @@ impl Builder {
             gpu,
             inputs: &inputs,
             flags: &flags,
-            code_object_version: version,
+            code_object_version: self
+                .code_object_version
+                .filter(|_| gpu.vendor() == Vendor::Amd),
         };
         let path = target_dir.join(self.file_name(&package.name, dir, gpu));
         let finished = cache::finished(&job, &rustc, &path)?;
@@ -214,9 +214,11 @@ impl Builder {
             .map_or(Ok(TargetId::default()), str::parse)?;
         let amd = gpu.vendor() == Vendor::Amd;
         Err(Error::Unsupported(match self.code_object_version {
-            Some(_) if !amd => format!("{gpu} takes PTX, which has no code object version"),
+            Some(version) if !amd && version != 6 => {
+                format!("{gpu} takes PTX, which has no code object version")
+            }
             Some(5) if gpu.is_generic() => format!("{gpu} needs code object version 6"),
-            Some(version) if version != 5 => {
+            Some(version) if !(5..=6).contains(&version) => {
                 format!("code object version {version} cannot be built: 5 and 6 can")
             }
             _ if !amd && !self.linked.is_empty() => {

@@ -22,6 +22,7 @@ use crate::input::Input;
 use crate::llvm::{Context, Module};
 use crate::rewrites::{
     convergent, half_products, hidden_arguments, internal, math, modes, target_features, traps,
+    version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
@@ -54,9 +55,11 @@ impl Job<'_> {
     pub fn run(&self, rustc: &Rustc) -> Result<Finished, Error> {
         let llvm = rustc.toolchain.llvm()?;
         let context = Context::new(llvm.api);
-        let mut lld = Lld::new(self, &llvm, rustc.target_dir)?;
         let (units, objects) = link::read(&context, self.inputs)?;
         agreement::check(&units, &objects, self.gpu)?;
+        let default_version = || version::default(self.gpu, &objects.inputs);
+        let version = self.code_object_version.or_else(default_version);
+        let mut lld = Lld::new(self, &llvm, version, rustc.target_dir)?;
         let mut warnings = formats::check(&units, self.gpu).map_err(self.failure())?;
 
         let mut features = settings::target_features(self.gpu);
@@ -66,6 +69,7 @@ impl Job<'_> {
         lld.set_features(&features);
         let prepare = |module: &Module| {
             convergent::apply(module);
+            version::apply(module, version);
             modes::set_flags(module, self.gpu);
             target_features::apply(module, &features, &self.flags.features);
         };

@@ -1,4 +1,4 @@
-//! Changes to the whole program's module, a file each. `docs/architecture.md` lists them, and
+//! Changes to the whole program's module, a file each. `docs/builder.md` lists them, and
 //! [`crate::finish`] gives their order.
 
 pub mod convergent;
@@ -9,3 +9,4 @@ pub mod math;
 pub mod modes;
 pub mod target_features;
 pub mod traps;
+pub mod version;

@@ -38,12 +38,17 @@ struct Written {
 }
 
 impl<'a> Lld<'a> {
-    pub fn new(job: &'a Job, llvm: &'a Llvm, target_dir: &Path) -> Result<Lld<'a>, Error> {
+    pub fn new(
+        job: &'a Job,
+        llvm: &'a Llvm,
+        version: Option<u32>,
+        target_dir: &Path,
+    ) -> Result<Lld<'a>, Error> {
         Ok(Lld {
             job,
             linker: &llvm.linker,
             dir: tempfile::tempdir_in(target_dir).map_err(Error::io(target_dir))?,
-            llvm_flags: settings::llvm(job.gpu, job.code_object_version, llvm.api.major()),
+            llvm_flags: settings::llvm(job.gpu, version, llvm.api.major()),
             warnings: String::new(),
         })
     }

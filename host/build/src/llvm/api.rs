@@ -61,7 +61,12 @@ functions! {
     LLVMAddModuleFlag(Ref, c_int, Bytes, usize, Ref);
     LLVMValueAsMetadata(Ref) -> Ref;
     LLVMMetadataAsValue(Ref, Ref) -> Ref;
+    LLVMGetMDNodeNumOperands(Ref) -> c_uint;
     LLVMGetMDNodeOperands(Ref, *mut Ref);
+    LLVMGetNamedMetadataNumOperands(Ref, Text) -> c_uint;
+    LLVMGetNamedMetadataOperands(Ref, Text, *mut Ref);
+    LLVMReplaceMDNodeOperandWith(Ref, c_uint, Ref);
+    LLVMMDStringInContext2(Ref, Bytes, usize) -> Ref;
     LLVMIsAValueAsMetadata(Ref) -> Ref;
 
     LLVMCreatePassBuilderOptions() -> Ref;

@@ -160,6 +160,32 @@ impl<'c> Module<'c> {
         );
     }
 
+    /// Gives an existing flag another value.
+    pub fn replace_flag(&self, name: &str, value: u32) {
+        let (list, context) = (c"llvm.module.flags".as_ptr(), self.context.raw);
+        let count = call!(self, LLVMGetNamedMetadataNumOperands(self.raw, list));
+        let mut flags = vec![null_mut(); count as usize];
+        call!(
+            self,
+            LLVMGetNamedMetadataOperands(self.raw, list, flags.as_mut_ptr())
+        );
+        let name = call!(
+            self,
+            LLVMMDStringInContext2(context, name.as_ptr(), name.len())
+        );
+        let name = call!(self, LLVMMetadataAsValue(context, name));
+        let value = self.integer_type(32).constant(value.into());
+        let value = call!(self, LLVMValueAsMetadata(value.raw));
+        for flag in flags {
+            // Each flag is its rule for linking, its name and its value.
+            let mut parts = vec![null_mut(); call!(self, LLVMGetMDNodeNumOperands(flag)) as usize];
+            call!(self, LLVMGetMDNodeOperands(flag, parts.as_mut_ptr()));
+            if parts.get(1) == Some(&name) {
+                call!(self, LLVMReplaceMDNodeOperandWith(flag, 2, value));
+            }
+        }
+    }
+
     /// Declarations too.
     pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
         let first = call!(self, LLVMGetFirstFunction(self.raw));
