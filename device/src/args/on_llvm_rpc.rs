@@ -52,5 +52,6 @@ pub fn print_c<T: Fields>(format: &[u8], stream: Stream, fields: T) {
     let start = (&raw mut room).cast::<u32>();
     fields.encode(true, &mut Encoder::new(&mut Block(start)));
     // SAFETY: the macro has checked the fields against the format, and their strings are borrowed.
-    unsafe { transport::print(stream, format, start.cast(), Encoding::Macro) };
+    let print = || unsafe { transport::print(stream, format, start.cast(), Encoding::Macro) };
+    transport::using(stream, || print().into());
 }

@@ -19,7 +19,8 @@ fn block(arguments: VaList) -> *const u8 {
 /// Prints to standard output. Returns the number of bytes, or -1.
 ///
 /// # Safety
-/// `format` is a C string, and the arguments are those that it names.
+/// `format` is a C string, and the arguments are those that it names. Under `llvm-rpc`, a stream
+/// that is passed to [`fprintf()`] or [`vfprintf`] is open.
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub unsafe extern "C" fn printf(format: *const c_char, arguments: ...) -> c_int {
     // SAFETY: the caller's promise.

@@ -58,7 +58,7 @@ pub unsafe extern "C" fn puts(text: *const c_char) -> c_int {
 /// Writes `text` to `stream`. Returns 1, as glibc does, or [`EOF`].
 ///
 /// # Safety
-/// `text` is a C string.
+/// `text` is a C string. Under `llvm-rpc`, `stream` is open.
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub unsafe extern "C" fn fputs(text: *const c_char, stream: Stream) -> c_int {
     // SAFETY: the caller's promise.
@@ -74,8 +74,11 @@ pub unsafe extern "C" fn fputs(text: *const c_char, stream: Stream) -> c_int {
 )]
 pub extern "C" fn fputc(character: c_int, stream: Stream) -> c_int {
     let byte = character as u8;
-    // SAFETY: `byte` outlives the call.
-    let written = unsafe { write(stream, Text::counted(&byte, 1), false) };
+    // SAFETY: `byte` outlives the call, and the stream is checked here or by the host.
+    let write = || unsafe { write(stream, Text::counted(&byte, 1), false) };
+    #[cfg(llvm_rpc)]
+    let write = || transport::using(stream, write);
+    let written = write();
     if written < 0 { EOF } else { byte.into() }
 }
 
@@ -94,7 +97,7 @@ pub extern "C" fn putchar(character: c_int) -> c_int {
 /// Writes `count` items of `size` bytes as one call. Returns `count`, or 0 if it wrote nothing.
 ///
 /// # Safety
-/// `items` points to `size * count` readable bytes.
+/// `items` points to `size * count` readable bytes. Under `llvm-rpc`, `stream` is open.
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub unsafe extern "C" fn fwrite(
     items: *const c_void,

@@ -3,6 +3,7 @@
 //! [`wavelibc_wire::llvm_rpc::RELEASE`] names the release that it speaks to.
 
 mod arguments;
+mod files;
 mod port;
 mod print;
 mod translate;
@@ -14,6 +15,7 @@ use wavelibc_wire::call::{FAILED, Op};
 use wavelibc_wire::ring::writer::Lanes;
 
 pub use self::arguments::Encoding;
+pub use self::files::using;
 use self::port::{Opcode, Port};
 pub use self::print::print;
 use crate::arch::{self, Wave};
@@ -30,7 +32,8 @@ const MAX_SCAN: u32 = i32::MAX as u32;
 /// Makes one call and returns the host's answer, or [`FAILED`].
 ///
 /// # Safety
-/// The request's pointers are as its operation needs them.
+/// The request's pointers are as its operation needs them. For output, a stream that looks like a
+/// file is one that the host has open.
 #[inline(always)]
 pub unsafe fn call(request: Request) -> i64 {
     let Request {
@@ -52,7 +55,7 @@ pub unsafe fn call(request: Request) -> i64 {
             // The host program still needs its own standard streams.
             Op::Close if !is_file(target) => on_stream(Opcode::Flush, target),
             Op::Flush => on_stream(Opcode::Flush, target),
-            Op::Close => on_stream(Opcode::Close, target),
+            Op::Close => files::close(target),
             Op::Error => on_stream(Opcode::Error, target),
             Op::ClearError => on_stream(Opcode::ClearError, target),
             _ => {
@@ -156,14 +159,14 @@ unsafe fn open(path: Text, mode: *const u8) -> i64 {
             port.answer(0)
         },
     );
-    file.filter(|&file| file != 0)
-        .map_or(FAILED, |file| file as i64)
+    file.filter(|&file| file != 0).map_or(FAILED, files::add)
 }
 
 #[inline(always)]
 fn on_stream(opcode: Opcode, stream: Stream) -> i64 {
     // The server finds its own standard streams by the two low bits.
-    select(stream, [2, 3, stream.addr() as u64]).map_or(FAILED, |stream| control(opcode, stream))
+    let word = select(stream, [2, 3, stream.addr() as u64]);
+    word.map_or(FAILED, |word| using(stream, || control(opcode, word)))
 }
 
 /// Sends one word and returns the `int` that comes back.

@@ -3,6 +3,8 @@
 use core::ffi::{VaList, c_char};
 use core::mem::transmute;
 use core::ptr::{null, null_mut};
+use core::sync::atomic::AtomicPtr;
+use core::sync::atomic::Ordering::Relaxed;
 
 use wavelibc::gpu::{block_dim, block_id, thread_id};
 use wavelibc::{
@@ -102,6 +104,37 @@ kernel!(stdio(results: *mut [i32; 16]) {
         fclose(stdout()),
         ferror(stderr()),
     ];
+});
+
+// Safe functions only, on streams that would crash the host's libc.
+kernel!(bad_streams(results: *mut [i32; 8]) {
+    let made_up = core::ptr::without_provenance_mut(0x1000_0000);
+    let closed = fopen(c"closed.txt".as_ptr(), c"w".as_ptr());
+    let first_close = fclose(closed);
+    fprintf!(made_up, "lost");
+    clearerr(made_up);
+    *results = [
+        first_close,
+        fputc(0x41, made_up),
+        fflush(made_up),
+        ferror(made_up),
+        fclose(made_up),
+        fputc(0x41, closed),
+        fflush(closed),
+        fclose(closed),
+    ];
+});
+
+// Every thread writes to one file and closes it, so some close it while others write.
+kernel!(racing_closes(results: *mut [i32; 2]) {
+    static FILE: AtomicPtr<wavelibc::FILE> = AtomicPtr::new(null_mut());
+    if thread_id().x == 0 {
+        FILE.store(fopen(c"race.txt".as_ptr(), c"w".as_ptr()), Relaxed);
+    }
+    wavelibc::gpu::barrier();
+    let file = FILE.load(Relaxed);
+    let written = (0..=id() / 64).filter(|_| fputc(0x41, file) > 0).count();
+    *results.add(id() as usize) = [written as i32, fclose(file)];
 });
 
 kernel!(exits(results: *mut i32) {

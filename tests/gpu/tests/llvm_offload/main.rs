@@ -145,6 +145,30 @@ fn stdio_reaches_streams_and_files() {
 }
 
 #[test]
+fn safe_functions_refuse_a_closed_or_made_up_stream() {
+    for program in programs() {
+        let run = program.launch(1, 1, &["bad_streams"]);
+        assert_eq!(run.results()[0][..8], [0, -1, -1, -1, -1, -1, -1, -1]);
+    }
+}
+
+#[test]
+fn a_file_that_many_threads_close_is_closed_once_with_all_that_was_written() {
+    for program in programs() {
+        let run = program.launch(1, 256, &["racing_closes"]);
+        let results = run.results().remove(0);
+        let threads = &results.as_chunks::<2>().0[..256];
+        let written: i32 = threads.iter().map(|[written, _]| written).sum();
+        assert_eq!(threads.iter().filter(|[_, closed]| *closed == 0).count(), 1);
+        assert!(written > 0);
+        assert_eq!(
+            fs::read(run.folder.path().join("race.txt")).unwrap(),
+            vec![b'A'; written as usize]
+        );
+    }
+}
+
+#[test]
 fn a_c_kernel_prints() {
     let lines = [
         "0 even 0.5,0.0,0.0 -1,0 1099511627776",
