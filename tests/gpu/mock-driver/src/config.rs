@@ -13,6 +13,8 @@ pub struct Config {
     pub pcie_atomics: bool,
     /// Whether the user may open `/dev/kfd`.
     pub permitted: bool,
+    /// Whether there is a `/dev/dxg`, as in Windows's subsystem for Linux.
+    pub wsl: bool,
     pub seed: u64,
     /// Where the topology is written.
     pub folder: PathBuf,
@@ -63,6 +65,7 @@ impl Config {
                 .collect(),
             pcie_atomics: number("WAVELIBC_MOCK_PCIE_ATOMICS", 1) != 0,
             permitted: number("WAVELIBC_MOCK_PERMISSION", 1) != 0,
+            wsl: number("WAVELIBC_MOCK_WSL", 0) != 0,
             seed: number("WAVELIBC_MOCK_SEED", 0),
             folder: required("WAVELIBC_MOCK_DIR").into(),
             statistics: env::var_os("WAVELIBC_MOCK_STATISTICS").map(PathBuf::from),

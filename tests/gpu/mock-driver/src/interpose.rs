@@ -49,6 +49,10 @@ unsafe extern "C" fn open(path: *const c_char, flags: c_int, mode: c_uint) -> c_
         if name == b"/dev/kfd" {
             return open_kfd();
         }
+        if name == b"/dev/dxg" && CONFIG.wsl {
+            // SAFETY: the path is a C string.
+            return unsafe { open(c"/dev/null".as_ptr(), flags, mode) };
+        }
         if let Some(minor) = name.strip_prefix(b"/dev/dri/renderD") {
             return drmOpenRender(String::from_utf8_lossy(minor).parse().unwrap_or(0));
         }

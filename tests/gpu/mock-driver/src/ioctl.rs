@@ -37,9 +37,7 @@ const SHARED_VIRTUAL_MEMORY: u8 = 0x20;
 const SET_XNACK_MODE: u8 = 0x21;
 const AVAILABLE_MEMORY: u8 = 0x23;
 const RUNTIME_ENABLE: u8 = 0x25;
-
-/// Says that the driver writes core dumps, so that ROCr leaves none in the working folder.
-const RUNTIME_CAPABILITY_CORE_DUMP: u32 = 1 << 31;
+const DEBUG_TRAP: u8 = 0x26;
 
 #[repr(C)]
 struct CreateEvent {
@@ -87,6 +85,16 @@ struct Map {
     done: u32,
 }
 
+#[repr(C)]
+struct Debug {
+    process: u32,
+    operation: u32,
+    exceptions: u64,
+    entries: *mut u8,
+    count: u32,
+    entry_bytes: u32,
+}
+
 static XNACK: LazyLock<AtomicBool> =
     LazyLock::new(|| CONFIG.gpus.iter().any(|gpu| gpu.xnack).into());
 
@@ -112,7 +120,9 @@ pub unsafe fn answer(number: u8, argument: *mut c_void) -> Result<(), c_int> {
             }
             GET_PROCESS_APERTURES_NEW => apertures(&mut *argument.cast()),
             AVAILABLE_MEMORY => *argument.cast() = topology::MEMORY_BYTES,
-            RUNTIME_ENABLE => *argument.cast::<u32>().add(3) = RUNTIME_CAPABILITY_CORE_DUMP,
+            // Like Linux it claims no capability, so ROCr writes core dumps itself.
+            RUNTIME_ENABLE => *argument.cast::<u32>().add(3) = 0,
+            DEBUG_TRAP => debug(&mut *argument.cast()),
             SET_XNACK_MODE => match &mut *argument.cast::<i32>() {
                 query @ ..0 => *query = XNACK.load(Ordering::Relaxed).into(),
                 mode => XNACK.store(*mode != 0, Ordering::Relaxed),
@@ -177,6 +187,22 @@ pub unsafe fn answer(number: u8, argument: *mut c_void) -> Result<(), c_int> {
         }
     }
     Ok(())
+}
+
+/// Just enough for ROCr to write a core dump: it describes one blank queue and no device.
+///
+/// # Safety
+/// For a snapshot, `request.entries` has room for `request.count` entries.
+unsafe fn debug(request: &mut Debug) {
+    const QUEUE_SNAPSHOT: u32 = 13;
+    const DEVICE_SNAPSHOT: u32 = 14;
+    match request.operation {
+        QUEUE_SNAPSHOT if request.count == 0 => request.count = 1,
+        // SAFETY: the count is not 0, so there is room for one entry.
+        QUEUE_SNAPSHOT => unsafe { request.entries.write_bytes(0, request.entry_bytes as usize) },
+        DEVICE_SNAPSHOT => request.count = 0,
+        _ => {}
+    }
 }
 
 /// # Safety
