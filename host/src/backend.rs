@@ -31,6 +31,11 @@ pub(crate) trait Device: Send + Sync {
     fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Error>;
 
     fn load(&self, code: &CodeObject) -> Result<Box<dyn Image>, Error>;
+
+    /// The most bytes that a thread gets for a dynamic stack, if the runtime has a limit of its own.
+    fn dynamic_stack_limit(&self) -> Option<u32> {
+        None
+    }
 }
 
 /// A loaded code object. Dropping it unloads it.

@@ -56,8 +56,10 @@ pub struct DeviceInfo {
 #[must_use]
 pub struct GpuBuilder {
     backend: BackendKind,
-    device: usize,
+    device: Option<usize>,
     target: Option<TargetId>,
+    /// Every target of a bundle.
+    alternatives: Vec<TargetId>,
     emulator: EmulatorSettings,
 }
 
@@ -92,9 +94,9 @@ impl Gpu {
         Self::builder().open()
     }
 
-    /// The first real GPU of the code's vendor, or else an emulated one that runs the code.
+    /// The first real GPU that runs the code. With none of the code's vendor, an emulated one.
     pub fn open_for(code: &CodeObject) -> Result<Self, Error> {
-        Self::builder().target(code.target()).open()
+        Self::builder().code(code).open()
     }
 
     /// Starts from the choices that [`Gpu::open`] makes.
@@ -131,9 +133,13 @@ impl GpuBuilder {
         Self { backend, ..self }
     }
 
-    /// Which of the back end's GPUs, counted from 0.
+    /// Which of the back end's GPUs, counted from 0. The default is the first that runs the
+    /// [`target`](Self::target), or else the first.
     pub fn device(self, device: usize) -> Self {
-        Self { device, ..self }
+        Self {
+            device: Some(device),
+            ..self
+        }
     }
 
     /// What the kernels are built for. The emulator presents this target, and `Auto` considers
@@ -141,6 +147,16 @@ impl GpuBuilder {
     pub fn target(self, target: TargetId) -> Self {
         Self {
             target: Some(target),
+            alternatives: Vec::new(),
+            ..self
+        }
+    }
+
+    /// As [`target`](Self::target), but a GPU that runs any entry of a bundle will do.
+    pub fn code(self, code: &CodeObject) -> Self {
+        Self {
+            target: Some(code.target()),
+            alternatives: code.targets().to_vec(),
             ..self
         }
     }
@@ -158,10 +174,15 @@ impl GpuBuilder {
     fn open_in(&self, backend: BackendKind) -> Result<Gpu, Error> {
         let device: Arc<dyn Device> = match backend {
             BackendKind::Auto => return self.open_best(),
-            BackendKind::Hsa => self.choose(backend, hsa::devices()?)?,
-            BackendKind::Hip => Arc::new(self.choose(backend, hip::contexts()?)?),
-            BackendKind::Cuda => Arc::new(cuda::open(self.choose(backend, cuda::list()?)?.index)?),
-            BackendKind::Emulator => self.choose(backend, vec![self.emulate()?])?,
+            BackendKind::Hsa => self.choose(backend, hsa::devices()?, |gpu| gpu.info())?,
+            BackendKind::Hip => Arc::new(self.choose(backend, hip::contexts()?, |gpu| &gpu.info)?),
+            BackendKind::Cuda => {
+                let info = self.choose(backend, cuda::list()?, |info| info)?;
+                Arc::new(cuda::open(info.index)?)
+            }
+            BackendKind::Emulator => {
+                self.choose(backend, vec![self.emulate()?], |gpu| gpu.info())?
+            }
         };
         Ok(Gpu {
             device,
@@ -202,8 +223,18 @@ impl GpuBuilder {
         Ok(gpu)
     }
 
-    fn choose<T>(&self, backend: BackendKind, gpus: Vec<T>) -> Result<T, Error> {
-        let (wanted, count) = (self.device, gpus.len());
+    fn choose<T>(
+        &self,
+        backend: BackendKind,
+        gpus: Vec<T>,
+        info: impl Fn(&T) -> &DeviceInfo,
+    ) -> Result<T, Error> {
+        let fits = |gpu| {
+            let mut targets = self.target.iter().chain(&self.alternatives);
+            targets.any(|target| target.runs_on(&info(gpu).target))
+        };
+        let wanted = self.device.or(gpus.iter().position(fits)).unwrap_or(0);
+        let count = gpus.len();
         gpus.into_iter().nth(wanted).ok_or_else(|| {
             Error::Invalid(format!(
                 "there is no device {wanted}: the {backend} back end has {count}, counted from 0"

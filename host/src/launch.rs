@@ -20,8 +20,6 @@ const MAX_BLOCK: u32 = 1024;
 const DEFAULT_DYNAMIC_STACK: u32 = 16 << 10;
 /// ROCr's limit for a wave, shared among 64 lanes.
 const MAX_STACK: u32 = (128 << 10) - 16;
-/// HIP accepts a higher limit, and then silently gives this much.
-const MAX_DYNAMIC_STACK_ON_HIP: u32 = 16 << 10;
 
 /// A size in three dimensions. Those that are left out are 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +119,7 @@ impl<'a> Launch<'a> {
     }
 
     /// Stack bytes for each thread of a kernel that recurses or calls through pointers. The default
-    /// is 16 KiB more than its known frames; HIP allows 16 KiB in all, and on CUDA the default
+    /// is 16 KiB more than its known frames; an older HIP allows 16 KiB in all, and on CUDA the default
     /// is 4 KiB or less. Other kernels get exactly what they need.
     pub fn stack(self, bytes: u32) -> Self {
         Self {
@@ -170,9 +168,7 @@ impl<'a> Launch<'a> {
             grid: self.grid.0,
             block: self.block.0,
             arguments: arg::pack(&self.args, kernel, gpu)?,
-            stack: self
-                .stack_size(kernel, gpu.info().backend)
-                .map_err(Error::Invalid)?,
+            stack: self.stack_size(kernel, gpu).map_err(Error::Invalid)?,
             dynamic_lds: self.dynamic_lds,
             timeout: self.timeout,
             cancel: self.cancel,
@@ -226,11 +222,10 @@ impl<'a> Launch<'a> {
         }
     }
 
-    fn stack_size(&self, kernel: &Kernel, backend: BackendKind) -> Result<u32, String> {
-        let limit = match backend {
-            BackendKind::Hip if kernel.dynamic_stack => MAX_DYNAMIC_STACK_ON_HIP,
-            _ => MAX_STACK,
-        };
+    fn stack_size(&self, kernel: &Kernel, gpu: &Gpu) -> Result<u32, String> {
+        let backend = gpu.info().backend;
+        let own_limit = || gpu.device.dynamic_stack_limit();
+        let limit = (kernel.dynamic_stack.then(own_limit).flatten()).unwrap_or(MAX_STACK);
         let wanted = match self.stack {
             Some(bytes) => bytes,
             None if kernel.dynamic_stack => kernel

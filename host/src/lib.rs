@@ -1,8 +1,10 @@
 //! Launches GPU kernels and completes their wavelibc calls.
 
+mod aborting;
 mod backend;
 mod buffer;
 pub mod code_object;
+mod core_dumps;
 pub mod cuda;
 mod error;
 mod gpu;

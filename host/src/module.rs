@@ -11,13 +11,14 @@ use wavelibc_wire::target::TargetId;
 pub use self::attachment::Attachment;
 use crate::backend::Image;
 use crate::code_object::CodeObject;
-use crate::server::{Options, Server};
+use crate::core_dumps::NoCoreDumps;
+use crate::server::{Options, Owner, Server};
 use crate::{Error, Gpu, Launch, Outcome};
 
 /// A loaded code object. It runs one launch at a time; load it again for another at once.
 pub struct Module {
     // Dropped before the image, which holds its client.
-    server: Option<Server>,
+    server: Option<Owner>,
     image: Arc<dyn Image>,
     code: CodeObject,
     gpu: Gpu,
@@ -85,14 +86,28 @@ impl Module {
     /// Runs a kernel and delivers all of its output before returning, however it ends.
     ///
     /// A kernel that started and failed gives [`Error::Kernel`], with the same [`Outcome`].
+    ///
+    /// # What a launch trusts
+    ///
+    /// This function is safe to call, and yet it runs the code object as it is, like a program that
+    /// is started. Arguments are checked for their number, size and kind, but not for their meaning:
+    /// nothing compares a length with its buffer, or looks at an [`Arg::pointer`](crate::Arg::pointer).
+    /// A kernel can read and write all memory that is open to its GPU. That is every buffer and ring
+    /// on it, and on a GPU with unified memory or with `xnack+` the whole process. So launch only
+    /// code that you would link. The server itself trusts nothing that a kernel wrote.
     pub fn launch(&mut self, launch: &Launch) -> Result<Outcome, Error> {
         self.ensure_not_stuck()?;
-        let run = self.image.run(&launch.check(&self.code, &self.gpu)?)?;
+        let dispatch = launch.check(&self.code, &self.gpu)?;
+        self.server.as_ref().map_or(Ok(()), Owner::ensure_ready)?;
+        // A live server hears of a panic before the trap, and does this then.
+        let buffered = self.server.as_ref().is_some_and(|server| !server.is_live());
+        let _no_core_dumps = buffered.then(NoCoreDumps::new);
+        let run = self.image.run(&dispatch)?;
         self.stuck = run.still_running;
         let report = if self.stuck {
-            self.server.take().as_mut().map(Server::abandon)
+            self.server.take().map(Owner::abandon)
         } else {
-            self.server.as_mut().map(Server::drain).transpose()?
+            self.server.as_mut().map(Owner::drain)
         };
         Outcome {
             report: report.unwrap_or_default(),
@@ -102,15 +117,16 @@ impl Module {
         .into_result(run.failure)
     }
 
-    /// Attaches a server, in place of the present one.
+    /// Attaches a server, in place of the present one. If the options are refused, that one stays.
     pub fn attach(&mut self, options: Options) -> Result<(), Error> {
         self.ensure_not_stuck()?;
-        self.detach();
+        let (device, previous) = (&self.gpu.device, &mut self.server);
         self.server = Some(link::attach(
-            &self.gpu.device,
+            device,
             &self.image,
             &self.code,
             options,
+            previous,
         )?);
         Ok(())
     }
@@ -122,7 +138,7 @@ impl Module {
 
     /// The server, if one is attached.
     pub fn server(&mut self) -> Option<&mut Server> {
-        self.server.as_mut()
+        self.server.as_mut().map(Owner::handle)
     }
 
     /// Fills `bytes` from the start of a `#[unsafe(no_mangle)]` static.

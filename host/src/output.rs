@@ -4,6 +4,7 @@
 //! a [`Callback`] or one of your own. A [`View`] in front of it filters, sorts and labels.
 
 mod capture;
+mod std_lock;
 mod stdio;
 #[cfg(test)]
 mod tests;
@@ -15,6 +16,7 @@ use std::{fmt, io};
 
 pub use capture::Capture;
 pub use stdio::Stdio;
+pub(crate) use stdio::{FailedStreams, report};
 pub use view::{Selection, View};
 pub use wavelibc_format::{Site, Value};
 pub use writer::{Callback, Writer};
@@ -114,8 +116,9 @@ pub trait Sink: Send {
     /// Takes one of wavelibc's own messages, such as a panic report, without a line end. By
     /// default it goes to the process's standard error.
     fn report(&mut self, message: &str) -> io::Result<()> {
-        self.flush()?;
-        stdio::report(message)
+        // A panic's report must not be lost with a stream that has failed.
+        let flushed = self.flush();
+        report(message).and(flushed)
     }
 
     /// A launch has ended: releases whatever was held back, and flushes.

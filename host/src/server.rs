@@ -11,9 +11,11 @@ mod files;
 mod formats;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) mod fuzzing;
+mod handle;
 mod link;
 mod mailboxes;
 mod options;
+mod orphans;
 mod records;
 mod region;
 mod report;
@@ -23,8 +25,8 @@ mod service;
 mod streams;
 mod thread;
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::{fmt, mem};
+use std::mem;
+use std::sync::Arc;
 
 use wavelibc_wire::client::Client;
 use wavelibc_wire::target::Vendor;
@@ -33,8 +35,10 @@ use wavelibc_wire::varargs::Layout;
 pub use self::abort::drain_on_abort;
 use self::console::Console;
 use self::files::Files;
+pub use self::handle::Server;
 pub(crate) use self::link::{Link, SharedMemory};
 pub use self::options::{Options, PrintfKind};
+use self::orphans::Orphan;
 use self::region::Region;
 pub use self::report::{Ending, Report};
 use self::service::{Service, Setup};
@@ -42,151 +46,150 @@ use self::streams::Streams;
 use self::thread::{ServingThread, Shared};
 use crate::{CodeObject, Error};
 
-/// The host's end of one loaded code object on one GPU.
+/// Owns a server: its memory, its thread and its link to the GPU.
 ///
-/// Its owner, a module or an attachment, drops it only when no kernel is running, or after
-/// abandoning it.
-pub struct Server {
+/// It may be dropped only when no kernel is running. Otherwise it must be abandoned.
+pub(crate) struct Owner {
     shared: Arc<Shared>,
     thread: Option<ServingThread>,
     link: Box<dyn Link>,
-    /// `None` once it has been leaked.
+    /// `None` once it has been abandoned.
     memory: Option<Box<dyn SharedMemory>>,
     setup: Setup,
+    /// Why the client could not be made ready for another kernel.
+    unready: Option<String>,
+    handle: Option<Server>,
 }
 
-impl Server {
-    /// No kernel of the code object may be running.
+impl Owner {
+    /// Attaches a server. `previous` is dropped once the options have proved good. No kernel of the
+    /// code object may be running.
     pub(crate) fn attach(
         code: &CodeObject,
         link: Box<dyn Link>,
         options: Options,
+        previous: &mut Option<Self>,
     ) -> Result<Self, Error> {
-        let layout = match code.target().vendor() {
-            Vendor::Nvidia => Layout::Natural,
-            _ => Layout::Packed,
+        let mut setup = Setup {
+            capacity: options.capacity()?,
+            live: true,
+            sync: options.sync,
+            epoch: 0,
+            layout: match code.target().vendor() {
+                Vendor::Nvidia => Layout::Natural,
+                _ => Layout::Packed,
+            },
         };
-        Self::serve(Arc::clone(code.sites()), layout, link, options)
-    }
-
-    fn serve(
-        sites: Arc<wavelibc_format::Sites>,
-        layout: Layout,
-        link: Box<dyn Link>,
-        options: Options,
-    ) -> Result<Self, Error> {
-        let capacity = options.capacity()?;
-        let files = Files::new(&options.allowed_dirs)?;
-        let before = read_client(&*link)?;
-        if before.ring.base != 0 && !abandoned().contains(&before.ring.base) {
+        let ring = read_client(&*link)?.ring.base;
+        if previous.is_none() && ring != 0 && !orphans::has(ring) {
             return Err(Error::Invalid(
                 "a server is attached to this module already".into(),
             ));
         }
-        let epoch = before.epoch.wrapping_add(1);
-        let mut setup = Setup {
-            capacity,
-            live: true,
-            sync: options.sync,
-            epoch,
-            layout,
-        };
+        let files = Files::new(&options.allowed_dirs)?;
         let memory = allocate(&*link, &mut setup, options.kind)?;
-
         let mut console = Console::new(options.sink);
+
+        *previous = None;
+        let before = read_client(&*link)?;
+        setup.epoch = before.epoch.wrapping_add(1);
         if options.kind == PrintfKind::Auto && !setup.live {
             console.tell(
                 "there is no coherent host memory, so output is buffered until each kernel ends",
             );
         }
-        if before.dropped > 0 {
-            console.report.dropped = before.dropped;
-            console.tell(&format!(
-                "{} earlier calls were dropped because no server was attached",
-                before.dropped
-            ));
-        }
-        // SAFETY: `drop` takes the service away before it frees the memory.
+        let unread = orphans::take_unread_calls(before.ring.base);
+        console.tell_dropped(before.dropped.saturating_add(unread), |calls| {
+            format!("{calls} earlier calls were dropped because no server was attached")
+        });
+
+        // SAFETY: `drop` and `abandon` take the service away before they part with the memory.
         let region = unsafe { Region::new(&*memory, setup.footprint()) };
-        let mut service = Service::new(setup, region, sites, Streams::new(console, files));
+        let streams = Streams::new(console, files);
+        let mut service = Service::new(setup, region, Arc::clone(code.sites()), streams);
         let client = service.reopen();
-        let mut server = Self {
+        let mut owner = Self {
             shared: Shared::new(service),
             thread: None,
             link,
             memory: Some(memory),
             setup,
+            unready: None,
+            handle: None,
         };
         if setup.live {
-            server.thread = Some(ServingThread::start(&server.shared)?);
+            owner.thread = Some(ServingThread::start(&owner.shared)?);
         }
-        server.link.write_client(&client.to_bytes())?;
-        abort::register(&server.shared);
-        Ok(server)
+        owner.link.write_client(&client.to_bytes())?;
+        abort::register(&owner.shared);
+        Ok(owner)
     }
 
-    /// The kind in use, which is never `Auto`.
-    pub fn kind(&self) -> PrintfKind {
-        if self.setup.live {
-            PrintfKind::Hostcall
-        } else {
-            PrintfKind::Buffered
-        }
+    /// Whether it serves while kernels run.
+    pub(crate) fn is_live(&self) -> bool {
+        self.setup.live
+    }
+
+    /// Made afresh, since the last one may have been swapped for another module's.
+    pub(crate) fn handle(&mut self) -> &mut Server {
+        self.handle.insert(Server {
+            shared: Arc::clone(&self.shared),
+            kind: match self.setup.live {
+                true => PrintfKind::Hostcall,
+                false => PrintfKind::Buffered,
+            },
+        })
     }
 
     /// Delivers all that was published, steps over what was not, and makes ready for the next
     /// kernel. Every kernel of the code object must have ended or died.
-    pub(crate) fn drain(&mut self) -> Result<Report, Error> {
-        // After a fault the GPU may answer nothing; the stamps are enough to deliver the output.
-        let client = self
-            .memory
-            .as_ref()
-            .and_then(|_| read_client(&*self.link).ok());
-        let (report, next) = self.with_service(|service| {
-            if client.is_none() {
+    pub(crate) fn drain(&mut self) -> Report {
+        // After a failed kernel the GPU may answer nothing; the stamps are enough to deliver the output.
+        let client = self.ensure_ready().and_then(|()| read_client(&*self.link));
+        let (report, next) = {
+            let mut service = self.shared.visit();
+            let service = service.as_mut().expect("it lasts as long as its owner");
+            if client.is_err() {
                 service.stop();
             }
-            (service.drain(client.as_ref()), service.reopen())
-        });
-        if client.is_some() {
-            self.link.write_client(&next.to_bytes())?;
+            (service.drain(client.as_ref().ok()), service.reopen())
+        };
+        if let Err(error) = client.and_then(|_| self.link.write_client(&next.to_bytes())) {
+            self.shared.stop();
+            self.unready.get_or_insert(error.to_string());
         }
-        Ok(report)
+        report
     }
 
-    /// Stops serving, for good. Kernels may be running: once they have used the room that they
-    /// were given, their calls fail and are counted, and they go on.
-    pub fn stop(&mut self) {
-        self.thread = None;
-        self.with_service(Service::stop);
+    /// Fails if a drain could not reach the client.
+    pub(crate) fn ensure_ready(&self) -> Result<(), Error> {
+        (self.unready.clone()).map_or(Ok(()), |why| Err(Error::Runtime(why)))
     }
 
     /// Gives up on a kernel that may still be running: delivers what it has published, and leaves
-    /// the ring mapped for good.
-    pub(crate) fn abandon(&mut self) -> Report {
-        self.stop();
-        mem::forget(self.memory.take());
-        self.with_service(|service| {
-            abandoned().push(service.ring_address());
-            service.drain(None)
-        })
-    }
-
-    fn with_service<T>(&self, action: impl FnOnce(&mut Service) -> T) -> T {
-        action(
-            self.shared
-                .visit()
-                .as_mut()
-                .expect("only `drop` takes the service"),
-        )
+    /// the ring mapped. It makes no runtime call.
+    pub(crate) fn abandon(mut self) -> Report {
+        self.thread = None;
+        let service = self.shared.visit().take();
+        let (Some(mut service), Some(memory)) = (service, self.memory.take()) else {
+            unreachable!("they last as long as their owner");
+        };
+        service.stop();
+        let report = service.drain(None);
+        orphans::keep(Orphan {
+            memory,
+            len: self.setup.footprint(),
+            rings: service.into_rings(),
+        });
+        report
     }
 }
 
-impl Drop for Server {
+impl Drop for Owner {
     fn drop(&mut self) {
         if self.memory.is_some() {
-            // The sink has been told of any loss.
-            let _ = self.drain();
+            // The sink is told of any loss.
+            self.drain();
             let detached = Client {
                 epoch: self.setup.epoch,
                 ..Client::DETACHED
@@ -199,21 +202,6 @@ impl Drop for Server {
         self.thread = None;
         self.shared.visit().take();
     }
-}
-
-impl fmt::Debug for Server {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Server")
-            .field("kind", &self.kind())
-            .finish_non_exhaustive()
-    }
-}
-
-/// The rings that clients still point to although their servers are gone. They are never freed, so
-/// no live ring has one of these addresses.
-fn abandoned() -> MutexGuard<'static, Vec<u64>> {
-    static RINGS: Mutex<Vec<u64>> = Mutex::new(Vec::new());
-    RINGS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn read_client(link: &dyn Link) -> Result<Client, Error> {

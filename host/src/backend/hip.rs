@@ -5,19 +5,27 @@ use std::sync::LazyLock;
 
 use super::hsa::probe;
 use super::library::{Library, functions};
+use super::module_api::CU_LIMIT_STACK_SIZE as LIMIT_STACK_SIZE;
 use super::module_api::{
     CUDA_ERROR_NO_DEVICE as NO_DEVICE, CUDA_SUCCESS as SUCCESS, Calls, Context, HIP_NAMES, Handle,
     Vendor,
 };
 use super::{Unavailable, refusal, text_in, usable};
-use crate::code_object::CodeObject;
+use crate::code_object::{CodeObject, Kernel, ParameterKind};
 use crate::{BackendKind, DeviceInfo, Error, Failure};
 
 const HOST_PORTABLE: u32 = 0x1;
 const HOST_MAPPED: u32 = 0x2;
 const HOST_COHERENT: u32 = 0x4000_0000;
 const ATTRIBUTE_HOST_NATIVE_ATOMICS: i32 = 15;
+const ERROR_ILLEGAL_STATE: u32 = 401;
 const ERROR_LAUNCH_FAILURE: u32 = 719;
+
+/// The highest limit that an older HIP accepts on any GPU. It then silently gives 16 KiB.
+const OLD_STACK_SETTING: usize = (128 << 10) - 16;
+const OLD_STACK_LIMIT: u32 = 16 << 10;
+/// A newer one gives what it accepts. That depends on the GPU, and is at least this.
+const NEW_STACK_LIMIT: u32 = (128 << 10) - 80;
 
 functions! {
     OwnCalls {
@@ -27,6 +35,7 @@ functions! {
         attribute: hipDeviceGetAttribute(*mut i32, i32, i32) -> u32;
         properties: hipGetDeviceProperties(*mut u64, i32) -> u32;
         load_module: hipModuleLoadData(*mut Handle, *const u8) -> u32;
+        take_last_error: hipGetLastError() -> u32;
         error_text: hipGetErrorString(u32) -> *const c_char;
     }
 }
@@ -170,6 +179,40 @@ impl Vendor for Hip {
         } else {
             Failure::Fault(text)
         }
+    }
+
+    fn hint(&self, status: u32, kernel: &Kernel) -> &'static str {
+        let hostcall = ParameterKind::Other("hidden_hostcall_buffer".into());
+        if status == ERROR_ILLEGAL_STATE
+            && kernel.hidden_args.iter().any(|arg| arg.kind == hostcall)
+        {
+            "; the kernel declares HIP's hostcall buffer, which needs PCIe atomics: build it again \
+             with this release of wavelibc, or use the hsa back end"
+        } else {
+            ""
+        }
+    }
+
+    /// No version number says which rule a HIP follows, but the settings that it refuses do.
+    fn dynamic_stack_limit(&self) -> Option<u32> {
+        let mut before = 0;
+        // SAFETY: the first call only stores a size, and the others have no preconditions.
+        let is_old = unsafe {
+            let accepts = |bytes| (self.calls.set_limit)(LIMIT_STACK_SIZE, bytes) == SUCCESS;
+            if (self.calls.get_limit)(&mut before, LIMIT_STACK_SIZE) != SUCCESS {
+                return Some(OLD_STACK_LIMIT);
+            }
+            let is_old = accepts(OLD_STACK_SETTING) && !accepts(OLD_STACK_SETTING + 16);
+            accepts(before);
+            // The application must not find our refusal.
+            (self.own.take_last_error)();
+            is_old
+        };
+        Some(if is_old {
+            OLD_STACK_LIMIT
+        } else {
+            NEW_STACK_LIMIT
+        })
     }
 
     fn runs_on_rocr(&self) -> bool {

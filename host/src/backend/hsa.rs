@@ -53,6 +53,15 @@ macro_rules! call {
 }
 use call;
 
+/// Copies from memory that any runtime on ROCr has allocated, such as HIP.
+pub(super) fn read(address: u64, bytes: &mut [u8]) -> Result<(), Error> {
+    fault::ensure_none()?;
+    let runtime = RUNTIME.as_ref().map_err(Clone::clone)?;
+    let target = bytes.as_mut_ptr().expose_provenance() as u64;
+    // SAFETY: `bytes` is writable for its length, and callers pass a range that they own.
+    unsafe { call!(runtime, hsa_memory_copy(target, address, bytes.len())) }
+}
+
 impl Runtime {
     fn start() -> Result<Self, Unavailable> {
         let names = ["libhsa-runtime64.so.1", "libhsa-runtime64.so"];

@@ -5,13 +5,14 @@ mod release;
 
 use std::ffi::{c_char, c_void};
 use std::ptr;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 pub(crate) use self::image::Module;
+use self::release::{InFlight, Releases};
 use super::library::{constants, functions};
-use super::{Device, Image, Memory};
-use crate::code_object::CodeObject;
-use crate::{DeviceInfo, Error, Failure};
+use super::{Device, Image, Memory, hsa};
+use crate::code_object::{CodeObject, Kernel};
+use crate::{DeviceInfo, Error, Failure, aborting};
 
 /// A module, function, stream or context.
 pub(super) type Handle = usize;
@@ -34,6 +35,14 @@ pub(super) trait Vendor: Send + Sync {
     fn load(&self, code: &CodeObject, info: &DeviceInfo) -> Result<Handle, Error>;
     /// What an error from a kernel's stream says about the kernel.
     fn failure(&self, status: u32) -> Failure;
+    /// The likely cause of a launch's error, where the runtime's own words name none.
+    fn hint(&self, _status: u32, _kernel: &Kernel) -> &'static str {
+        ""
+    }
+    /// As [`Device::dynamic_stack_limit`], for the current GPU.
+    fn dynamic_stack_limit(&self) -> Option<u32> {
+        None
+    }
     /// Whether the kernels run on ROCr, which reports page faults by a route of its own.
     fn runs_on_rocr(&self) -> bool;
 
@@ -74,6 +83,10 @@ pub(crate) struct Context {
     pub(super) handle: Handle,
     pub info: DeviceInfo,
     idle_streams: Mutex<Vec<Handle>>,
+    /// The streams of kernels that were given up on, and may yet end.
+    stuck: Mutex<Vec<(Handle, InFlight)>>,
+    releases: Releases,
+    dynamic_stack_limit: OnceLock<Option<u32>>,
 }
 
 impl Context {
@@ -87,17 +100,22 @@ impl Context {
             handle,
             info,
             idle_streams: Mutex::default(),
+            stuck: Mutex::default(),
+            releases: Releases::default(),
+            dynamic_stack_limit: OnceLock::new(),
         }))
     }
 
     /// Runs `work` with this GPU current, and leaves the thread as the application had it.
     fn current<T>(&self, work: impl FnOnce(&Calls) -> Result<T, Error>) -> Result<T, Error> {
         if self.vendor.runs_on_rocr() {
-            super::hsa::fault::ensure_none()?;
+            hsa::fault::ensure_none()?;
         }
         let before = self.vendor.select(self.handle)?;
         let result = work(self.vendor.calls());
-        self.vendor.select(before).and(result)
+        // After a failed kernel this fails as every call does, and must not hide what `work` saw.
+        let _ = self.vendor.select(before);
+        result
     }
 
     fn call(&self, doing: &str, call: impl FnOnce(&Calls) -> u32) -> Result<(), Error> {
@@ -150,7 +168,20 @@ impl Context {
 
     /// Runs `free` with this GPU current, once that cannot hang.
     fn release(&'static self, free: impl FnOnce(&Calls) -> u32 + Send + 'static) {
-        release::when_idle(move || drop(self.call("free a resource", free)));
+        self.notice_late_endings();
+        (self.releases).when_idle(move || drop(self.call("free a resource", free)));
+    }
+
+    fn notice_late_endings(&self) {
+        let mut stuck = self.stuck.lock().unwrap_or_else(PoisonError::into_inner);
+        // SAFETY: the streams are ours.
+        let has_ended = |&mut (stream, _): &mut (Handle, _)| unsafe {
+            self.call("ask", |calls| (calls.query_stream)(stream))
+                .is_ok()
+        };
+        for (stream, _in_flight) in stuck.extract_if(.., has_ended) {
+            self.return_stream(stream);
+        }
     }
 }
 
@@ -188,10 +219,22 @@ impl Device for &'static Context {
     }
 
     fn read(&self, address: u64, bytes: &mut [u8]) -> Result<(), Error> {
+        // After a trap, which is also how `exit` ends, HIP 6 aborts and HIP 7 refuses every call.
+        // The memory is still there, and ROCr still works.
+        let on_rocr = self.vendor.runs_on_rocr();
+        if on_rocr && aborting::has_begun() {
+            return hsa::read(address, bytes);
+        }
         // SAFETY: `copy` waits for the stream, so `bytes` outlives the transfer.
-        self.copy(|calls, stream| unsafe {
+        let copied = self.copy(|calls, stream| unsafe {
             (calls.copy_to_host)(bytes.as_mut_ptr(), address, bytes.len(), stream)
-        })
+        });
+        match copied {
+            Err(_) if on_rocr && self.call("ask", |_| CUDA_SUCCESS).is_err() => {
+                hsa::read(address, bytes)
+            }
+            copied => copied,
+        }
     }
 
     fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Error> {
@@ -204,5 +247,10 @@ impl Device for &'static Context {
     fn load(&self, code: &CodeObject) -> Result<Box<dyn Image>, Error> {
         let handle = self.current(|_| self.vendor.load(code, &self.info))?;
         Ok(Box::new(Module::owned(self, handle, code.clone())))
+    }
+
+    fn dynamic_stack_limit(&self) -> Option<u32> {
+        let ask = || self.current(|_| Ok(self.vendor.dynamic_stack_limit()));
+        *(self.dynamic_stack_limit).get_or_init(|| ask().unwrap_or_default())
     }
 }

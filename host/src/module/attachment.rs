@@ -9,18 +9,20 @@ use crate::Error;
 use crate::backend::module_api::{Context, Module};
 use crate::backend::{Device, Image};
 use crate::code_object::CodeObject;
-use crate::server::{Options, Report, Server};
+use crate::server::{Options, Owner, Report};
 
 /// Serves an application's own module, from [`hip::attach`](crate::hip::attach) or
 /// [`cuda::attach`](crate::cuda::attach).
 ///
 /// Dropping it is safe at any time, even while kernels run or after the module is unloaded: it
 /// makes no call into the runtime, delivers what has been published, and makes later prints fail.
-/// The ring then stays allocated, as a kernel may still touch it. [`detach`](Self::detach) frees it.
+/// Those are counted and reported at the module's next `attach`, or else when the process exits.
+/// The ring stays allocated, as a kernel may still touch it. [`detach`](Self::detach)
+/// frees it.
 #[must_use = "dropping it stops the printing"]
 pub struct Attachment {
     /// `None` only while it is taken apart.
-    server: Option<Server>,
+    server: Option<Owner>,
     context: &'static Context,
 }
 
@@ -42,7 +44,7 @@ impl Attachment {
         let image: Arc<dyn Image> =
             Arc::new(unsafe { Module::borrowed(context, module.expose_provenance()) });
         Ok(Self {
-            server: Some(link::attach(&device, &image, &code, options)?),
+            server: Some(link::attach(&device, &image, &code, options, &mut None)?),
             context,
         })
     }
@@ -53,8 +55,9 @@ impl Attachment {
     /// If a kernel failed, the output is delivered before the error is returned.
     pub fn drain(&mut self) -> Result<Report, Error> {
         let waited = self.context.synchronize();
-        let report = self.server.as_mut().map(Server::drain).transpose()?;
-        waited.map(|()| report.unwrap_or_default())
+        let server = self.server.as_mut().expect("it is whole");
+        let report = server.drain();
+        waited.and(server.ensure_ready()).map(|()| report)
     }
 
     /// Drains, then removes the server and frees its ring. Later prints fail, and kernels go on.
@@ -67,7 +70,7 @@ impl Attachment {
 
 impl Drop for Attachment {
     fn drop(&mut self) {
-        if let Some(server) = &mut self.server {
+        if let Some(server) = self.server.take() {
             server.abandon();
         }
     }

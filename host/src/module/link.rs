@@ -7,7 +7,7 @@ use wavelibc_wire::client::SYMBOL;
 use crate::Error;
 use crate::backend::{Device, Image, Memory};
 use crate::code_object::CodeObject;
-use crate::server::{Link, Options, Server, SharedMemory};
+use crate::server::{Link, Options, Owner, SharedMemory};
 
 struct ClientLink {
     device: Arc<dyn Device>,
@@ -22,7 +22,8 @@ pub(super) fn attach(
     image: &Arc<dyn Image>,
     code: &CodeObject,
     options: Options,
-) -> Result<Server, Error> {
+    previous: &mut Option<Owner>,
+) -> Result<Owner, Error> {
     let unlinked = || {
         Error::Invalid(
             "the module is not linked with wavelibc, so there is nothing to serve".into(),
@@ -35,7 +36,7 @@ pub(super) fn attach(
         address,
         size,
     };
-    Server::attach(code, Box::new(link), options)
+    Owner::attach(code, Box::new(link), options, previous)
 }
 
 /// The address of a global that has at least `len` bytes.

@@ -1,14 +1,14 @@
 //! The sink for the process's own standard streams.
 
-use std::io::{self, ErrorKind, Write};
-use std::os::fd::AsRawFd;
+use std::io::{self, ErrorKind};
 use std::sync::{Condvar, Mutex, PoisonError};
 
-use super::{BATCH, Call, Sink, Stream};
+use super::{BATCH, Call, Sink, Stream, std_lock};
 
 /// Writes to the process's standard output and standard error.
 ///
-/// The two streams keep their order, and no other server's text lands inside a call.
+/// The two streams keep their order, and no other server's text lands inside a call. A stream that
+/// fails does not stop the other: its error comes from the next [`flush`](Sink::flush).
 #[derive(Debug, Default)]
 pub struct Stdio {
     pending: Vec<u8>,
@@ -16,6 +16,33 @@ pub struct Stdio {
     /// Kept between the pieces of a huge call.
     turn: Option<Turn>,
     within_call: bool,
+    /// The streams that have failed since the last flush. They get no text until it.
+    failed: Option<FailedStreams>,
+}
+
+/// An error that spares the other stream.
+#[derive(Debug, thiserror::Error)]
+#[error("{first}")]
+pub(crate) struct FailedStreams {
+    streams: [bool; 2],
+    first: io::Error,
+}
+
+impl FailedStreams {
+    /// The streams that a sink's error concerns.
+    pub(crate) fn of(error: &io::Error) -> [bool; 2] {
+        let ours = error
+            .get_ref()
+            .and_then(|inner| inner.downcast_ref::<Self>());
+        ours.map_or([true; 2], |ours| ours.streams)
+    }
+
+    /// The same error, for both streams.
+    pub(super) fn widen(error: io::Error) -> io::Error {
+        error
+            .downcast::<Self>()
+            .map_or_else(|other| other, |ours| ours.first)
+    }
 }
 
 impl Stdio {
@@ -24,16 +51,33 @@ impl Stdio {
         Stdio::default()
     }
 
-    fn send(&mut self, last: &[u8]) -> io::Result<()> {
-        let turn = self.turn.take().unwrap_or_else(Turn::wait);
-        let parts = [&self.pending[..], last];
-        let result = match self.stream {
-            Stream::Stdout => write_whole(io::stdout().lock(), parts),
-            Stream::Stderr => write_whole(io::stderr().lock(), parts),
-        };
+    fn send(&mut self, last: &[u8]) {
+        let (turn, index) = (self.turn.take(), self.stream as usize);
+        if !self
+            .failed
+            .as_ref()
+            .is_some_and(|failed| failed.streams[index])
+        {
+            let turn = turn.unwrap_or_else(Turn::wait);
+            match write_whole(self.stream, [&self.pending, last]) {
+                Ok(()) => self.turn = self.within_call.then_some(turn),
+                Err(first) => {
+                    let streams = [false; 2];
+                    let failed = self.failed.get_or_insert(FailedStreams { streams, first });
+                    failed.streams[index] = true;
+                }
+            }
+        }
         self.pending.clear();
-        self.turn = (self.within_call && result.is_ok()).then_some(turn);
-        result
+    }
+
+    fn send_pending(&mut self) {
+        // The rest of a huge call may never come, and other servers must not wait for it.
+        self.within_call = false;
+        match self.pending.is_empty() {
+            true => self.turn = None,
+            false => self.send(&[]),
+        }
     }
 }
 
@@ -44,44 +88,61 @@ impl Sink for Stdio {
 
     fn write(&mut self, call: &Call<'_>) -> io::Result<()> {
         if call.stream != self.stream {
-            self.flush()?;
+            self.send_pending();
             self.stream = call.stream;
         }
         self.within_call = call.more;
         if self.turn.is_some() || self.pending.len() + call.text.len() > BATCH {
-            return self.send(call.text);
+            self.send(call.text);
+        } else {
+            self.pending.extend_from_slice(call.text);
         }
-        self.pending.extend_from_slice(call.text);
         Ok(())
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        // The rest of a huge call may never come, and other servers must not wait for it.
-        self.within_call = false;
-        if self.pending.is_empty() {
-            self.turn = None;
-            return Ok(());
-        }
-        self.send(&[])
+        self.send_pending();
+        let error = |failed: FailedStreams| io::Error::new(failed.first.kind(), failed);
+        self.failed.take().map(error).map_or(Ok(()), Err)
+    }
+
+    fn report(&mut self, message: &str) -> io::Result<()> {
+        self.send_pending();
+        self.stream = Stream::Stderr;
+        self.send(line(message).as_bytes());
+        Ok(())
+    }
+
+    fn finish(&mut self) -> io::Result<()> {
+        let flushed = self.flush();
+        std_lock::give_back();
+        flushed
     }
 }
 
 impl Drop for Stdio {
     fn drop(&mut self) {
         // Whoever cares about errors has flushed already.
-        let _ = self.flush();
+        self.send_pending();
     }
 }
 
-pub(super) fn report(message: &str) -> io::Result<()> {
-    let line = format!("wavelibc: {message}\n");
-    write_whole(io::stderr().lock(), [line.as_bytes(), &[]])
+fn line(message: &str) -> String {
+    format!("wavelibc: {message}\n")
 }
 
-/// Goes round std's line buffer, which would split the text, but after what the host left in it.
-fn write_whole(mut stream: impl Write + AsRawFd, parts: [&[u8]; 2]) -> io::Result<()> {
-    let fd = stream.as_raw_fd();
-    retry(fd, || stream.flush())?;
+/// Writes one of wavelibc's own messages to standard error.
+pub(crate) fn report(message: &str) -> io::Result<()> {
+    write_whole(Stream::Stderr, [line(message).as_bytes(), &[]])
+}
+
+/// Goes round std's line buffer, which would split the text.
+fn write_whole(stream: Stream, parts: [&[u8]; 2]) -> io::Result<()> {
+    let _lock = std_lock::borrow(stream);
+    let fd = match stream {
+        Stream::Stdout => libc::STDOUT_FILENO,
+        Stream::Stderr => libc::STDERR_FILENO,
+    };
     for mut rest in parts {
         while !rest.is_empty() {
             let written = retry(fd, || {
@@ -99,7 +160,7 @@ fn write_whole(mut stream: impl Write + AsRawFd, parts: [&[u8]; 2]) -> io::Resul
 }
 
 /// A parent process may have made the stream non-blocking; a slow reader is still no error.
-fn retry<T>(fd: i32, mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+pub(super) fn retry<T>(fd: i32, mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
     loop {
         match attempt() {
             Err(error) if error.kind() == ErrorKind::Interrupted => {}

@@ -29,7 +29,8 @@ pub(super) fn register(server: &Arc<Shared>) {
 /// HIP 6 aborts the process when a kernel traps or faults. Panics and `abort` are safe without
 /// this under a hostcall server, since they wait for the host before they trap.
 ///
-/// `then` gets each server's report, and may end the process itself. If it returns, the abort goes
+/// `then` gets each server's report. It can still read buffers, and may end the process itself.
+/// If it returns, the abort goes
 /// on to whatever handled the signal before. Only the first call in a process has an effect.
 pub fn drain_on_abort(then: impl FnOnce(&[Report]) + Send + 'static) -> Result<(), Error> {
     install(then).map_err(|error| Error::Runtime(format!("cannot handle SIGABRT: {error}")))
@@ -51,6 +52,7 @@ fn install(then: impl FnOnce(&[Report]) + Send + 'static) -> io::Result<()> {
         .name("wavelibc-abort".into())
         .spawn(move || {
             if line.read_exact(&mut [0]).is_ok() {
+                crate::aborting::begin();
                 then(&drain_all());
                 let _ = line.write_all(&[0]);
             }

@@ -20,7 +20,9 @@ pub(super) struct CCalls {
     pub(super) answers: Option<(Mailboxes, PlanTable)>,
     /// Whether a wave is still there to hear an answer.
     pub(super) listening: bool,
-    /// The answers to the record in hand that a failed flush would change.
+    /// Calls that were given up for want of an answer, since the last drain.
+    pub(super) unheard: u64,
+    /// The current record's lanes that were told "written". If the flush fails, they are told that.
     written: Vec<(Slot, Destination)>,
     /// An empty list, kept for its allocation.
     strings: Vec<Option<&'static [u8]>>,
@@ -35,6 +37,7 @@ impl CCalls {
             formats: Formats::new(layout),
             answers,
             listening: false,
+            unheard: 0,
             written: Vec::new(),
             strings: Vec::new(),
         }
@@ -107,7 +110,7 @@ impl CCalls {
             }
             // The wave will not hear the answer, so the rest of its call never comes.
             (Op::Plan, _) if !self.listening => {
-                streams.console.report.dropped += 1;
+                self.unheard += 1;
                 Ok(FAILED)
             }
             (Op::Plan, _) => self.plan(request),

@@ -5,30 +5,30 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{io, mem};
 
 use super::report::Report;
-use crate::output::{Call, Sink};
+use crate::core_dumps::NoCoreDumps;
+use crate::output::{Call, FailedStreams, Sink, Stream};
 
 /// How many different complaints about a kernel's calls are shown for one launch.
 const MAX_COMPLAINTS: usize = 32;
 
 pub(super) struct Console {
     sink: Box<dyn Sink>,
-    health: Health,
+    /// The streams that get no more text in this launch, so that what they have has no gap.
+    failed: [bool; 2],
+    /// A sink that has panicked is never called again.
+    panicked: bool,
     pub(super) wants_arguments: bool,
     pub(super) wants_only_text: bool,
-    /// Calls that the sink has taken and not yet flushed.
-    unflushed: u64,
+    /// Each stream's calls that the sink has taken and not yet flushed.
+    unflushed: [u64; 2],
+    /// Those that it has flushed in this launch. A view may still be holding them.
+    flushed: [u64; 2],
+    /// Calls that were lost to a failed stream or file, and that the sink has yet to be told of.
+    pub(super) unwritten: u64,
     complaints: HashSet<String>,
     unshown_complaints: u64,
+    no_core_dumps: Option<NoCoreDumps>,
     pub(super) report: Report,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Health {
-    Working,
-    /// It gets no more text in this launch, so that what it has written has no gap.
-    Failed,
-    /// It is never called again.
-    Panicked,
 }
 
 impl Console {
@@ -37,49 +37,68 @@ impl Console {
             wants_arguments: sink.wants_arguments(),
             wants_only_text: sink.wants_only_text(),
             sink,
-            health: Health::Working,
-            unflushed: 0,
+            failed: [false; 2],
+            panicked: false,
+            unflushed: [0; 2],
+            flushed: [0; 2],
+            unwritten: 0,
             complaints: HashSet::new(),
             unshown_complaints: 0,
+            no_core_dumps: None,
             report: Report::default(),
         }
     }
 
-    pub(super) fn is_working(&self) -> bool {
-        self.health == Health::Working
+    pub(super) fn is_working(&self, stream: Stream) -> bool {
+        !self.failed[stream as usize] && !self.panicked
     }
 
-    /// Lets a sink that returned an error try again.
-    pub(super) fn forgive(&mut self) {
-        if self.health == Health::Failed {
-            self.health = Health::Working;
-        }
+    /// Lets a stream that has failed try again.
+    pub(super) fn forgive(&mut self, stream: Stream) {
+        self.failed[stream as usize] = false;
     }
 
     /// Passes on text that ends `calls` calls, and says whether the sink took it.
     #[inline(always)]
     pub(super) fn write(&mut self, call: &Call, calls: u64) -> bool {
-        let taken = self.is_working() && self.guard(|sink| sink.write(call));
+        let taken = self.is_working(call.stream) && self.guard(|sink| sink.write(call));
         *if taken {
-            &mut self.unflushed
+            &mut self.unflushed[call.stream as usize]
         } else {
-            &mut self.report.dropped
+            &mut self.unwritten
         } += calls;
         taken
     }
 
-    /// Flushes, and says whether the sink still works.
+    /// Flushes, and says whether both streams still work.
     pub(super) fn flush(&mut self) -> bool {
-        if self.unflushed > 0 && self.guard(|sink| sink.flush()) {
-            self.report.calls += mem::take(&mut self.unflushed);
+        if self.unflushed != [0; 2] {
+            self.guard(|sink| sink.flush());
+            // A failure has taken its stream's calls away.
+            for (flushed, calls) in self.flushed.iter_mut().zip(mem::take(&mut self.unflushed)) {
+                *flushed += calls;
+            }
         }
-        self.is_working()
+        self.is_working(Stream::Stdout) && self.is_working(Stream::Stderr)
     }
 
     /// Shows one of wavelibc's own messages.
     pub(super) fn tell(&mut self, message: &str) {
         self.flush();
         self.guard(|sink| sink.report(message));
+    }
+
+    /// The only way to count a loss, so that none goes untold.
+    pub(super) fn tell_dropped(&mut self, calls: u64, message: impl FnOnce(u64) -> String) {
+        if calls > 0 {
+            self.report.dropped = self.report.dropped.saturating_add(calls);
+            self.tell(&message(calls));
+        }
+    }
+
+    /// The kernel has said why it will trap.
+    pub(super) fn expect_trap(&mut self) {
+        self.no_core_dumps.get_or_insert_with(NoCoreDumps::new);
     }
 
     /// Shows a message about a wrong call once, however many threads make that call.
@@ -112,32 +131,51 @@ impl Console {
         }
         self.complaints.clear();
         self.flush();
+        // A sink that fails only now was holding text back. So its calls are in doubt again.
+        let was_working = [Stream::Stdout, Stream::Stderr].map(|stream| self.is_working(stream));
+        for stream in (0..2).filter(|&stream| was_working[stream]) {
+            self.unflushed[stream] = mem::take(&mut self.flushed[stream]);
+        }
         self.guard(|sink| sink.finish());
-        if self.health == Health::Panicked {
+        let delivered = [&mut self.unflushed, &mut self.flushed].map(mem::take);
+        self.report.calls += delivered.as_flattened().iter().sum::<u64>();
+        let unwritten = mem::take(&mut self.unwritten);
+        self.tell_dropped(unwritten, |calls| {
+            format!("{calls} calls were dropped because their text could not be written")
+        });
+        if unwritten > 0 {
+            self.guard(|sink| sink.flush());
+        }
+        if self.panicked {
             self.note_error("the sink panicked".into());
         }
-        self.forgive();
+        (self.failed, self.no_core_dumps) = ([false; 2], None);
         mem::take(&mut self.report)
     }
 
     #[inline(always)]
     fn guard(&mut self, action: impl FnOnce(&mut dyn Sink) -> io::Result<()>) -> bool {
-        if self.health == Health::Panicked {
+        if self.panicked {
             return false;
         }
         match catch_unwind(AssertUnwindSafe(|| action(&mut *self.sink))) {
             Ok(Ok(())) => return true,
-            Ok(Err(error)) => self.fail(Health::Failed, error.to_string()),
-            Err(_) => self.fail(Health::Panicked, "the sink panicked".into()),
+            Ok(Err(error)) => self.fail(FailedStreams::of(&error), error.to_string()),
+            Err(_) => {
+                self.panicked = true;
+                self.fail([true; 2], "the sink panicked".into());
+            }
         }
         false
     }
 
-    /// Nobody knows which of the unflushed calls got through, so they all count as dropped.
+    /// Nobody knows which of their unflushed calls got through, so they all count as dropped.
     #[cold]
-    fn fail(&mut self, health: Health, error: String) {
-        self.health = health;
-        self.report.dropped += mem::take(&mut self.unflushed);
+    fn fail(&mut self, streams: [bool; 2], error: String) {
+        for stream in (0..2).filter(|&stream| streams[stream]) {
+            self.failed[stream] = true;
+            self.unwritten += mem::take(&mut self.unflushed[stream]);
+        }
         self.note_error(error);
     }
 }

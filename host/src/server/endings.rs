@@ -18,6 +18,7 @@ const MAX_TEXT: usize = 64 << 10;
 pub(super) fn request(console: &mut Console, origin: Origin, request: &Request) {
     let text = |index| String::from_utf8_lossy(request.string(index).unwrap_or_default());
     let line = request.number;
+    console.expect_trap();
     match request.op {
         Op::Exit => {
             console
@@ -48,6 +49,7 @@ pub(super) fn request(console: &mut Console, origin: Origin, request: &Request) 
 
 /// Counts a failed thread, and shows its message if it is among the first.
 pub(super) fn failure(console: &mut Console, ending: Ending, message: impl FnOnce() -> String) {
+    console.expect_trap();
     let report = &mut console.report;
     report.panics += 1;
     if report.panics == 1 {

@@ -121,7 +121,7 @@ impl Files {
         };
         let written = !file.failed && file.check(|writer| writer.write_all(text), console);
         if !written {
-            console.report.dropped += calls;
+            console.unwritten += calls;
         } else {
             if file.unflushed == 0 {
                 self.dirty.push(handle);
@@ -166,7 +166,7 @@ impl OpenFile {
             return true;
         };
         self.failed = true;
-        console.report.dropped += mem::take(&mut self.unflushed);
+        console.unwritten += mem::take(&mut self.unflushed);
         console.note_error(format!("{}: {error}", self.path.display()));
         false
     }

@@ -27,6 +27,24 @@ impl Region {
         }
     }
 
+    /// A private copy of `memory`, under the same addresses for the GPU.
+    ///
+    /// # Safety
+    /// `copy` outlives every use of the region and of its parts.
+    pub(super) unsafe fn of_copy(memory: &dyn SharedMemory, copy: &mut [u64]) -> Self {
+        Self {
+            host: copy.as_mut_ptr().cast(),
+            device: memory.device(),
+            len: size_of_val(copy),
+        }
+    }
+
+    /// The same part of `copy`, which holds all of the memory that this is a part of.
+    pub(super) fn within(&self, mut copy: Self) -> Self {
+        copy.take((self.device - copy.device) as usize);
+        copy.take(self.len)
+    }
+
     /// Cuts off and returns the first `len` bytes, a multiple of 8.
     pub(super) fn take(&mut self, len: usize) -> Self {
         assert!(len <= self.len && len.is_multiple_of(8));

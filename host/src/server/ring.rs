@@ -23,6 +23,8 @@ pub(super) struct Ring {
     /// Where the tail was at the last reopening.
     opened_at: u64,
     tail: u64,
+    /// The end of the last piece that a salvage found.
+    salvaged_to: u64,
     /// The value of the limit word, which the kernel may have overwritten.
     limit: u64,
     parser: Parser,
@@ -61,6 +63,7 @@ impl Ring {
             origin: FIRST_POSITION,
             opened_at: FIRST_POSITION,
             tail: FIRST_POSITION,
+            salvaged_to: FIRST_POSITION,
             limit: CLOSED,
             parser: Parser::default(),
             piece: Box::new([0; _]),
@@ -200,7 +203,19 @@ impl Ring {
         }
         found.nearly_full = last_end != self.opened_at && distance(last_end, limit) < PIECE.into();
         self.parser.abandon();
+        self.salvaged_to = last_end;
         found
+    }
+
+    /// A ring on a copy of the memory, which starts after what the last salvage found.
+    pub(super) fn unread_part_in(&self, copy: Region) -> Self {
+        Self {
+            region: self.region.within(copy),
+            tail: self.salvaged_to,
+            parser: Parser::default(),
+            piece: self.piece.clone(),
+            ..*self
+        }
     }
 }
 

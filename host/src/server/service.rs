@@ -1,5 +1,6 @@
 //! All of a server's state: the rings, and what completes their calls. It makes no runtime call.
 
+use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -98,8 +99,8 @@ impl Service {
         }
     }
 
-    pub(super) fn ring_address(&self) -> u64 {
-        self.client.ring.base
+    pub(super) fn into_rings(self) -> Vec<Ring> {
+        [self.ring].into_iter().chain(self.spare).collect()
     }
 
     pub(super) fn console(&mut self) -> &mut Console {
@@ -199,21 +200,25 @@ impl Service {
         let unfinished = main.holes + if dropped == 0 { main.trailing } else { 0 };
         let overflowed =
             !self.setup.live && !self.stopped && main.reserved > self.setup.capacity.0.into();
-        let stopped = self.stopped;
+        let unheard = mem::take(&mut self.calls.c_calls.unheard);
+        let dropped = dropped.saturating_add(unheard);
         let console = self.console();
         console.report.unfinished_bytes = unfinished;
-        console.report.dropped = console.report.dropped.saturating_add(dropped);
         if unfinished > 0 {
             console.tell(&format!("stepped over {unfinished} bytes of calls that were half written when the kernel ended"));
         }
         if overflowed {
             let needed = main.reserved.next_power_of_two();
             console.report.needed_buffer = Some(needed);
-            console.tell(&format!("the buffer was full, and {dropped} calls were dropped: a buffer of {needed} bytes would have sufficed"));
-        } else if dropped > 0 && (stopped || self.setup.live) {
-            self.console().tell(&format!(
-                "{dropped} calls were dropped because the server had stopped"
-            ));
+            console.tell_dropped(dropped, |calls| format!("the buffer was full, and {calls} calls were dropped: a buffer of {needed} bytes would have sufficed"));
+        } else if dropped > 0 {
+            let why = match self.stopped || self.setup.live {
+                true => "the server had stopped",
+                false => "the buffer for panics was full",
+            };
+            self.console().tell_dropped(dropped, |calls| {
+                format!("{calls} calls were dropped because {why}")
+            });
         } else if client.is_none() && !self.setup.live && main.nearly_full {
             self.console().tell("the buffer was nearly full, and the GPU can no longer say whether calls were dropped");
         }

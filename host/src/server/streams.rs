@@ -121,14 +121,14 @@ impl Streams {
     /// C's error indicator.
     pub(super) fn has_failed(&mut self, destination: Destination) -> bool {
         match destination {
-            Destination::Standard(_) => !self.console.is_working(),
+            Destination::Standard(stream) => !self.console.is_working(stream),
             Destination::File(handle) => self.files.get(handle).is_some_and(|file| file.failed),
         }
     }
 
     pub(super) fn clear_error(&mut self, destination: Destination) {
         match destination {
-            Destination::Standard(_) => self.console.forgive(),
+            Destination::Standard(stream) => self.console.forgive(stream),
             Destination::File(handle) => {
                 if let Some(file) = self.files.get(handle) {
                     file.failed = false;
@@ -142,7 +142,8 @@ impl Streams {
         match destination {
             Destination::Standard(stream) => {
                 self.closed[stream as usize] = true;
-                self.console.flush()
+                self.console.flush();
+                self.console.is_working(stream)
             }
             Destination::File(handle) => self.files.close(handle, &mut self.console),
         }

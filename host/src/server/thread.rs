@@ -40,6 +40,14 @@ impl Shared {
         service
     }
 
+    /// Ends the serving thread, and makes waiting waves give up.
+    pub(super) fn stop(&self) {
+        self.quit.store(true, Relaxed);
+        if let Some(service) = self.visit().as_mut() {
+            service.stop();
+        }
+    }
+
     fn lock(&self) -> MutexGuard<'_, Option<Service>> {
         self.service.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -97,8 +105,6 @@ struct StopOnExit(Arc<Shared>);
 
 impl Drop for StopOnExit {
     fn drop(&mut self) {
-        if let Some(service) = self.0.lock().as_mut() {
-            service.stop();
-        }
+        self.0.stop();
     }
 }

@@ -3,12 +3,13 @@
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 use std::{env, thread};
 
 use wavelibc_host::output::{Call, Sink};
-use wavelibc_host::{BackendKind, Error, Gpu, Options, Outcome};
+use wavelibc_host::{BackendKind, Ending, Error, Failure, Gpu, Options, Outcome};
 
 const CHILD: &str = "WAVELIBC_TEST_CHILD";
 const FILES: [&str; 3] = ["stdout", "stderr", "reports"];
@@ -22,22 +23,54 @@ pub struct Remains {
     pub stderr: String,
     /// wavelibc's reports, one to a line.
     pub reports: String,
-    /// The launch's error and exit status; `None` if the runtime aborted the process instead.
-    pub error: Option<(String, i32)>,
+    /// The launch's error and exit status. If HIP aborted the process for a trap instead, what
+    /// the error would have been.
+    pub error: (String, i32),
 }
 
 impl Remains {
     /// Asserts that the launch failed with a message that has `cause` in it, and with `status`.
     #[track_caller]
     pub fn assert_failed(&self, cause: &str, status: i32) {
-        match &self.error {
-            Some(error) => assert!(error.0.contains(cause) && error.1 == status, "{error:?}"),
-            None => assert_eq!(
-                crate::backend(),
-                BackendKind::Hip,
-                "only HIP aborts the process"
-            ),
+        let error = &self.error;
+        assert!(error.0.contains(cause) && error.1 == status, "{error:?}");
+    }
+}
+
+/// Calls `drain_on_abort`, and lets [`doomed`] know how the kernel had ended by then.
+pub fn drain_on_abort() -> Result<(), Error> {
+    wavelibc_host::drain_on_abort(|reports| {
+        let ending = reports.first().and_then(|report| report.ending);
+        if let (Some(folder), Some(Ending::Exit(status))) = (env::var_os(CHILD), ending) {
+            let error = format!("{status} {}", Failure::Exit(status));
+            fs::write(Path::new(&folder).join("error"), error).unwrap();
         }
+    })
+}
+
+/// A process may end by itself, or be aborted by HIP for a trap. Any other death is a failure.
+fn assert_ended_in_order(child: &Output) {
+    let log = String::from_utf8_lossy(&child.stderr);
+    let aborted_for_a_trap = crate::backend() == BackendKind::Hip
+        && child.status.signal() == Some(libc::SIGABRT)
+        && log.contains("HSA_STATUS_ERROR_EXCEPTION");
+    // The test runner shows this only if a check fails.
+    eprint!("{log}");
+    assert!(
+        child.status.success() || aborted_for_a_trap,
+        "{}",
+        child.status
+    );
+}
+
+/// The failure that wavelibc's reports speak of, when the process was aborted for a trap.
+fn failure_in(reports: &str) -> Failure {
+    if reports.contains(" panicked at ") {
+        Failure::Panic
+    } else if reports.contains(" called abort") || reports.contains(" aborted at ") {
+        Failure::Abort
+    } else {
+        Failure::Trap("HIP aborted the process".into())
     }
 }
 
@@ -86,27 +119,23 @@ pub fn doomed(
     }
     for seed in 0..runs {
         let folder = tempfile::tempdir().unwrap();
-        let mut log = Vec::new();
         if crate::backend() == BackendKind::Emulator {
             attempt(seed, folder.path());
         } else {
-            log = Command::new(env::current_exe().unwrap())
+            let child = Command::new(env::current_exe().unwrap())
                 .args(["--exact", "--nocapture", thread::current().name().unwrap()])
                 .env(CHILD, folder.path())
                 .current_dir(folder.path())
                 .stdout(Stdio::null())
                 .output()
-                .unwrap()
-                .stderr;
+                .unwrap();
+            assert_ended_in_order(&child);
         }
         let read = |name| fs::read_to_string(folder.path().join(name));
         let [stdout, stderr, reports] = FILES.map(|name| read(name).unwrap_or_default());
-        let error = read("error").ok().map(|text| {
-            let (status, message) = text.split_once(' ').unwrap();
-            (message.to_owned(), status.parse().unwrap())
-        });
-        // The test runner shows this only if the check fails.
-        eprint!("{}", String::from_utf8_lossy(&log));
+        let error = read("error").unwrap_or_else(|_| format!("1 {}", failure_in(&reports)));
+        let (status, message) = error.split_once(' ').unwrap();
+        let error = (message.to_owned(), status.parse().unwrap());
         check(&Remains {
             stdout,
             stderr,

@@ -8,6 +8,7 @@ use std::{env, fs};
 use crate::backend::Unavailable;
 
 const NODES: &str = "/sys/devices/virtual/kfd/kfd/topology/nodes";
+const WSL_DEVICE: &str = "/dev/dxg";
 
 /// Where ROCm's libraries are when the loader does not know.
 pub(in crate::backend) fn rocm_folders() -> Vec<PathBuf> {
@@ -19,6 +20,8 @@ pub(in crate::backend) fn rocm_folders() -> Vec<PathBuf> {
 
 enum Presence {
     Absent,
+    /// Windows's subsystem for Linux, with a GPU of some vendor.
+    Wsl,
     /// This device file cannot be opened.
     Forbidden(String),
     Present,
@@ -34,7 +37,10 @@ fn presence() -> Presence {
     };
     let kfd = open("/dev/kfd");
     if let Err(ErrorKind::NotFound) = kfd {
-        return Presence::Absent;
+        return match open(WSL_DEVICE) {
+            Err(ErrorKind::NotFound) => Presence::Absent,
+            _ => Presence::Wsl,
+        };
     }
     let nodes =
         (0..).map_while(|node| fs::read_to_string(format!("{NODES}/{node}/properties")).ok());
@@ -80,8 +86,12 @@ pub(in crate::backend) fn explain(runtime: &str, complaint: &str) -> Unavailable
         (Presence::Forbidden(file), _) => Unavailable::Unusable(format!(
             "an AMD GPU is present, but you have no permission to open {file}: join the group that owns it (render or video)"
         )),
-        (Presence::Present, Some(filter)) => Unavailable::NoGpu(format!(
+        (Presence::Present | Presence::Wsl, Some(filter)) => Unavailable::NoGpu(format!(
             "{runtime} is installed, but {filter} leaves no AMD GPU visible"
+        )),
+        // Nobody installs ROCm without an AMD GPU.
+        (Presence::Wsl, None) => Unavailable::Unusable(format!(
+            "{runtime} is installed under WSL, but cannot use a GPU through {WSL_DEVICE} ({complaint}): install AMD's ROCm for WSL and its Windows driver, or choose the emulator"
         )),
         (Presence::Present, None) => Unavailable::Unusable(format!(
             "an AMD GPU is present, but {runtime} cannot use it ({complaint}): this ROCm release may not support it"

@@ -1,9 +1,9 @@
 //! A HIP or CUDA module, and launches from it.
 
+use std::sync::PoisonError;
 use std::time::{Duration, Instant};
-use std::{mem, ptr, thread};
+use std::{ptr, thread};
 
-use super::release::InFlight;
 use super::{CUDA_ERROR_NOT_FOUND, CUDA_ERROR_NOT_READY, CUDA_SUCCESS, Calls, Context, Handle};
 use crate::backend::hsa::fault;
 use crate::backend::{Dispatch, Image, Run, c_name};
@@ -71,7 +71,9 @@ impl Module {
                 arguments.as_ptr(),
                 ptr::null(),
             );
-            vendor.check("launch the kernel", status)
+            let hint = vendor.hint(status, kernel);
+            (vendor.check("launch the kernel", status))
+                .map_err(|error| Error::Runtime(format!("{error}{hint}")))
         }
     }
 
@@ -85,8 +87,10 @@ impl Module {
                 CUDA_SUCCESS => {
                     let run = Run::ended(start, None);
                     // SAFETY: the stream is ours, and idle. The runtime's own printf flushes here.
-                    unsafe { (calls.wait_for_stream)(stream) };
-                    return run;
+                    let status = unsafe { (calls.wait_for_stream)(stream) };
+                    let failure =
+                        (status != CUDA_SUCCESS).then(|| self.context.vendor.failure(status));
+                    return Run { failure, ..run };
                 }
                 status => return Run::ended(start, Some(self.context.vendor.failure(status))),
             }
@@ -129,13 +133,16 @@ impl Image for Module {
     fn run(&self, dispatch: &Dispatch) -> Result<Run, Error> {
         let _watch = self.context.vendor.runs_on_rocr().then(fault::Watch::start);
         let stream = self.context.take_stream()?;
-        let in_flight = InFlight::start();
+        let in_flight = self.context.releases.start_launch();
         let run = self.context.current(|calls| {
             self.enqueue(calls, dispatch, stream)?;
             Ok(self.wait(calls, dispatch, stream))
         });
         match &run {
-            Ok(run) if run.still_running => mem::forget(in_flight),
+            Ok(run) if run.still_running => {
+                let stuck = self.context.stuck.lock();
+                (stuck.unwrap_or_else(PoisonError::into_inner)).push((stream, in_flight));
+            }
             _ => self.context.return_stream(stream),
         }
         run

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io;
 
 use super::{Call, Sink, forward, quote};
+use crate::output::{Origin, Stream};
 
 pub struct Collapse {
     next: Box<dyn Sink>,
@@ -11,8 +12,18 @@ pub struct Collapse {
     /// The lines of each stream.
     seen: [HashMap<Box<[u8]>, Seen>; 2],
     memory: usize,
-    within_call: bool,
+    huge: Huge,
     overflowed: bool,
+}
+
+/// A call that comes in pieces.
+#[derive(Default)]
+enum Huge {
+    #[default]
+    None,
+    Gathering(Stream, Origin, Vec<u8>),
+    /// It does not fit the limit, so its pieces are passed on.
+    Passing,
 }
 
 struct Seen {
@@ -31,17 +42,29 @@ impl Collapse {
             memory_limit,
             seen: Default::default(),
             memory: 0,
-            within_call: false,
+            huge: Huge::None,
             overflowed: false,
         }
     }
-}
 
-impl Sink for Collapse {
-    fn write(&mut self, call: &Call<'_>) -> io::Result<()> {
-        if std::mem::replace(&mut self.within_call, call.more) || call.more {
-            return self.next.write(call);
+    fn gather(&mut self, piece: &Call<'_>, mut text: Vec<u8>) -> io::Result<()> {
+        text.extend_from_slice(piece.text);
+        let call = Call {
+            text: &text,
+            ..*piece
+        };
+        if !call.more {
+            return self.count(&call);
         }
+        if text.len() > self.memory_limit {
+            (self.huge, self.overflowed) = (Huge::Passing, true);
+            return self.next.write(&call);
+        }
+        self.huge = Huge::Gathering(piece.stream, piece.origin, text);
+        Ok(())
+    }
+
+    fn count(&mut self, call: &Call<'_>) -> io::Result<()> {
         let seen = &mut self.seen[call.stream as usize];
         if let Some(line) = seen.get_mut(call.text) {
             line.repeats += 1;
@@ -62,9 +85,33 @@ impl Sink for Collapse {
         }
         self.next.write(call)
     }
+}
+
+impl Sink for Collapse {
+    fn write(&mut self, call: &Call<'_>) -> io::Result<()> {
+        match std::mem::take(&mut self.huge) {
+            Huge::None if !call.more => self.count(call),
+            Huge::None => self.gather(call, Vec::new()),
+            Huge::Gathering(_, origin, text) if origin == call.origin => self.gather(call, text),
+            // The rest of that call never came.
+            Huge::Gathering(stream, origin, text) => {
+                self.next.write(&Call::new(stream, origin, &text))?;
+                self.write(call)
+            }
+            Huge::Passing => {
+                if call.more {
+                    self.huge = Huge::Passing;
+                }
+                self.next.write(call)
+            }
+        }
+    }
 
     fn finish(&mut self) -> io::Result<()> {
-        (self.memory, self.within_call) = (0, false);
+        if let Huge::Gathering(stream, origin, text) = std::mem::take(&mut self.huge) {
+            self.next.write(&Call::new(stream, origin, &text))?;
+        }
+        self.memory = 0;
         let seen = std::mem::take(&mut self.seen).into_iter().flatten();
         let mut repeated: Vec<_> = seen.filter(|(_, line)| line.repeats > 0).collect();
         repeated.sort_unstable_by_key(|(_, line)| line.position);

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Call, Sink, forward};
-use crate::output::{Origin, Stream, Value};
+use crate::output::{FailedStreams, Origin, Stream, Value};
 
 pub struct Json {
     next: Box<dyn Sink>,
@@ -64,14 +64,19 @@ impl Sink for Json {
 
     fn finish(&mut self) -> io::Result<()> {
         self.close()?;
-        self.next.finish()
+        self.next.finish().map_err(FailedStreams::widen)
+    }
+
+    /// Both streams' calls go to standard output, so both fail with it.
+    fn flush(&mut self) -> io::Result<()> {
+        self.next.flush().map_err(FailedStreams::widen)
     }
 
     fn wants_arguments(&self) -> bool {
         true
     }
 
-    forward!(flush, report);
+    forward!(report);
 }
 
 /// Writes the object as far as the opening quote of its text.

@@ -45,7 +45,13 @@ impl Sort {
     fn hold(&mut self, call: &Call<'_>) {
         let start = self.text.len();
         self.text.extend_from_slice(call.text);
+        // Every piece of a huge call brings all of the call's arguments.
+        let earlier_piece =
+            (self.held.last()).filter(|held| held.more && held.origin == call.origin);
         let arguments = call.arguments.map(|values| {
+            if let Some(index) = earlier_piece.and_then(|piece| piece.arguments) {
+                return index;
+            }
             self.memory += size_of::<Vec<Value>>() + values.iter().map(memory_of).sum::<usize>();
             self.arguments.push(values.to_vec());
             self.arguments.len() as u32 - 1

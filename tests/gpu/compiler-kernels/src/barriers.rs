@@ -46,6 +46,6 @@ unsafe extern "gpu-kernel" fn barrier_in_a_function(words: *mut u32, times: u32)
 
 #[unsafe(no_mangle)]
 unsafe extern "gpu-kernel" fn barrier_behind_a_pointer(words: *mut u32) {
-    let wait: fn() = black_box(|| barrier());
+    let wait: fn() = black_box(barrier);
     hand_over!(words, wait());
 }

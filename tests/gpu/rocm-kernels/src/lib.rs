@@ -65,6 +65,13 @@ pub extern "gpu-kernel" fn print_then_panic(tag: u32) {
 }
 
 #[unsafe(no_mangle)]
+pub extern "gpu-kernel" fn print_then_exit(status: u32) {
+    print_lines(status, 0..1);
+    wavelibc::gpu::barrier();
+    wavelibc::exit(status as i32)
+}
+
+#[unsafe(no_mangle)]
 pub unsafe extern "gpu-kernel" fn print_then_store(tag: u32, target: *mut u32) {
     print_lines(tag, 0..1);
     wavelibc::gpu::barrier();

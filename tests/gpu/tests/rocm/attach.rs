@@ -159,6 +159,11 @@ fn dropping_the_printer_under_a_kernel_lets_it_finish() {
         // SAFETY: the module's kernel has ended, and the printer is only dropped after the unload.
         unsafe {
             let mut printer = attach(module, child.code(), options).unwrap();
+            let told = format!(
+                "{} earlier calls were dropped because no server was attached",
+                64 * 99
+            );
+            assert_eq!(capture.reports(), [told]);
             hip.launch(module, c"lines", 64, hip.create_stream().unwrap(), &[2, 20])
                 .unwrap();
             printer.drain().unwrap();
@@ -167,4 +172,25 @@ fn dropping_the_printer_under_a_kernel_lets_it_finish() {
         assert_lines(&capture.stdout(), "first 2", 64, 20);
         assert_eq!(capture.stdout().lines().count(), 64 * 20);
     });
+}
+
+#[test]
+fn calls_after_the_printer_is_dropped_are_reported_at_exit() {
+    for exit in Machine::with("gfx1100").run(HIP, |child| {
+        let (hip, module, printer) = application(child, Options::new());
+        drop(printer);
+        let stream = hip.create_stream().unwrap();
+        hip.launch(module, c"lines", 64, stream, &[1, 5]).unwrap();
+        // SAFETY: the call has no preconditions.
+        unsafe { call!(hip, hipDeviceSynchronize()) }.unwrap();
+    }) {
+        assert_eq!(
+            (exit.status.code(), &*exit.stdout, &*exit.stderr),
+            (
+                Some(0),
+                "",
+                "wavelibc: at least 320 calls were dropped because their server had gone\n"
+            )
+        );
+    }
 }

@@ -1,7 +1,7 @@
 //! Nothing that the application does meanwhile may stall a kernel that prints.
 
 use std::sync::atomic::Ordering;
-use std::thread;
+use std::{mem, thread};
 
 use wavelibc_host::{Gpu, Launch};
 
@@ -70,6 +70,29 @@ fn a_printer_and_a_buffer_are_dropped_while_another_kernel_waits_for_this_thread
             wait_until(|| !capture.stdout().is_empty());
             assert_eq!(buffer.to_vec().unwrap(), [1, 2, 3]);
             drop((idle, buffer));
+            flag[0].store(1, Ordering::Relaxed);
+        });
+        assert_lines(&capture.stdout(), "first 1", 64, 20);
+    });
+}
+
+#[test]
+fn a_server_that_is_swapped_away_and_dropped_takes_no_ring_with_it() {
+    Machine::with("gfx1100").check(&ALL, |child| {
+        let (gpu, (options, capture)) = (child.gpu(), small_ring());
+        let mut busy = gpu.load(child.code(), options).unwrap();
+        let mut other = gpu.load(child.code(), small_ring().0).unwrap();
+        mem::swap(busy.server().unwrap(), other.server().unwrap());
+        let flag = gpu.host_buffer(1).unwrap();
+        thread::scope(|scope| {
+            let launch = Launch::kernel("lines_around_flag")
+                .block(64)
+                .arg(1u32)
+                .arg(20u32)
+                .arg(&flag);
+            scope.spawn(move || busy.launch(&launch.timeout(PATIENCE)).unwrap());
+            wait_until(|| !capture.stdout().is_empty());
+            drop(other);
             flag[0].store(1, Ordering::Relaxed);
         });
         assert_lines(&capture.stdout(), "first 1", 64, 20);

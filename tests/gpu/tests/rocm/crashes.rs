@@ -1,12 +1,12 @@
 //! What was printed before a trap, a fault or a time-out arrives, by each runtime's real route.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
 use std::time::Duration;
+use std::{env, fs, thread};
 
-use wavelibc_host::{Arg, BackendKind, Failure, Launch, Options};
+use wavelibc_host::{Arg, BackendKind, Failure, Launch, Options, PrintfKind};
 
-use crate::machine::{ALL, Machine, ROCM, assert_lines, small_ring, wait_until};
+use crate::machine::{ALL, Machine, ROCM, assert_lines, is_readable, small_ring, wait_until};
 
 /// A different processor and schedule from run to run. `WAVELIBC_TEST_RUNS` says how many.
 fn machines() -> impl Iterator<Item = Machine> {
@@ -124,24 +124,56 @@ fn a_page_fault_is_an_error_after_the_output() {
     });
 }
 
+/// ROCr writes no dump for gfx11, and only one in a process.
+#[test]
+fn only_a_trap_that_the_kernel_has_not_explained_dumps_the_gpus_memory() {
+    let cases = [
+        ("print_then_trap", PrintfKind::Hostcall, true),
+        ("print_then_panic", PrintfKind::Hostcall, false),
+        ("print_then_panic", PrintfKind::Buffered, false),
+        ("print_then_exit", PrintfKind::Hostcall, false),
+    ];
+    for (kernel, kind, is_dumped) in cases {
+        let folder = tempfile::tempdir().unwrap();
+        let machine = Machine::with("gfx942").variable(
+            "CASE",
+            format!("{kernel} {kind} {}", folder.path().display()),
+        );
+        let exits = machine.run(&[BackendKind::Hsa], |child| {
+            let case = env::var("CASE").unwrap();
+            let [kernel, kind, folder] = case.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+                panic!("{case}");
+            };
+            env::set_current_dir(folder).unwrap();
+            let limit = || fs::read_to_string("/proc/self/limits").unwrap();
+            let megabyte = libc::rlimit {
+                rlim_cur: 1 << 20,
+                rlim_max: 1 << 20,
+            };
+            // SAFETY: the call only reads the limits.
+            assert_eq!(unsafe { libc::setrlimit(libc::RLIMIT_CORE, &megabyte) }, 0);
+            let before = limit();
+            let options = Options::new().kind(kind.parse().unwrap());
+            let mut module = child.gpu().load(child.code(), options).unwrap();
+            module.launch(&crash(kernel)).unwrap_err();
+            assert_eq!(limit(), before);
+        });
+        for exit in exits {
+            assert!(exit.status.success(), "{}", exit.stderr);
+            let files = fs::read_dir(&folder).unwrap().count();
+            assert_eq!(files, usize::from(is_dumped), "{kernel} {kind}");
+            assert_eq!(exit.stdout.contains("core dump"), is_dumped);
+        }
+    }
+}
+
 #[test]
 fn the_cpu_cannot_read_device_memory() {
     Machine::with("gfx1100").check(&[BackendKind::Hsa], |child| {
         let gpu = child.gpu();
-        let readable = |address: u64| {
-            let (_reader, writer) = std::io::pipe().unwrap();
-            // SAFETY: the system checks the address, and fails if it cannot read there.
-            unsafe {
-                libc::write(
-                    std::os::fd::AsRawFd::as_raw_fd(&writer),
-                    address as *const _,
-                    4,
-                ) == 4
-            }
-        };
         let (device, host) = (gpu.buffer::<u32>(1).unwrap(), gpu.host_buffer(1).unwrap());
         assert_eq!(
-            (readable(device.address()), readable(host.address())),
+            (is_readable(device.address()), is_readable(host.address())),
             (false, true)
         );
     });

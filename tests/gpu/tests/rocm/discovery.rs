@@ -63,6 +63,43 @@ fn every_gpu_is_listed_with_its_target_id() {
 }
 
 #[test]
+fn the_first_gpu_that_runs_the_code_is_taken() {
+    let machine = Machine::bare("gfx942,gfx1100,gfx1100").and_object("gfx1100", None);
+    machine.check(AUTO, |child| {
+        assert_eq!(Gpu::open_for(child.code()).unwrap().info().index, 1);
+        for backend in ROCM {
+            assert_eq!(open(backend).unwrap().info().index, 1);
+            let builder = Gpu::builder().backend(backend).code(child.code());
+            assert_eq!(builder.device(0).open().unwrap().info().index, 0);
+        }
+    });
+}
+
+#[test]
+fn rocm_that_finds_no_gpu_under_wsl_is_no_reason_to_emulate() {
+    Machine::bare("none")
+        .variable("WAVELIBC_MOCK_WSL", 1)
+        .check(AUTO, |_| {
+            for backend in [BackendKind::Auto, BackendKind::Hsa, BackendKind::Hip] {
+                let error = open(backend).unwrap_err();
+                assert!(
+                    matches!(&error, Error::UnusableGpu(text) if text.contains("ROCm for WSL")),
+                    "{error:?}"
+                );
+            }
+        });
+}
+
+/// The device is there for any vendor's GPU.
+#[test]
+fn wsl_without_rocm_emulates() {
+    without_libraries(Machine::bare("none").variable("WAVELIBC_MOCK_WSL", 1)).check(AUTO, |_| {
+        let gpu = open(BackendKind::Auto).unwrap();
+        assert_eq!(gpu.info().backend, BackendKind::Emulator);
+    });
+}
+
+#[test]
 fn real_libraries_without_a_gpu_say_so() {
     Machine::bare("none").check(AUTO, |_| {
         for (backend, name) in ROCM.into_iter().zip(["ROCr", "HIP"]) {

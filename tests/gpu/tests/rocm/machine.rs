@@ -1,6 +1,8 @@
 //! Runs a test's body again in a child process that has a mock machine.
 
 use std::collections::HashMap;
+use std::io::{self, Write};
+use std::os::fd::AsRawFd;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::sync::{LazyLock, Mutex};
@@ -60,7 +62,9 @@ fn test_name() -> String {
 
 pub fn skip(why: &str) {
     assert!(env::var("CI").as_deref() != Ok("true"), "{why}");
-    println!("SKIPPED {}: {why}", test_name());
+    // Not `eprintln!`, which the test harness hides.
+    let line = format!("SKIPPED {}: {why}\n", test_name());
+    io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
 pub fn rocm() -> Option<&'static Rocm> {
@@ -221,6 +225,13 @@ pub fn small_ring() -> (Options, Capture) {
         Options::default().buffer(4096).sink(capture.clone()),
         capture,
     )
+}
+
+/// Whether the CPU can read at `address`.
+pub fn is_readable(address: u64) -> bool {
+    let (_reader, writer) = io::pipe().unwrap();
+    // SAFETY: the system checks the address, and fails if it cannot read there.
+    unsafe { libc::write(writer.as_raw_fd(), address as *const _, 4) == 4 }
 }
 
 pub fn wait_until(condition: impl Fn() -> bool) {

@@ -89,7 +89,9 @@ fn our_verdict_equals_the_loaders_on_every_combination() {
                                 let text = error.to_string();
                                 assert!(
                                     text.contains(&code.target().to_string())
-                                        && text.contains(&format!("--gpu {id}")),
+                                        && text.contains(&format!(
+                                            "is {id}: build it with --gpu gfx942"
+                                        )),
                                     "{text}"
                                 );
                             }

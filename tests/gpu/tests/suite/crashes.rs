@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use wavelibc_gpu_tests::{Variant, assert_same_lines, build, doomed, runs};
-use wavelibc_host::{Error, Gpu, Launch, Options, Outcome, PrintfKind, drain_on_abort};
+use wavelibc_gpu_tests::{Variant, assert_same_lines, build, doomed, drain_on_abort, runs};
+use wavelibc_host::{Error, Gpu, Launch, Options, Outcome, PrintfKind};
 
 fn launch(gpu: &Gpu, variant: Variant, options: Options, launch: Launch) -> Result<Outcome, Error> {
     gpu.load(&build(variant), options)?.launch(&launch)
@@ -11,7 +11,7 @@ fn launch(gpu: &Gpu, variant: Variant, options: Options, launch: Launch) -> Resu
 
 /// For the deaths that wavelibc does not see coming, which HIP answers with an abort.
 fn launch_with_hook(gpu: &Gpu, options: Options, kernel: Launch) -> Result<Outcome, Error> {
-    drain_on_abort(|_| {})?;
+    drain_on_abort()?;
     launch(gpu, Variant::DEFAULT, options, kernel)
 }
 
@@ -37,7 +37,7 @@ fn print_then_trap_loses_nothing() {
         |gpu, options| launch_with_hook(gpu, options, Launch::kernel("print_then_trap").block(256)),
         |remains| {
             assert_same_lines(&remains.stdout, numbers(256));
-            remains.assert_failed("the kernel", 1);
+            remains.assert_failed("the kernel trapped", 1);
         },
     );
 }
@@ -53,7 +53,10 @@ fn a_buffered_print_then_trap_loses_nothing() {
                 Launch::kernel("print_then_trap").block(256),
             )
         },
-        |remains| assert_same_lines(&remains.stdout, numbers(256)),
+        |remains| {
+            assert_same_lines(&remains.stdout, numbers(256));
+            remains.assert_failed("the kernel trapped", 1);
+        },
     );
 }
 
@@ -136,9 +139,8 @@ fn exit_gives_its_status() {
     doomed(
         1,
         |gpu, options| {
-            launch(
+            launch_with_hook(
                 gpu,
-                Variant::DEFAULT,
                 options,
                 Launch::kernel("print_then_exit").block(128).arg(7),
             )

@@ -265,6 +265,35 @@ fn the_kernel_goes_on_once_the_server_has_stopped() {
     assert!(output.reports()[0].contains("the server had stopped"));
 }
 
+/// With room for every call, the macros' are delivered and only the C calls are lost.
+#[test]
+fn c_calls_that_a_stopped_server_never_answers_are_counted_and_told() {
+    let output = Capture::new();
+    let (_, report, ..) = print_and_store(Variant::DEFAULT, |module| {
+        module.attach(Options::new().sink(output.clone())).unwrap();
+        module.server().unwrap().stop();
+    });
+    assert_eq!(report.dropped, u64::from(THREADS));
+    let told = format!("{THREADS} calls were dropped because the server had stopped");
+    assert_eq!(output.reports(), [told]);
+}
+
+#[test]
+fn options_that_are_refused_leave_the_server_as_it_was() {
+    let (mut module, output) = load(&gpu(), &build(Variant::DEFAULT), Options::new());
+    for bad in [
+        Options::new().buffer(1),
+        Options::new().allow_dir("/no such folder"),
+        buffered().sync(true),
+    ] {
+        module.attach(bad).unwrap_err();
+        module
+            .launch(&Launch::kernel("numbered").arg(1u32))
+            .unwrap();
+    }
+    assert_eq!(output.stdout(), "0\n0\n0\n");
+}
+
 fn assert_sink_failure(sink: impl Sink + 'static, cause: &str) {
     let (_, report, failure, results) = print_and_store(
         Variant::DEFAULT,

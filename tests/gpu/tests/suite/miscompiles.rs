@@ -1,7 +1,7 @@
 //! Programs that go wrong without one of the builder's cures. `docs/builder.md` lists those.
 
-use wavelibc_gpu_tests::{Variant, build, doomed, gpu, run_on};
-use wavelibc_host::{Launch, Options, drain_on_abort};
+use wavelibc_gpu_tests::{Variant, build, doomed, drain_on_abort, gpu, run_on};
+use wavelibc_host::{Launch, Options};
 
 /// Several waves of either size.
 const THREADS: u32 = 150;
@@ -80,13 +80,13 @@ fn a_kernel_may_end_in_a_trap() {
     doomed(
         1,
         |gpu, options| {
-            drain_on_abort(|_| {})?;
+            drain_on_abort()?;
             let mut module = gpu.load(&build(Variant::COMPILER), options)?;
             module.launch(&Launch::kernel("count_then_trap").arg(3u32))
         },
         |remains| {
             assert_eq!(remains.stdout, "0\n1\n2\n");
-            remains.assert_failed("the kernel", 1);
+            remains.assert_failed("the kernel trapped", 1);
         },
     );
 }

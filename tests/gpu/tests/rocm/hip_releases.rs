@@ -1,0 +1,85 @@
+//! Where HIP's releases differ. `hip7.c` stands in for the ones that cannot be installed.
+
+use std::env;
+use std::path::Path;
+
+use wavelibc_host::{BackendKind, CodeObject, Failure, Gpu, Launch, Options};
+
+use crate::machine::{FOLDER, Machine, assert_lines, small_ring};
+
+const HIP: &[BackendKind] = &[BackendKind::Hip];
+
+fn hip7(gpus: &'static str) -> Machine {
+    Machine::with(gpus).variable("WAVELIBC_MOCK_HIP7", 1)
+}
+
+#[test]
+fn a_sticky_error_hides_neither_the_output_nor_the_ending() {
+    for kernel in ["print_then_trap", "print_then_panic", "print_then_exit"] {
+        hip7("gfx1100")
+            .variable("KERNEL", kernel)
+            .check(HIP, |child| {
+                let (kernel, (options, capture)) = (env::var("KERNEL").unwrap(), small_ring());
+                let gpu = child.gpu();
+                let buffer = gpu.buffer_from(&[1, 2, 3]).unwrap();
+                let mut module = gpu.load(child.code(), options).unwrap();
+                let launch = Launch::kernel(&kernel).block(256).arg(9u32);
+                let error = module.launch(&launch).unwrap_err();
+                match (&*kernel, error.failure()) {
+                    ("print_then_trap", Some(Failure::Trap(_)))
+                    | ("print_then_panic", Some(Failure::Panic))
+                    | ("print_then_exit", Some(Failure::Exit(9))) => {}
+                    _ => panic!("{kernel}: {error:?}"),
+                }
+                assert_eq!(error.outcome().unwrap().report.calls, 256);
+                assert_lines(&capture.stdout(), "first 9", 256, 1);
+                assert_eq!(buffer.to_vec().unwrap(), [1, 2, 3]);
+
+                let again = module.launch(&launch).unwrap_err();
+                assert!(again.outcome().is_none() && again.to_string().contains("error 719"));
+                capture.clear();
+                drop(module);
+                assert_eq!(capture.reports(), [""; 0]);
+            });
+    }
+}
+
+#[test]
+fn a_large_stack_is_refused_only_where_hip_would_silently_give_less() {
+    for machine in [Machine::with("gfx942"), hip7("gfx942")] {
+        machine.check(HIP, |child| {
+            let gpu = child.gpu();
+            let mut module = gpu.load_detached(child.code()).unwrap();
+            let sum = gpu.buffer::<u32>(1).unwrap();
+            let launch = |stack| Launch::kernel("recurse").arg(10u32).arg(&sum).stack(stack);
+            let limit = match env::var_os("WAVELIBC_MOCK_HIP7") {
+                Some(_) => 130_992,
+                None => 16_384,
+            };
+            let error = module.launch(&launch(limit + 1)).unwrap_err().to_string();
+            assert!(error.ends_with(&format!("at most {limit}")), "{error}");
+            module.launch(&launch(limit)).unwrap();
+            assert_eq!(sum.to_vec().unwrap(), [55]);
+        });
+    }
+}
+
+/// The first release declared that buffer for every kernel with an indirect call.
+#[test]
+fn a_hostcall_buffer_without_pcie_atomics_is_named_as_the_cause() {
+    let machine = Machine::bare("gfx1100").variable("WAVELIBC_MOCK_PCIE_ATOMICS", 0);
+    machine.check(HIP, |child| {
+        let file = Path::new(FOLDER).join("released/wire-1/gfx1100-extras.elf");
+        let code = CodeObject::read(file).unwrap();
+        let gpu = Gpu::builder().backend(child.backend).open().unwrap();
+        let mut module = gpu.load(&code, Options::new()).unwrap();
+        let error = module
+            .launch(&Launch::kernel("out_of_bounds").arg(1))
+            .unwrap_err();
+        let error = error.to_string();
+        assert!(
+            error.contains("401") && error.contains("needs PCIe atomics"),
+            "{error}"
+        );
+    });
+}
