@@ -2,37 +2,33 @@
 
 use wavelibc_host::{Ending, Failure, Report};
 
-use crate::error::Result;
-use crate::note;
-use crate::stats::Stats;
+use crate::error::{Error, Result};
 
-/// After an abort: drains, writes the stats, and exits with the status of the failed kernel.
-pub fn catch(stats: Option<Stats>) -> Result {
+/// After an abort: drains, lets `conclude` finish the command's work, and exits with its result.
+pub fn catch(conclude: impl FnOnce(Option<&Report>) -> Result + Send + 'static) -> Result {
     Ok(wavelibc_host::drain_on_abort(move |reports| {
-        let report = reports.first();
-        if let Some(Err(error)) = stats
-            .zip(report)
-            .map(|(stats, report)| stats.write(report, None))
-        {
-            note(&error.message);
-        }
-        let status = explain(report);
+        let status = crate::status_of(conclude(reports.first()));
         // SAFETY: `_exit` runs no exit handlers, which could wait for the thread that aborted.
-        unsafe { libc::_exit(status) }
+        unsafe { libc::_exit(status.into()) }
     })?)
 }
 
-fn explain(report: Option<&Report>) -> i32 {
-    let (message, status) = match report.and_then(|report| report.ending) {
-        Some(Ending::Exit(0)) => return 0,
-        Some(Ending::Exit(status)) => (Failure::Exit(status).to_string(), status),
-        Some(Ending::Panic) => (Failure::Panic.to_string(), 1),
-        Some(Ending::Abort) => (Failure::Abort.to_string(), 1),
-        _ => (
-            "the process was aborted, as a runtime does when a kernel traps or faults".into(),
-            1,
-        ),
+/// What the launch would have returned.
+pub fn result_of(report: Option<&Report>) -> Result {
+    let output_error = report.and_then(|report| report.output_error.clone());
+    let failure = match (report.and_then(|report| report.ending), output_error) {
+        (Some(Ending::Exit(0)), None) => return Ok(()),
+        (Some(Ending::Exit(0)), Some(error)) => Failure::Output(error),
+        (Some(Ending::Exit(status)), _) => {
+            return Err(Error::exited(Failure::Exit(status).to_string(), status));
+        }
+        (Some(Ending::Panic), _) => Failure::Panic,
+        (Some(Ending::Abort), _) => Failure::Abort,
+        _ => {
+            return Err(Error::failed(
+                "the process was aborted, as a runtime does when a kernel traps or faults",
+            ));
+        }
     };
-    note(&message);
-    status
+    Err(Error::failed(failure.to_string()))
 }

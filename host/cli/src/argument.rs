@@ -9,6 +9,7 @@ use wavelibc_host::{Arg, Buffer, Gpu};
 
 use crate::error::{Error, Result, check_writable};
 use crate::parse;
+use crate::save::save;
 
 pub const HELP: &str = "\
 A kernel argument; repeat it in order.
@@ -39,9 +40,9 @@ pub enum Contents {
 }
 
 /// An argument that is ready for a launch.
-pub enum Placed<'a> {
-    Scalar(&'a Arg<'static>),
-    Buffer(Buffer<u8>, Option<&'a Path>),
+pub enum Placed {
+    Scalar(Arg<'static>),
+    Buffer(Buffer<u8>, Option<PathBuf>),
 }
 
 impl FromStr for Argument {
@@ -114,10 +115,10 @@ impl Argument {
         save.as_deref().map_or(Ok(()), check_writable)
     }
 
-    pub fn place(&self, gpu: &Gpu) -> Result<Placed<'_>> {
+    pub fn place(&self, gpu: &Gpu) -> Result<Placed> {
         let (contents, save) = match self {
-            Argument::Scalar(value) => return Ok(Placed::Scalar(value)),
-            Argument::Buffer { contents, save } => (contents, save.as_deref()),
+            Argument::Scalar(value) => return Ok(Placed::Scalar(value.clone())),
+            Argument::Buffer { contents, save } => (contents, save.clone()),
         };
         let buffer = match contents {
             Contents::Zeros(size) => gpu.buffer(*size),
@@ -145,10 +146,10 @@ fn read(path: &Path) -> std::io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-impl Placed<'_> {
+impl Placed {
     pub fn arg(&self) -> Arg<'_> {
         match self {
-            Placed::Scalar(value) => (*value).clone(),
+            Placed::Scalar(value) => value.clone(),
             Placed::Buffer(buffer, _) => buffer.into(),
         }
     }
@@ -157,7 +158,7 @@ impl Placed<'_> {
         let Placed::Buffer(buffer, Some(path)) = self else {
             return Ok(());
         };
-        fs::write(path, buffer.to_vec()?)
-            .map_err(|cause| Error::failed(format!("cannot write {}: {cause}", path.display())))
+        let bytes = buffer.to_vec().map_err(Error::unsaved(path))?;
+        save(path, &bytes).map_err(Error::unsaved(path))
     }
 }

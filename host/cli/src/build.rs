@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use wavelibc_build::{Artifact, Builder, TargetId};
-use wavelibc_host::Gpu;
+use wavelibc_host::{CodeObject, Gpu};
 
 use crate::error::{Error, Result, check_writable};
+use crate::save::save;
 use crate::{library, note};
 
 const EXAMPLES: &str = "\
@@ -58,7 +59,7 @@ pub struct BuildFlags {
     /// Pass an option to LLVM, for Rust and C alike
     #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
     llvm_flag: Vec<String>,
-    /// AMD's code object version: 6, or 5 for an older ROCm
+    /// AMD's code object version, 5 or 6 [default: 5, which more ROCm releases load; 6 for a generic target]
     #[arg(long, value_name = "N")]
     code_object_version: Option<u32>,
     /// Show no progress, compiler warnings or notices
@@ -70,10 +71,18 @@ impl Build {
     pub fn execute(self) -> Result {
         check_source(&self.source)?;
         check_writable(&self.output)?;
-        let gpu = self.flags.gpu.unwrap_or_else(|| match Gpu::open() {
+        let artifact = self.flags.build(&self.source, self.flags.target())?;
+        save(&self.output, artifact.bytes()).map_err(Error::cannot("write", &self.output))
+    }
+}
+
+impl BuildFlags {
+    /// The target of a build that is not run at once.
+    pub fn target(&self) -> TargetId {
+        self.gpu.unwrap_or_else(|| match Gpu::open() {
             Ok(gpu) => gpu.info().target.processor(),
             Err(error) => {
-                if !self.flags.quiet {
+                if !self.quiet {
                     note(&format!(
                         "building for {}, since {error}",
                         TargetId::default()
@@ -81,19 +90,31 @@ impl Build {
                 }
                 TargetId::default()
             }
-        });
-        let artifact = self.flags.build(&self.source, gpu)?;
-        fs::write(&self.output, artifact.bytes()).map_err(Error::cannot("write", &self.output))
+        })
     }
-}
 
-impl BuildFlags {
     pub fn build(&self, source: &Path, gpu: TargetId) -> Result<Artifact> {
-        let mut builder = if is_c(source) {
-            library::builder("c-library", "#![no_std]\nuse wavelibc as _;\n")?.link(source)
-        } else {
-            Builder::new(crate_dir(source))
-        };
+        if !is_c(source) {
+            return Ok(self.build_with(Builder::new(crate_dir(source)), gpu)?);
+        }
+        let builder = library::builder("c-library", "#![no_std]\nuse wavelibc as _;\n")?;
+        self.build_with(builder.link(source), gpu)
+            .map_err(|mut error| {
+                // The crate around a C file is ours, and means nothing to the user.
+                if let wavelibc_build::Error::Compile { path, .. } = &mut error
+                    && !is_c(path)
+                {
+                    *path = source.to_owned();
+                }
+                error.into()
+            })
+    }
+
+    pub fn build_with(
+        &self,
+        mut builder: Builder,
+        gpu: TargetId,
+    ) -> std::result::Result<Artifact, wavelibc_build::Error> {
         builder = self.link.iter().fold(builder, Builder::link);
         builder = self.c_flag.iter().fold(builder, Builder::c_flag);
         builder = self.rustc_flag.iter().fold(builder, Builder::rustc_flag);
@@ -107,17 +128,7 @@ impl BuildFlags {
             .default_features(!self.no_default_features)
             .debug_assertions(self.debug_assertions)
             .progress(!self.quiet)
-            .build()
-            .map_err(|mut error| {
-                // The crate around a C file is ours, and means nothing to the user.
-                if let wavelibc_build::Error::Compile { path, .. } = &mut error
-                    && is_c(source)
-                    && !is_c(path)
-                {
-                    *path = source.to_owned();
-                }
-                error
-            })?;
+            .build()?;
         if !self.quiet {
             // Warnings that cannot be shown do not fail a build.
             let _ = io::stderr().write_all(artifact.warnings().as_bytes());
@@ -125,8 +136,9 @@ impl BuildFlags {
         Ok(artifact)
     }
 
-    /// A flag that was given and means nothing for a finished code object.
-    pub fn needing_source(&self) -> Option<&'static str> {
+    /// Reads a finished code object, and refuses the flags that mean nothing for one.
+    pub fn read_built(&self, path: &Path) -> Result<CodeObject> {
+        let code = CodeObject::read(path)?;
         let flags = [
             ("--features", !self.features.is_empty()),
             ("--no-default-features", self.no_default_features),
@@ -137,9 +149,13 @@ impl BuildFlags {
             ("--llvm-flag", !self.llvm_flag.is_empty()),
             ("--code-object-version", self.code_object_version.is_some()),
         ];
-        flags
-            .into_iter()
-            .find_map(|(name, given)| given.then_some(name))
+        match flags.into_iter().find(|&(_, given)| given) {
+            Some((flag, _)) => Err(Error::wrong(format!(
+                "{flag} applies to a build, and {} is built already",
+                path.display()
+            ))),
+            None => Ok(code),
+        }
     }
 }
 

@@ -3,7 +3,7 @@
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wavelibc_build::TargetId;
-use wavelibc_host::{BackendKind, DeviceInfo, EmulatorSettings, Gpu};
+use wavelibc_host::{BackendKind, CodeObject, DeviceInfo, EmulatorSettings, Gpu, GpuBuilder};
 
 use crate::error::Result;
 
@@ -15,9 +15,9 @@ pub struct DeviceFlags {
         PossibleValuesParser::new(["auto", "hsa", "hip", "cuda", "emulator"])
             .try_map(|name| name.to_ascii_lowercase().parse::<BackendKind>()))]
     pub backend: BackendKind,
-    /// Which of that back end's GPUs, as `wavelibc devices` numbers them
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    device: usize,
+    /// Which of that back end's GPUs, as `wavelibc devices` numbers them [default: the first that fits the code]
+    #[arg(long, value_name = "N")]
+    device: Option<usize>,
     /// The seed of the emulator's schedule
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -26,16 +26,35 @@ pub struct DeviceFlags {
 impl DeviceFlags {
     /// `target` tells `auto` the vendor, and the emulator what to be.
     pub fn open(&self, target: Option<TargetId>) -> Result<Gpu> {
-        let mut emulator = EmulatorSettings::default();
-        emulator.seed = self.seed.unwrap_or(emulator.seed);
-        let builder = Gpu::builder()
-            .backend(self.backend)
-            .device(self.device)
-            .emulator(emulator);
         Ok(target
             .into_iter()
-            .fold(builder, |builder, target| builder.target(target))
+            .fold(self.builder(), GpuBuilder::target)
             .open()?)
+    }
+
+    /// A GPU for `code`, unless `target` names another, and the part of the code that it runs.
+    pub fn open_for(
+        &self,
+        code: &CodeObject,
+        target: Option<TargetId>,
+    ) -> Result<(Gpu, CodeObject)> {
+        if let Some(wanted) = target.filter(|wanted| !code.target().processor().runs_on(wanted)) {
+            code.for_device(&wanted)?;
+        }
+        let builder = self.builder().code(code);
+        let gpu = target
+            .into_iter()
+            .fold(builder, GpuBuilder::target)
+            .open()?;
+        let code = code.for_device(&gpu.info().target)?;
+        Ok((gpu, code))
+    }
+
+    fn builder(&self) -> GpuBuilder {
+        let mut emulator = EmulatorSettings::default();
+        emulator.seed = self.seed.unwrap_or(emulator.seed);
+        let builder = Gpu::builder().backend(self.backend).emulator(emulator);
+        self.device.into_iter().fold(builder, GpuBuilder::device)
     }
 }
 

@@ -1,5 +1,6 @@
 //! A message with the exit status that goes with it.
 
+use std::fmt::Display;
 use std::io;
 use std::path::Path;
 
@@ -28,6 +29,19 @@ impl Error {
         }
     }
 
+    /// A process's status is the low byte of what it passes to `exit`, and so is a kernel's.
+    pub fn exited(message: String, status: i32) -> Error {
+        Error {
+            message,
+            status: status as u8,
+        }
+    }
+
+    /// For `map_err`: a result cannot be written.
+    pub fn unsaved<Cause: Display>(path: &Path) -> impl FnOnce(Cause) -> Error {
+        move |cause| Error::failed(format!("cannot write {}: {cause}", path.display()))
+    }
+
     /// For `map_err`: a file that the call names cannot be used.
     pub fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {
         move |cause| Error::wrong(format!("cannot {verb} {}: {cause}", path.display()))
@@ -36,11 +50,7 @@ impl Error {
 
 impl From<wavelibc_host::Error> for Error {
     fn from(error: wavelibc_host::Error) -> Error {
-        // A process's status is the low byte of what it passes to `exit`, and so is a kernel's.
-        Error {
-            message: error.to_string(),
-            status: error.exit_status() as u8,
-        }
+        Error::exited(error.to_string(), error.exit_status())
     }
 }
 

@@ -1,17 +1,30 @@
-//! Turns Ctrl-C and termination into a request to stop, so that output can still be drained.
+//! Turns Ctrl-C, termination and a hang-up into a request to stop, so that output can still be drained.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 static REQUESTED: AtomicBool = AtomicBool::new(false);
 static IMPATIENT: AtomicBool = AtomicBool::new(false);
 
-/// Returns the flag that SIGINT and SIGTERM set. One that comes a second or more after the first
-/// ends the process, in case the drain is stuck on a reader that has stopped.
+/// What a closed terminal and job schedulers send. `nohup` and its like ignore them on purpose.
+const UNLESS_IGNORED: [libc::c_int; 4] =
+    [libc::SIGHUP, libc::SIGUSR1, libc::SIGUSR2, libc::SIGXCPU];
+
+/// Returns the flag that these signals set. One that comes a second or more after the first ends
+/// the process, in case the drain is stuck on a reader that has stopped.
 pub fn catch() -> &'static AtomicBool {
+    let handler = handle as *const () as libc::sighandler_t;
+    // SAFETY: `handle` uses only atomics and async-signal-safe calls.
+    let set = |signal, action| unsafe { libc::signal(signal, action) };
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGALRM] {
-        // SAFETY: `handle` uses only atomics and async-signal-safe calls.
-        unsafe { libc::signal(signal, handle as *const () as libc::sighandler_t) };
+        set(signal, handler);
     }
+    for signal in UNLESS_IGNORED {
+        if set(signal, libc::SIG_IGN) != libc::SIG_IGN {
+            set(signal, handler);
+        }
+    }
+    // A write beyond `ulimit -f` then fails like any other, and is reported.
+    set(libc::SIGXFSZ, libc::SIG_IGN);
     &REQUESTED
 }
 

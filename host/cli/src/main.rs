@@ -11,9 +11,11 @@ mod library;
 mod new;
 mod parse;
 mod run;
+mod save;
 mod selftest;
 mod stats;
 mod view;
+mod workspace;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -47,7 +49,7 @@ enum Command {
     /// List the GPUs found, or why none was
     Devices,
     /// Check printing on this machine's GPU, and write a report to paste into a bug
-    Selftest(selftest::Selftest),
+    Selftest(Box<selftest::Selftest>),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(wavelibc completions bash)")]
     Completions {
@@ -57,13 +59,18 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    match Command::try_parse().map_or_else(explain, execute) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
+    status_of(Command::try_parse().map_or_else(explain, execute)).into()
+}
+
+/// Shows the error, if there is one.
+fn status_of(result: Result) -> u8 {
+    result.map_or_else(
+        |error| {
             note(&error.message);
-            ExitCode::from(error.status)
-        }
-    }
+            error.status
+        },
+        |()| 0,
+    )
 }
 
 fn execute(command: Command) -> Result {

@@ -6,7 +6,7 @@ use std::{fs, io};
 use clap::Args;
 
 use crate::error::{Error, Result};
-use crate::{library, note};
+use crate::{library, note, workspace};
 
 const KERNEL: &str = include_str!("../kernels/hello.rs");
 const TOOLCHAIN: &str = "[toolchain]\nchannel = \"1.95.0\"\ncomponents = [\"rust-src\"]\n";
@@ -24,7 +24,12 @@ impl New {
         if fs::read_dir(&self.dir).is_ok_and(|mut entries| entries.next().is_some()) {
             return Err(Error::wrong(format!("{shown} is not empty")));
         }
-        write(&self.dir).map_err(Error::cannot("create", &self.dir))?;
+        for manifest in write(&self.dir).map_err(Error::cannot("create", &self.dir))? {
+            let manifest = manifest.display();
+            note(&format!(
+                "excluded {shown} from the workspace in {manifest}, since it is built only for GPUs"
+            ));
+        }
         note(&format!(
             "created {shown}; try `wavelibc run {shown} --block 4`"
         ));
@@ -32,13 +37,15 @@ impl New {
     }
 }
 
-fn write(dir: &Path) -> io::Result<()> {
+/// Returns the manifests of the workspaces that had to be changed.
+fn write(dir: &Path) -> io::Result<Vec<PathBuf>> {
     fs::create_dir_all(dir)?;
     let dir = fs::canonicalize(dir)?;
     let name = package_name(&dir.file_name().unwrap_or_default().to_string_lossy());
     library::write_crate(&dir, &name, KERNEL)?;
     fs::write(dir.join("rust-toolchain.toml"), TOOLCHAIN)?;
-    fs::write(dir.join(".gitignore"), "/target/\n")
+    fs::write(dir.join(".gitignore"), "/target/\n")?;
+    workspace::exclude(&dir)
 }
 
 /// A name that cargo accepts and that none of the crate's dependencies has.

@@ -2,11 +2,12 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use wavelibc_host::{CodeObject, Gpu, Launch, Options, PrintfKind};
+use wavelibc_host::{CodeObject, Gpu, Launch, Options, Outcome, PrintfKind, Report};
 
 use crate::argument::{self, Argument, Placed};
 use crate::build::{self, BuildFlags};
@@ -91,28 +92,58 @@ fn buffer_size(text: &str) -> std::result::Result<usize, String> {
     }
 }
 
+/// What is saved after a launch.
+struct Results {
+    stats: Option<Stats>,
+    arguments: Vec<Placed>,
+}
+
+impl Results {
+    /// Saves all that can be saved. The status is 0 only if that was everything.
+    fn save(&self, launch: Result, report: Option<&Report>, outcome: Option<&Outcome>) -> Result {
+        // `exit(256)` gives a status of 0 too.
+        let succeeded = launch.as_ref().err().is_none_or(|error| error.status == 0);
+        let buffers = self
+            .arguments
+            .iter()
+            .filter(|_| succeeded)
+            .map(Placed::save);
+        let stats =
+            (self.stats.as_ref().zip(report)).map(|(stats, report)| stats.write(report, outcome));
+        let mut errors: Vec<Error> = ([launch].into_iter().chain(buffers).chain(stats))
+            .filter_map(Result::err)
+            .collect();
+        let decisive = errors.iter().position(|error| error.status != 0);
+        let decisive = decisive.map(|index| errors.remove(index));
+        errors.iter().for_each(|error| note(&error.message));
+        decisive.map_or(Ok(()), Err)
+    }
+}
+
 impl Run {
     pub fn execute(self) -> Result {
         self.check()?;
         let (gpu, code) = self.open()?;
         let kernel = code.kernel(self.kernel.as_deref())?;
-        let stats = self
-            .stats
-            .as_deref()
-            .map(|path| Stats::new(path, gpu.info()));
-        abort::catch(stats.clone())?;
         let mut module = gpu.load(&code, self.options())?;
-        let arguments: Vec<Placed> = self
-            .arguments
-            .iter()
-            .map(|argument| argument.place(&gpu))
-            .collect::<Result<_>>()?;
+        let results = Arc::new(Results {
+            stats: (self.stats.as_deref()).map(|path| Stats::new(path, gpu.info())),
+            arguments: (self.arguments.iter())
+                .map(|argument| argument.place(&gpu))
+                .collect::<Result<_>>()?,
+        });
+        let after_abort = Arc::clone(&results);
+        abort::catch(move |report| after_abort.save(abort::result_of(report), report, None))?;
 
         let mut launch = Launch::kernel(&kernel.name)
             .grid(self.grid)
             .block(self.block)
             .dynamic_lds(self.dynamic_lds);
-        launch = arguments.iter().map(Placed::arg).fold(launch, Launch::arg);
+        launch = results
+            .arguments
+            .iter()
+            .map(Placed::arg)
+            .fold(launch, Launch::arg);
         launch = self.stack.into_iter().fold(launch, Launch::stack);
         launch = self.timeout.into_iter().fold(launch, Launch::timeout);
         module.check(&launch)?;
@@ -121,18 +152,16 @@ impl Run {
         }
         let result = module.launch(&launch.cancel(interrupt::catch()));
 
-        let outcome = result
+        let outcome = (result
             .as_ref()
-            .map_or_else(wavelibc_host::Error::outcome, Some);
-        let stats = stats
-            .zip(outcome)
-            .map(|(stats, outcome)| stats.write(&outcome.report, Some(outcome)));
-        if let (Err(_), Some(Err(also))) = (&result, &stats) {
-            note(&also.message);
-        }
-        result?;
-        arguments.iter().try_for_each(Placed::save)?;
-        stats.unwrap_or(Ok(()))
+            .map_or_else(wavelibc_host::Error::outcome, Some))
+        .cloned();
+        let report = outcome.as_ref().map(|outcome| &outcome.report);
+        results.save(
+            result.map(drop).map_err(Error::from),
+            report,
+            outcome.as_ref(),
+        )
     }
 
     /// Refuses what can be refused before a build.
@@ -155,19 +184,8 @@ impl Run {
             let artifact = self.build.build(&self.source, target)?;
             return Ok((gpu, CodeObject::parse(artifact.bytes())?));
         }
-        let code = CodeObject::read(&self.source)?;
-        if let Some(flag) = self.build.needing_source() {
-            let file = self.source.display();
-            return Err(Error::wrong(format!(
-                "{flag} applies to a build, and {file} is built already"
-            )));
-        }
-        if let Some(wanted) = wanted.filter(|wanted| !code.target().processor().runs_on(wanted)) {
-            code.for_device(&wanted)?;
-        }
-        let gpu = self.device.open(wanted.or(Some(code.target())))?;
-        let code = code.for_device(&gpu.info().target)?;
-        Ok((gpu, code))
+        self.device
+            .open_for(&self.build.read_built(&self.source)?, wanted)
     }
 
     fn options(&self) -> Options {

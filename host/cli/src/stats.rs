@@ -1,14 +1,13 @@
 //! `--stats`.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
 use wavelibc_host::{DeviceInfo, Outcome, Report};
 
 use crate::error::{Error, Result};
+use crate::save::save;
 
-#[derive(Clone)]
 pub struct Stats {
     path: PathBuf,
     device: DeviceInfo,
@@ -42,8 +41,6 @@ impl Stats {
                 stats[name] = count.into();
             }
         }
-        fs::write(&self.path, format!("{stats}\n")).map_err(|cause| {
-            Error::failed(format!("cannot write {}: {cause}", self.path.display()))
-        })
+        save(&self.path, format!("{stats}\n").as_bytes()).map_err(Error::unsaved(&self.path))
     }
 }

@@ -105,7 +105,8 @@ fn targets_that_do_not_fit() {
     let mut command = wavelibc("run --backend emulator --kernel ids --gpu gfx942:sramecc+:xnack-");
     command.arg(xnack.path()).is_refused(&[
         "gfx942:xnack+",
-        "--gpu gfx942:sramecc+:xnack-",
+        "is gfx942:sramecc+:xnack-",
+        "--gpu gfx942 ",
         "HSA_XNACK=1",
     ]);
 }

@@ -145,18 +145,41 @@ fn build_flags_reach_the_kernel() {
         run("--kernel chosen_format --arg bool:true"),
         "odd 11 ok\n10 0.5 text 0\n"
     );
-    let other = "--features loud --debug-assertions --code-object-version 5";
+    let other = "--features loud --debug-assertions --code-object-version 6";
     assert_eq!(run(&format!("--kernel volume {other}")), "LOUD\n");
     assert_eq!(
         run(&format!("--kernel chosen_format --arg bool:false {other}")),
         "even 11 ok\n11 0.5 text 1\n"
     );
-    let older = kernels()
-        .features(["loud"])
-        .debug_assertions(true)
-        .code_object_version(5);
-    // EI_ABIVERSION is 3 for version 5.
-    assert_eq!(older.build().unwrap().bytes()[8], 3);
+}
+
+#[test]
+fn the_code_object_version_is_the_lowest_that_will_do() {
+    // EI_ABIVERSION is 3 for version 5, and 4 for version 6.
+    let version = |builder: Builder| builder.build().unwrap().bytes()[8] + 2;
+    let hello = || Builder::new(repository("examples/hello"));
+    assert_eq!(version(hello()), 5);
+    assert_eq!(version(hello().code_object_version(6)), 6);
+    assert_eq!(version(hello().gpu("gfx11-generic")), 6);
+
+    if !has_tools(
+        "the_code_object_version_is_the_lowest_that_will_do",
+        &["clang-22"],
+    ) {
+        return;
+    }
+    // Clang's own default is 6.
+    let dir = folder(&[("c.c", b"__attribute__((amdgpu_kernel)) void c(void) {}")]);
+    for flags in ["-emit-llvm -o c.bc", "-o c.o"] {
+        let flags =
+            format!("--target=amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -O2 -c c.c {flags}");
+        std::process::Command::new("clang-22")
+            .args(flags.split(' '))
+            .current_dir(&dir)
+            .prints();
+    }
+    let linking = |file| version(hello().link(dir.path().join(file)));
+    assert_eq!(["c.c", "c.bc", "c.o"].map(linking), [5, 5, 6]);
 }
 
 fn with_dependency_printing(word: &str) -> tempfile::TempDir {

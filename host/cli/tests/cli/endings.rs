@@ -2,7 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use crate::support::*;
 
@@ -42,6 +42,8 @@ fn a_signal_stops_the_kernel_and_drains() {
     for (signal, word) in [
         (libc::SIGINT, "interrupted"),
         (libc::SIGTERM, "interrupted"),
+        (libc::SIGHUP, "interrupted"),
+        (libc::SIGXCPU, "interrupted"),
         (libc::SIGABRT, "aborted"),
     ] {
         let dir = folder(&[]);
@@ -82,6 +84,44 @@ fn a_closed_pipe_fails_the_run_without_hanging_it() {
     assert_eq!(finished.status, Some(1), "{finished:?}");
     assert_holds(&finished.stderr, &["Broken pipe"]);
     assert!(!finished.stderr.contains("timed out"), "{finished:?}");
+}
+
+#[test]
+fn a_hang_up_that_is_ignored_stays_ignored() {
+    let inner = run("forever --arg buf:4 --timeout 1");
+    let mut child = (Command::new("nohup")
+        .arg(inner.get_program())
+        .args(inner.get_args()))
+    .stdout(Stdio::piped())
+    .stderr(Stdio::piped())
+    .spawn()
+    .unwrap();
+    BufReader::new(child.stdout.as_mut().unwrap())
+        .read_line(&mut String::new())
+        .unwrap();
+    // SAFETY: the process is our child, and has not been waited for.
+    unsafe { libc::kill(child.id() as i32, libc::SIGHUP) };
+    let finished = Finished::from(child.wait_with_output().unwrap());
+    assert_holds(&finished.stderr, &["timed out"]);
+}
+
+#[test]
+fn a_stream_that_fails_does_not_take_the_other_with_it() {
+    let full = || File::create("/dev/full").unwrap();
+    let lines = |word| {
+        (0..500)
+            .map(|line| format!("{word} {line}\n"))
+            .collect::<String>()
+    };
+    for view in ["", "--sort", "--printf-kind buffered"] {
+        let command = || run(&format!("both_streams --arg u32:500 {view}"));
+        let finished = command().stdout(full()).ends_with(1);
+        let reports = finished.stderr.strip_prefix(&lines("error")).expect(view);
+        assert_holds(reports, &["No space left", "500 calls were dropped"]);
+        assert_eq!(command().stderr(full()).ends_with(1).stdout, lines("out"));
+    }
+    let finished = run("ending --arg i32:-2").stdout(full()).ends_with(1);
+    assert_holds(&finished.stderr, &["panicked at src/lib.rs"]);
 }
 
 #[test]

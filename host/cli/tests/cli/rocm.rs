@@ -43,19 +43,26 @@ fn the_gpu_present_is_listed_built_for_and_tested() {
         &["target: gfx942\n"],
     );
     let run = |device| {
-        let flags = format!("run k.elf --kernel sum --arg buf:4 --device {device}");
+        let flags = format!("run k.elf --kernel sum --arg buf:4 {device}");
         let mut command = with_rocm("gfx1100,gfx942", &flags);
         command.current_dir(&dir);
         command
     };
-    assert_eq!(run(1).prints(), "sum = 1\n");
+    assert_eq!(run("--device 1").prints(), "sum = 1\n");
+    assert_eq!(run("").prints(), "sum = 1\n");
     assert_holds(
-        &run(0).ends_with(2).stderr,
+        &run("--device 0").ends_with(2).stderr,
         &["for gfx942", "--gpu gfx1100"],
     );
 
-    let report = with_rocm("gfx1100", "selftest --workgroups 2").prints();
-    assert_holds(&report, &["device: hsa 0: gfx1100", "result: passed"]);
+    for (backend, hip7) in [("hsa", "0"), ("hip", "0"), ("hip", "1")] {
+        let flags = format!("selftest --workgroups 2 --backend {backend}");
+        let report = with_rocm("gfx1100", &flags)
+            .env("WAVELIBC_MOCK_HIP7", hip7)
+            .prints();
+        let device = format!("device: {backend} 0: gfx1100");
+        assert_holds(&report, &[&device, "a panic: ok", "result: passed"]);
+    }
 }
 
 #[test]
@@ -75,6 +82,35 @@ fn the_command_outlives_hips_abort() {
         assert_holds(
             &fs::read_to_string(dir.path().join("s.json")).unwrap(),
             &["\"calls\":1"],
+        );
+    }
+}
+
+#[test]
+fn exit_0_on_hip_saves_the_buffers_or_fails() {
+    if !has_rocm("exit_0_on_hip_saves_the_buffers_or_fails") {
+        return;
+    }
+    for hip7 in ["0", "1"] {
+        let dir = folder(&[("out.bin", b"stale")]);
+        let run = |file: &str| {
+            let arguments = format!("--arg out:4:{file} --arg i32:0");
+            let flags = format!("run --backend hip --kernel store_then_exit {arguments}");
+            let mut command = with_rocm("gfx1100", &flags);
+            command
+                .arg(KERNELS.path())
+                .current_dir(&dir)
+                .env("WAVELIBC_MOCK_HIP7", hip7);
+            command
+        };
+        run("out.bin").prints();
+        assert_eq!(
+            fs::read(dir.path().join("out.bin")).unwrap(),
+            7u32.to_le_bytes()
+        );
+        assert_holds(
+            &run("/dev/full").ends_with(1).stderr,
+            &["cannot write /dev/full"],
         );
     }
 }

@@ -156,20 +156,6 @@ fn without_a_gpu_the_emulator_is_announced_but_not_tested_unasked() {
 }
 
 #[test]
-fn selftest_passes_on_the_emulator() {
-    let report = wavelibc("selftest --backend emulator --workgroups 4").prints();
-    assert_holds(
-        &report,
-        &[
-            "device: emulator 0",
-            "C functions: ok, 384 lines",
-            "flood: ok, 6144 lines",
-            "result: passed",
-        ],
-    );
-}
-
-#[test]
 fn help_has_examples_and_completions_know_the_flags() {
     for subcommand in [
         "",

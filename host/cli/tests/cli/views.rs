@@ -180,3 +180,40 @@ fn other_sinks_leave_the_standard_streams_alone() {
         "{finished:?}"
     );
 }
+
+fn long_string(dir: &tempfile::TempDir, len: usize, flags: &str) -> std::process::Command {
+    std::fs::write(dir.path().join("text"), vec![b'x'; len]).unwrap();
+    let mut command = run(&format!(
+        "long_string --arg in:text --arg u64:{len} {flags}"
+    ));
+    command.current_dir(dir);
+    command
+}
+
+/// With a copy of the string for each of its 64 pieces, the limit would be passed many times.
+#[test]
+fn sorted_json_holds_a_long_string_once_as_text_and_once_as_an_argument() {
+    let (dir, len) = (folder(&[]), 4 << 20);
+    let finished = long_string(&dir, len, "--json --sort --memory-limit 9M").ends_with(0);
+    assert_eq!(finished.stderr, "");
+    let object: serde_json::Value = serde_json::from_str(&finished.stdout).unwrap();
+    assert!(object["args"][0] == "x".repeat(len) && object["text"] == "x".repeat(len) + "\n");
+}
+
+#[test]
+fn long_calls_are_collapsed_too_or_that_is_said() {
+    let (dir, len) = (folder(&[]), 200_000);
+    for (flags, objects, said) in [
+        ("", 1, "3 times"),
+        ("--memory-limit 100K", 3, "not collapsed"),
+    ] {
+        let flags = format!("--block 3 --json --collapse {flags}");
+        let finished = long_string(&dir, len, &flags).ends_with(0);
+        assert_eq!(finished.stdout.lines().count(), objects);
+        for line in finished.stdout.lines() {
+            let object: serde_json::Value = serde_json::from_str(line).unwrap();
+            assert!(object["text"] == "x".repeat(len) + "\n" && object["format"] == "%s\n");
+        }
+        assert_holds(&finished.stderr, &[said]);
+    }
+}

@@ -135,3 +135,22 @@ pub unsafe extern "gpu-kernel" fn write_file(path: *const c_char) {
         fclose(file);
     }
 }
+
+#[unsafe(no_mangle)]
+pub unsafe extern "gpu-kernel" fn store_then_exit(out: *mut u32, status: i32) {
+    unsafe { *out = 7 };
+    exit(status)
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "gpu-kernel" fn long_string(text: *const u8, len: usize) {
+    wavelibc::printf!("%s\n", unsafe { core::slice::from_raw_parts(text, len) });
+}
+
+#[unsafe(no_mangle)]
+pub extern "gpu-kernel" fn both_streams(lines: u32) {
+    for line in 0..lines {
+        println!("out {line}");
+        eprintln!("error {line}");
+    }
+}
