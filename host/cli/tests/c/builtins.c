@@ -121,6 +121,8 @@ static void all(int thread) {
     double sine, cosine;
     half_turns(thread * 0.6875 - 4.03125, &sine, &cosine);
     show(thread, "sinpi", 53, 2, sine), show(thread, "cospi", 53, 2, cosine);
+    /* Here the usual formula's rounding error hides that there is no result. */
+    show(thread, "acosh", 53, 0, __builtin_acosh(-6540.0 - 12 * thread));
     SHORT_COMPLEX z = {thread, 2}, w = {3, -thread}, quotient = z / w;
     show(thread, "short_quotient", 11, 1, (_Float16)__imag__ quotient);
 }

@@ -11,7 +11,7 @@ use crate::thread;
 macro_rules! hand_over {
     ($words:ident, $wait:expr) => {
         let me = thread();
-        let writes = me.is_multiple_of(3);
+        let writes = me == me / 3 * 3;
         if writes {
             // SAFETY: there is a word for each thread.
             unsafe { *$words.add(me) = 1000 + me as u32 };

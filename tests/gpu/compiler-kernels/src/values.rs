@@ -1,14 +1,16 @@
 //! Narrow values, and a trap.
 
-use wavelibc::println;
+use wavelibc::{printf, println};
 
 use crate::thread;
 
 fn by_bytes(value: u16) -> u32 {
-    let bytes = value.to_le_bytes().into_iter().enumerate();
-    bytes.fold(0u64, |whole, (at, byte)| {
-        whole | u64::from(byte) << (8 * at)
-    }) as u32
+    let (bytes, mut whole, mut at) = (value.to_le_bytes(), 0u64, 0);
+    while at < bytes.len() {
+        whole |= u64::from(bytes[at]) << (8 * at);
+        at += 1;
+    }
+    whole as u32
 }
 
 #[unsafe(no_mangle)]
@@ -37,7 +39,7 @@ extern "gpu-kernel" fn narrowed_product(x: f32, y: f32) {
 #[unsafe(no_mangle)]
 extern "gpu-kernel" fn count_then_trap(count: u32) {
     for number in 0..count {
-        println!("{number}");
+        printf!("%u\n", number);
     }
     core::intrinsics::abort()
 }

@@ -100,6 +100,19 @@ fn every_kernel_assembles() {
 }
 
 #[test]
+fn the_oldest_gpu_that_is_promised_assembles() {
+    let Some(tools) = tools() else { return };
+    let builder = Builder::new(Path::new(FOLDER).join("bundle/kernels"));
+    let artifact = builder.gpu("sm_70").build().unwrap();
+    let output = Command::new(tools.join("cuda_nvcc/bin/ptxas"))
+        .args(["-arch=sm_70", "-O0", "--output-file=/dev/null"])
+        .arg(artifact.path())
+        .output()
+        .unwrap();
+    assert!(output.status.success(), "{output:?}");
+}
+
+#[test]
 fn every_fence_and_atomic_access_has_system_scope() {
     let kinds = [
         "fence.",
