@@ -4,17 +4,25 @@ use std::ops::Range;
 use std::sync::atomic::{Ordering, fence};
 use std::time::Instant;
 
-use crate::isa::{Event, Flow, Stop};
+use crate::error::Stop;
 use crate::memory::{AddressSpace, GARBAGE, Region};
-use crate::weak::{Caches, Weak, Writer};
+use crate::weak::{Caches, Path, Weak, Writer};
 use crate::{FaultKind, MemoryKind, shared};
 
-/// Which cache a load from host memory may be answered by.
-#[derive(Clone, Copy)]
-pub(crate) enum Path {
-    Coherent,
-    VectorCache,
-    ScalarCache,
+/// Something that only the scheduler can do for a wave.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Event {
+    End,
+    /// For this many times 64 cycles.
+    Sleep(u8),
+    Barrier {
+        signal: bool,
+        wait: bool,
+    },
+    WaitForStores,
+    Interrupt,
+    /// An atomic add has returned a value.
+    Added,
 }
 
 /// The way to host memory, for one dispatch.
@@ -52,11 +60,6 @@ impl<'a> Bus<'a> {
             host_bytes: 0,
             event: None,
         }
-    }
-
-    pub fn raise(&mut self, event: Event) -> Flow {
-        self.event = Some(event);
-        Flow::Yield
     }
 
     #[inline(always)]

@@ -90,6 +90,9 @@ pub enum FaultKind {
     Cancelled,
 }
 
+/// Why an instruction failed. Boxed, so that the result of every step fits in registers.
+pub(crate) type Stop = Box<FaultKind>;
+
 /// The report of a dispatch that stopped early. It displays as one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -4,8 +4,8 @@
 
 use std::collections::HashMap;
 
-use crate::bus::Bus;
-use crate::isa::{self, Dialect, Event, Flow, Instruction};
+use crate::bus::{Bus, Event};
+use crate::isa::{self, Dialect, Flow, Instruction};
 use crate::llvm::{Disassembler, MAX_INSTRUCTION};
 use crate::memory::{AddressSpace, little_endian};
 use crate::tables::Columns;

@@ -4,8 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use crate::bus::{Bus, Link};
-use crate::isa::Event;
+use crate::bus::{Bus, Event, Link};
 use crate::launch::Launch;
 use crate::memory::{AddressSpace, GARBAGE};
 use crate::program::{self, Program};

@@ -2,7 +2,7 @@
 
 use crate::FaultKind;
 use crate::counts::Counter;
-use crate::isa::Stop;
+use crate::error::Stop;
 use crate::memory::GARBAGE;
 use crate::weak::{Caches, Writer};
 

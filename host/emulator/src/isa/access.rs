@@ -2,13 +2,14 @@
 
 use super::scalar::Uniform;
 use super::syntax::{Place, Refusal, Syntax};
-use super::{Dialect, Event, Flow, Stop};
-use crate::bus::{Bus, Path};
+use super::{Dialect, Flow, Stop};
+use crate::bus::{Bus, Event};
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE, little_endian};
 use crate::processor::Family;
 use crate::tables::value::Type;
 use crate::tables::{self, lanes_of};
 use crate::wave::Wave;
+use crate::weak::Path;
 
 /// How many bytes move, and which part of a register holds them.
 #[derive(Clone, Copy)]
@@ -278,7 +279,7 @@ impl Access {
                     bus.end_store(&mut wave.writer, true);
                 }
                 if atomic.is_add && atomic.result.is_some() && exec != 0 {
-                    return Ok(bus.raise(Event::Added));
+                    return Ok(Flow::raise(bus, Event::Added));
                 }
             }
         }

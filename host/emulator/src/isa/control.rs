@@ -4,27 +4,11 @@ use super::scalar::Uniform;
 use super::syntax::{Refusal, Syntax};
 use super::{Dialect, Flow, Instruction, Stop};
 use crate::FaultKind;
-use crate::bus::Bus;
+use crate::bus::{Bus, Event};
 use crate::processor::Family;
 use crate::tables::value::Type;
 use crate::wave::{SCC, VCC, Wave};
 use crate::weak::Caches;
-
-/// Something that only the scheduler can do for a wave.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Event {
-    End,
-    /// For this many times 64 cycles.
-    Sleep(u8),
-    Barrier {
-        signal: bool,
-        wait: bool,
-    },
-    WaitForStores,
-    Interrupt,
-    /// An atomic add has returned a value.
-    Added,
-}
 
 #[derive(Clone, Copy)]
 pub(crate) enum Condition {
@@ -292,13 +276,13 @@ impl Control {
                     return Ok(Flow::Jump);
                 }
             }
-            Action::Yield(event) => return Ok(bus.raise(event)),
+            Action::Yield(event) => return Ok(Flow::raise(bus, event)),
             Action::Trap(id) => return Err(Box::new(FaultKind::Trap(id))),
             Action::Halt => return Err(Box::new(FaultKind::Halted)),
             Action::ReadDoorbell(target) => wave.set_scalar(target, 0, false),
             Action::WaitForStores => {
                 if bus.must_wait_for_stores(&mut wave.writer) {
-                    return Ok(bus.raise(Event::WaitForStores));
+                    return Ok(Flow::raise(bus, Event::WaitForStores));
                 }
             }
             Action::WriteBack { to_host } => {

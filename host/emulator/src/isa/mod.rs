@@ -12,11 +12,11 @@ mod vector_syntax;
 
 use std::cell::Cell;
 
-pub(crate) use control::Event;
 pub(crate) use syntax::Refusal;
 
 use crate::FaultKind;
-use crate::bus::Bus;
+use crate::bus::{Bus, Event};
+use crate::error::Stop;
 use crate::processor::Family;
 use crate::tables::Columns;
 use crate::wave::Wave;
@@ -41,8 +41,12 @@ pub(crate) enum Flow {
     Yield,
 }
 
-/// Boxed, so that the result of every step fits in registers.
-pub(crate) type Stop = Box<FaultKind>;
+impl Flow {
+    fn raise(bus: &mut Bus, event: Event) -> Self {
+        bus.event = Some(event);
+        Self::Yield
+    }
+}
 
 // A plain tag is quicker to branch on than one hidden in a field.
 #[repr(u8)]

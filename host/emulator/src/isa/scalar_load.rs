@@ -4,9 +4,10 @@ use super::access::{Width, is_coherent};
 use super::scalar::Uniform;
 use super::syntax::{Place, Refusal, Syntax};
 use super::{Dialect, Stop};
-use crate::bus::{Bus, Path};
+use crate::bus::Bus;
 use crate::tables::value::Type;
 use crate::wave::Wave;
+use crate::weak::Path;
 
 pub(crate) struct ScalarLoad {
     target: u8,

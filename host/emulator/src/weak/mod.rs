@@ -7,7 +7,6 @@ use std::ops::Range;
 
 pub(crate) use stores::Writer;
 
-use crate::bus::Path;
 use crate::memory::{AddressSpace, Region};
 use crate::shared;
 use cache::Cache;
@@ -15,6 +14,14 @@ use stores::Stores;
 
 const PAGE: usize = 4096;
 const PREFETCHED_PAGES: usize = 4;
+
+/// Which cache a load from host memory may be answered by.
+#[derive(Clone, Copy)]
+pub(crate) enum Path {
+    Coherent,
+    VectorCache,
+    ScalarCache,
+}
 
 /// A set of cache levels.
 #[derive(Clone, Copy)]
