@@ -114,6 +114,9 @@ pub fn llvm(gpu: TargetId, code_object_version: Option<u32>, major: u32) -> Vec<
         flags.push("-force-attribute=llvm.trap:nocallback".into());
         // This pass drops the sign extension of a byte whose bits then serve as a float.
         flags.push("-amdgpu-sdwa-peephole=false".into());
+        // With this, a lane that leaves a loop early can get a value from a later trip
+        // (llvm-project pull request 203256).
+        flags.push("-disable-adv-copy-opt".into());
         if major <= 22 {
             // A 24-bit product that is added to loses its masks (llvm-project pull request 198729).
             flags.push("-amdgpu-codegenprepare-mul24=false".into());
