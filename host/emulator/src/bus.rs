@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use crate::error::Stop;
 use crate::memory::{AddressSpace, GARBAGE, Region};
-use crate::weak::{Caches, Path, Weak, Writer};
+use crate::weak::{Caches, Path, Route, Weak, Writer};
 use crate::{FaultKind, MemoryKind, shared};
 
 /// Something that only the scheduler can do for a wave.
@@ -137,15 +137,15 @@ impl<'a> Bus<'a> {
         address: u64,
         bytes: &[u8],
         writer: &Writer,
-        through: bool,
+        route: Route,
     ) -> Result<(), Stop> {
         let Some(region) = self.region(address, bytes.len(), true) else {
-            return self.store_across_edge(address, bytes, writer, through);
+            return self.store_across_edge(address, bytes, writer, route);
         };
         if region.kind == MemoryKind::Host {
             self.host_bytes += bytes.len() as u64;
             if let Some(weak) = &mut self.link.weak {
-                weak.store(self.space, address, bytes, writer, through);
+                weak.store(self.space, address, bytes, writer, route);
                 return Ok(());
             }
         }
@@ -161,13 +161,13 @@ impl<'a> Bus<'a> {
         start: u64,
         bytes: &[u8],
         writer: &Writer,
-        through: bool,
+        route: Route,
     ) -> Result<(), Stop> {
         for (at, byte) in bytes.chunks(1).enumerate() {
             let address = start + at as u64;
             self.region(address, 1, true)
                 .ok_or_else(|| memory_fault(address, true))?;
-            self.store(address, byte, writer, through)?;
+            self.store(address, byte, writer, route)?;
         }
         Ok(())
     }
@@ -201,9 +201,9 @@ impl<'a> Bus<'a> {
     }
 
     /// Ends an instruction that changed host memory.
-    pub fn end_store(&mut self, writer: &mut Writer, through: bool) {
+    pub fn end_store(&mut self, writer: &mut Writer, route: Route) {
         match &mut self.link.weak {
-            Some(weak) => weak.stores.end_instruction(writer, through),
+            Some(weak) => weak.stores.end_instruction(writer, route),
             None => writer.has_stored = true,
         }
     }

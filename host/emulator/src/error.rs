@@ -65,6 +65,9 @@ pub enum FaultKind {
         /// Scratch bytes per lane.
         size: u32,
     },
+    /// A scratch access by a kernel that has to set up its scratch address, and has not.
+    #[error("scratch was accessed through an address that is not this wave's")]
+    ScratchNotSetUp,
     /// An access beyond the workgroup's LDS.
     #[error("LDS offset {offset} is beyond the {size} bytes of the workgroup")]
     Lds {

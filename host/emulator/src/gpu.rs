@@ -5,11 +5,12 @@ use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::Instant;
 
+use crate::family::Family;
 use crate::image::{self, Elf};
 use crate::launch::Launch;
 use crate::llvm::Disassembler;
 use crate::memory::{AddressSpace, Block, GARBAGE, Region};
-use crate::processor::{self, Family};
+use crate::processor::{self, Processor};
 use crate::program::Program;
 use crate::scheduler::Scheduler;
 use crate::{Config, Dispatch, Error, FaultKind, Image, MemoryKind, Outcome, Statistics};
@@ -21,7 +22,8 @@ type InterruptHandler = Arc<dyn Fn(u32) + Send + Sync>;
 #[derive(Clone)]
 pub struct Gpu {
     pub(crate) config: Config,
-    pub(crate) family: Family,
+    pub(crate) processor: &'static Processor,
+    pub(crate) family: &'static Family,
     pub(crate) powered_on: Instant,
     space: Arc<RwLock<AddressSpace>>,
     /// For wave32 and wave64. Making one takes longer than a small dispatch.
@@ -38,18 +40,20 @@ impl fmt::Debug for Gpu {
 impl Gpu {
     /// Makes a GPU with empty memory. Fails if the processor is not emulated, or LLVM is missing.
     pub fn new(config: Config) -> Result<Self, Error> {
-        let family = processor::family(&config.processor)
-            .ok_or_else(|| Error::Processor(config.processor.clone()))?;
+        let unknown = || Error::Processor(config.processor.clone());
+        let processor = processor::named(&config.processor).ok_or_else(unknown)?;
+        let family = processor.family.ok_or_else(unknown)?;
         let gpu = Self {
             config,
+            processor,
             family,
             powered_on: Instant::now(),
             idle_disassemblers: Arc::default(),
             interrupt_handler: Arc::default(),
             space: Arc::new(RwLock::new(AddressSpace::new())),
         };
-        let lanes = if family == Family::Cdna3 { 64 } else { 32 };
-        let disassembler = Disassembler::new(&gpu.config.processor, lanes)?;
+        let lanes = if family.has_wave32 { 32 } else { 64 };
+        let disassembler = Disassembler::new(processor, lanes)?;
         lock(&gpu.idle_disassemblers[usize::from(lanes == 64)]).push(disassembler);
         Ok(gpu)
     }
@@ -106,8 +110,8 @@ impl Gpu {
     /// Loads and relocates a code object for this GPU's family of processors.
     pub fn load(&self, code_object: &[u8]) -> Result<Image, Error> {
         let elf = Elf::parse(code_object)?;
-        if processor::family(elf.processor) != Some(self.family) {
-            let (theirs, ours) = (elf.processor, &self.config.processor);
+        if elf.processor.family != Some(self.family) {
+            let (theirs, ours) = (elf.processor.name, self.processor.name);
             return Err(image::bad(format!(
                 "it is for {theirs}, and the GPU is a {ours}"
             )));
@@ -133,7 +137,7 @@ impl Gpu {
         let idle = &self.idle_disassemblers[usize::from(lanes == 64)];
         let reused = lock(idle).pop();
         let mut disassembler = reused
-            .map_or_else(|| Disassembler::new(&self.config.processor, lanes), Ok)
+            .map_or_else(|| Disassembler::new(self.processor, lanes), Ok)
             .map_err(|error| FaultKind::BadDispatch(error.to_string()))?;
         let program = Program::new(&mut disassembler, launch.dialect);
         let outcome = Scheduler::new(self, &launch, program).run(cancel);

@@ -6,8 +6,9 @@ use object::LittleEndian as Le;
 use object::elf::{self, FileHeader64};
 use object::read::elf::{FileHeader, ProgramHeader, Rela, SectionHeader, SectionTable, Sym};
 
+use crate::Error;
 use crate::memory::{Block, Region};
-use crate::{Error, processor};
+use crate::processor::{self, Processor};
 
 const MAX_IMAGE: u64 = 1 << 30;
 const R_AMDGPU_NONE: u32 = 0;
@@ -52,7 +53,7 @@ pub(crate) fn bad(why: impl ToString) -> Error {
 /// An amdgcn ELF file whose header has been checked.
 pub(crate) struct Elf<'a> {
     pub bytes: &'a [u8],
-    pub processor: &'static str,
+    pub processor: &'static Processor,
     pub sections: SectionTable<'a, FileHeader64<Le>>,
     header: &'a FileHeader64<Le>,
 }

@@ -2,15 +2,14 @@
 
 use std::ops::Range;
 
+use crate::family::ScratchSetup;
 use crate::isa::Dialect;
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE, little_endian};
-use crate::processor::Family;
-use crate::wave::{EXEC, TTMP, Wave};
+use crate::scratch::{self, MAX_WAVE_SCRATCH, QUEUE_SCRATCH};
+use crate::wave::{EXEC, FLAT_SCRATCH, TTMP, Wave};
 use crate::{Dispatch, FaultKind, Gpu};
 
 const MAX_GROUP: u32 = 1024;
-/// Bytes of scratch that the runtime gives one wave at most.
-const MAX_WAVE_SCRATCH: u32 = 8 << 20;
 /// The packet and then the queue, when the caller has neither.
 const STAND_IN_LEN: usize = 64 + 256;
 const QUEUE_APERTURES: usize = 64;
@@ -59,18 +58,14 @@ impl<'a> Launch<'a> {
         let mut dispatch = dispatch.clone();
         dispatch.group_size = dispatch.group_size.max(descriptor.field(0, 4) as u32);
         dispatch.private_size = dispatch.private_size.max(descriptor.field(4, 4) as u32);
-        let lanes = if descriptor.is_wave32() && gpu.family != Family::Cdna3 {
+        let lanes = if descriptor.is_wave32() && gpu.family.has_wave32 {
             32
         } else {
             64
         };
 
         let items: u64 = dispatch.group.map(u64::from).iter().product();
-        let max_lds = if gpu.config.processor == "gfx950" {
-            160 << 10
-        } else {
-            64 << 10
-        };
+        let max_lds = gpu.processor.max_lds;
         let max_scratch = MAX_WAVE_SCRATCH / lanes as u32;
         if !(1..=MAX_GROUP.into()).contains(&items) {
             return bad(format!(
@@ -123,21 +118,20 @@ impl<'a> Launch<'a> {
 
     fn fill_user_registers(&mut self) -> Result<(), crate::Error> {
         let dispatch = &self.dispatch;
-        // In the order of the descriptor's property bits: each value, and its size in registers.
-        // Hardware sets up scratch on these processors, so nothing reads the two zeros.
-        let offered = [
-            (0, 4),
-            (dispatch.packet.unwrap_or(0), 2),
-            (dispatch.queue.unwrap_or(0), 2),
-            (dispatch.kernarg, 2),
-            (dispatch.id, 2),
-            (0, 2),
-            (dispatch.private_size.into(), 1),
+        let pair = |value: u64| [value as u32, (value >> 32) as u32];
+        // In the order of the descriptor's property bits.
+        let offered: [&[u32]; 7] = [
+            &scratch::buffer_resource(self.dialect.lanes),
+            &pair(dispatch.packet.unwrap_or(0)),
+            &pair(dispatch.queue.unwrap_or(0)),
+            &pair(dispatch.kernarg),
+            &pair(dispatch.id),
+            &pair(QUEUE_SCRATCH),
+            &[dispatch.private_size],
         ];
-        for (bit, (value, count)) in (0..).zip(offered) {
+        for (bit, registers) in (0..).zip(offered) {
             if self.descriptor.has_property(bit) {
-                self.user_registers
-                    .extend(&[value as u32, (value >> 32) as u32, 0, 0][..count]);
+                self.user_registers.extend(registers);
             }
         }
         for at in self.preloaded_words() {
@@ -164,7 +158,7 @@ impl<'a> Launch<'a> {
 
     /// The words of the kernel arguments that waves find in their registers.
     fn preloaded_words(&self) -> Range<u64> {
-        let preload = if self.dialect.family == Family::Cdna3 {
+        let preload = if self.dialect.family.preloads_arguments {
             self.descriptor.field(58, 2)
         } else {
             0
@@ -220,31 +214,58 @@ impl<'a> Launch<'a> {
         for (register, &value) in (0..).zip(&self.user_registers) {
             wave.set_scalar(register, value.into(), false);
         }
+        self.set_system_registers(wave, group, number);
+        self.set_lanes(wave, self.group_shape(group), number);
+    }
+
+    /// The scalar registers that differ from wave to wave.
+    fn set_system_registers(&self, wave: &mut Wave, group: [u32; 3], number: u32) {
+        let family = self.dialect.family;
+        let wanted = |bit| self.descriptor.resource(bit, 1) != 0;
         let waves = self.waves_in(group);
         let group_info = u32::from(number == 0) << 31 | number << 20 | number << 6 | waves;
-        let system = (7..).zip([group[0], group[1], group[2], group_info]);
-        let enabled = system.filter(|&(bit, _)| self.descriptor.resource(bit, 1) != 0);
+        let sets_up_scratch = family.scratch_setup == ScratchSetup::Kernel;
+        let offered = [
+            (wanted(7), group[0]),
+            (wanted(8), group[1]),
+            (wanted(9), group[2]),
+            (wanted(10), group_info),
+            (wanted(0) && sets_up_scratch, wave.scratch.wave_offset()),
+        ];
+        let enabled = offered.into_iter().filter(|&(enabled, _)| enabled);
         for (register, (_, value)) in (self.descriptor.resource(1, 5) as u8..).zip(enabled) {
             wave.set_scalar(register, value.into(), false);
         }
-        if self.dialect.family == Family::Rdna4 {
+        if !sets_up_scratch {
+            wave.set_scalar(FLAT_SCRATCH, wave.scratch.address(), true);
+        }
+        if family.group_id_in_trap_registers {
             wave.set_scalar(TTMP + 7, (group[2] << 16 | group[1] & 0xffff).into(), false);
             wave.set_scalar(TTMP + 8, (number << 25).into(), false);
             wave.set_scalar(TTMP + 9, group[0].into(), false);
         }
+    }
 
-        let [width, height, depth] = self.group_shape(group);
+    /// Activates a lane for each of the wave's work-items, and gives it the ids that the kernel wants.
+    fn set_lanes(&self, wave: &mut Wave, [width, height, depth]: [u32; 3], number: u32) {
         let first = number * wave.lanes as u32;
         let active = (width * height * depth - first).min(wave.lanes as u32);
         wave.set_scalar(EXEC, u64::MAX >> (64 - active), true);
-        let axes = (1 << (10 * (self.descriptor.resource(11, 2).min(2) + 1))) - 1;
+        let axes = self.descriptor.resource(11, 2).min(2) as usize + 1;
         let [mut x, mut y, mut z] = [
             first % width,
             first / width % height,
             first / width / height,
         ];
-        for id in &mut wave.row_mut(0)[..active as usize] {
-            *id = (z << 20 | y << 10 | x) & axes;
+        wave.reserve_rows(3);
+        for lane in 0..active as usize {
+            if self.dialect.family.packs_item_ids {
+                wave.row_mut(0)[lane] = (z << 20 | y << 10 | x) & ((1 << (10 * axes)) - 1);
+            } else {
+                for (row, id) in (0..).zip([x, y, z]).take(axes) {
+                    wave.row_mut(row)[lane] = id;
+                }
+            }
             x += 1;
             if x == width {
                 (x, y, z) = if y + 1 == height {

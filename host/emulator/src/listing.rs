@@ -4,11 +4,11 @@ use object::LittleEndian as Le;
 use object::elf::{SHF_EXECINSTR, STT_FUNC};
 use object::read::elf::{SectionHeader, Sym};
 
+use crate::Error;
 use crate::image::{Elf, bad};
 use crate::isa::{self, Dialect};
 use crate::launch::Descriptor;
 use crate::llvm::Disassembler;
-use crate::{Error, processor};
 
 /// One instruction of a code object.
 #[doc(hidden)]
@@ -32,7 +32,7 @@ pub struct Listed {
 pub fn disassemble(code_object: &[u8]) -> Result<Vec<Listed>, Error> {
     let elf = Elf::parse(code_object)?;
     let mut functions = Vec::new();
-    let mut lanes = if elf.processor.starts_with("gfx9") {
+    let mut lanes = if elf.processor.name.starts_with("gfx9") {
         64
     } else {
         32
@@ -68,9 +68,9 @@ pub fn disassemble(code_object: &[u8]) -> Result<Vec<Listed>, Error> {
             let word = u32::from_le_bytes(word);
             let decoded = disassembler.decode(&code[offset..]);
             let (len, text) = decoded.unwrap_or_else(|| (4, format!(".long {word:#010x}")));
-            let unsupported = match processor::family(elf.processor) {
+            let unsupported = match elf.processor.family {
                 Some(family) => isa::lower(&text, word, Dialect { family, lanes }).err(),
-                None => Some(format!("{} is not emulated", elf.processor)),
+                None => Some(format!("{} is not emulated", elf.processor.name)),
             };
             let function = function.clone();
             listing.push(Listed {

@@ -11,6 +11,7 @@ use std::{env, fs};
 use libloading::Library;
 
 use crate::Error;
+use crate::processor::Processor;
 
 const OVERRIDE: &str = "WAVELIBC_LLVM";
 /// Older releases spell 16-bit operands differently and lack some of the processors.
@@ -152,16 +153,18 @@ pub(crate) struct Disassembler {
 unsafe impl Send for Disassembler {}
 
 impl Disassembler {
-    /// `processor` must come from this crate's table: LLVM ends the process on an unknown one.
-    pub fn new(processor: &str, lanes: usize) -> Result<Self, Error> {
+    /// Takes a row of this crate's table, since LLVM ends the process on an unknown name.
+    pub fn new(processor: &Processor, lanes: usize) -> Result<Self, Error> {
         let llvm = Llvm::get()?;
-        let failed = || Error::Llvm(format!("this LLVM cannot decode {processor}"));
+        let failed = || Error::Llvm(format!("this LLVM cannot decode {}", processor.name));
         // Without real-true16, gfx12 text would not say which half of a register is meant.
-        let has_halves = processor.starts_with("gfx11") || processor.starts_with("gfx12");
+        let has_halves = processor
+            .family
+            .is_some_and(|family| family.names_register_halves);
         let halves = if has_halves { ",+real-true16" } else { "" };
         let features =
             CString::new(format!("+wavefrontsize{lanes}{halves}")).map_err(|_| failed())?;
-        let name = CString::new(processor).map_err(|_| failed())?;
+        let name = CString::new(processor.name).map_err(|_| failed())?;
         let (triple, none) = (c"amdgcn-amd-amdhsa".as_ptr(), null_mut());
         // SAFETY: the strings end in NUL, and the callbacks may be null.
         let context = unsafe {

@@ -10,7 +10,7 @@ use crate::llvm::{Disassembler, MAX_INSTRUCTION};
 use crate::memory::{AddressSpace, little_endian};
 use crate::tables::Columns;
 use crate::wave::Wave;
-use crate::{Fault, FaultKind, screen};
+use crate::{Fault, FaultKind};
 
 /// An index of `Program::steps`, or `UNLINKED`.
 pub(crate) type Link = usize;
@@ -166,7 +166,7 @@ impl<'a> Program<'a> {
             });
         }
         let [word, second] = [0, 4].map(|at| little_endian(&code[at..at + 4]) as u32);
-        if !screen::is_safe(self.dialect.family, word, second) {
+        if !(self.dialect.family.is_safe_to_decode)(word, second) {
             return Err(FaultKind::UnknownInstruction(format!(
                 "the encoding {word:#010x} {second:#010x} is not emulated"
             )));

@@ -1,9 +1,8 @@
-//! One wave's registers and scratch memory.
+//! One wave's registers, and what else belongs to it alone.
 
-use crate::FaultKind;
 use crate::counts::Counter;
-use crate::error::Stop;
 use crate::memory::GARBAGE;
+use crate::scratch::Scratch;
 use crate::weak::{Caches, Writer};
 
 // The special registers follow the 106 general ones.
@@ -14,6 +13,8 @@ pub(crate) const EXEC: u8 = 126;
 pub(crate) const SCC: u8 = 128;
 /// Takes what is written to `null`.
 pub(crate) const DISCARD: u8 = 130;
+/// The address of the wave's scratch, for flat and scratch instructions.
+pub(crate) const FLAT_SCRATCH: u8 = 132;
 
 /// The row of `a0`.
 pub(crate) const FIRST_ACCUMULATOR: u16 = 256;
@@ -53,12 +54,7 @@ impl Wave {
             mode: 0,
             index: 0,
             indexed_operands: 0,
-            scratch: Scratch {
-                bytes: Vec::new(),
-                stride: 0,
-                size: scratch_size,
-                lanes,
-            },
+            scratch: Scratch::new(lanes, scratch_size),
             writer: Writer::default(),
             invalidated: Caches::NONE,
             counts: Counter::default(),
@@ -70,6 +66,7 @@ impl Wave {
         self.scalars.fill(GARBAGE_WORD);
         self.set_scalar(SCC, 0, true);
         self.indexed_operands = 0;
+        self.scratch.assign_to(id);
         self.writer = Writer::new(id);
         self.invalidated = Caches::NONE;
         self.counts.restart();
@@ -139,47 +136,5 @@ impl Wave {
     #[inline(always)]
     pub fn has_default_float_mode(&self) -> bool {
         self.mode & 0xff == 0xf0
-    }
-}
-
-/// The private memory of every lane. It grows as it is used, since most of a stack never is.
-pub(crate) struct Scratch {
-    bytes: Vec<u8>,
-    stride: usize,
-    size: u32,
-    lanes: usize,
-}
-
-impl Scratch {
-    #[inline(always)]
-    pub fn bytes(&mut self, lane: usize, offset: u32, len: usize) -> Result<&mut [u8], Stop> {
-        if offset as usize + len > self.stride {
-            self.grow(offset, len)?;
-        }
-        Ok(&mut self.bytes[lane * self.stride + offset as usize..][..len])
-    }
-
-    #[cold]
-    fn grow(&mut self, offset: u32, len: usize) -> Result<(), Stop> {
-        // Compilers widen a load up to the alignment of the stack.
-        let (end, limit) = (
-            offset as usize + len,
-            (self.size as usize).next_multiple_of(16),
-        );
-        if end > limit {
-            return Err(Box::new(FaultKind::StackOverflow {
-                offset: offset.into(),
-                size: self.size,
-            }));
-        }
-        // The odd multiple keeps the lanes out of one another's sets in the CPU's cache.
-        let stride = (end.next_power_of_two() + 64).min(limit);
-        let mut bytes = vec![GARBAGE; stride * self.lanes];
-        for lane in 0..self.lanes {
-            bytes[lane * stride..][..self.stride]
-                .copy_from_slice(&self.bytes[lane * self.stride..][..self.stride]);
-        }
-        (self.bytes, self.stride) = (bytes, stride);
-        Ok(())
     }
 }

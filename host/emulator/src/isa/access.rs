@@ -1,15 +1,13 @@
-//! Vector loads, stores and atomic operations on global memory, scratch and LDS.
+//! Executes vector loads, stores and atomic operations on global memory, scratch and LDS.
 
 use super::scalar::Uniform;
-use super::syntax::{Place, Refusal, Syntax};
-use super::{Dialect, Flow, Stop};
+use super::{Flow, Stop};
+use crate::FaultKind;
 use crate::bus::{Bus, Event};
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE, little_endian};
-use crate::processor::Family;
-use crate::tables::value::Type;
-use crate::tables::{self, lanes_of};
-use crate::wave::Wave;
-use crate::weak::Path;
+use crate::tables::lanes_of;
+use crate::wave::{FLAT_SCRATCH, Wave};
+use crate::weak::{Path, Route};
 
 /// How many bytes move, and which part of a register holds them.
 #[derive(Clone, Copy)]
@@ -59,7 +57,7 @@ impl Width {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Space {
+pub(super) enum Space {
     Global,
     /// Any of the others, by the address's aperture.
     Flat,
@@ -69,154 +67,77 @@ enum Space {
 
 /// One transfer of each lane. LDS instructions can have two.
 #[derive(Clone, Copy)]
-struct Transfer {
-    row: u16,
-    offset: i64,
+pub(super) struct Transfer {
+    pub row: u16,
+    pub offset: i64,
 }
 
 #[derive(Clone, Copy)]
-struct Atomic {
-    update: fn(u64, u64, u64, u64) -> (u64, bool),
-    bytes: usize,
-    data: [u16; 2],
-    result: Option<u16>,
-    offset: i64,
-    is_add: bool,
+pub(super) struct Atomic {
+    pub update: fn(u64, u64, u64, u64) -> (u64, bool),
+    pub bytes: usize,
+    pub data: [u16; 2],
+    pub result: Option<u16>,
+    pub offset: i64,
+    pub is_add: bool,
     /// Whether PCIe has this operation.
-    crosses_link: bool,
+    pub crosses_link: bool,
 }
 
-enum Action {
-    Load(Width, Transfer, Option<Transfer>),
-    Store(Width, Transfer, Option<Transfer>),
+pub(super) enum Action {
+    Load(Width, Path, Transfer, Option<Transfer>),
+    Store(Width, Route, Transfer, Option<Transfer>),
     Atomic(Atomic),
 }
 
+/// The part of the address that all lanes share.
+pub(super) enum Base {
+    Plain(Uniform),
+    /// An offset in the scratch that FLAT_SCRATCH points at.
+    FlatScratch(Uniform),
+    /// An offset in the scratch that four scalar registers describe.
+    Buffer {
+        resource: u8,
+        offset: Uniform,
+    },
+}
+
 pub(crate) struct Access {
-    space: Space,
-    action: Action,
-    base: Uniform,
+    pub(super) space: Space,
+    pub(super) action: Action,
+    pub(super) base: Base,
     /// The register that each lane adds to the base, and whether it is a pair.
-    index: Option<(u16, bool)>,
-    /// Whether a load misses every cache, or a store goes through them all.
-    coherent: bool,
+    pub(super) index: Option<(u16, bool)>,
 }
 
-/// Takes the cache modifiers, and says whether they ask for system scope.
-pub(super) fn is_coherent(syntax: &mut Syntax, dialect: Dialect) -> bool {
-    for hint in ["slc", "dlc", "nt", "nv", "th"] {
-        syntax.flag(hint);
-    }
-    match dialect.family {
-        Family::Cdna3 => syntax.flag("sc0") & syntax.flag("sc1"),
-        Family::Rdna3 => syntax.flag("glc"),
-        Family::Rdna4 => syntax.text("scope") == Some("SCOPE_SYS"),
-    }
-}
-
-pub(super) fn lower(syntax: &mut Syntax, dialect: Dialect) -> Result<Access, Refusal> {
-    let name = syntax
-        .name
-        .replace("_2addr_stride64", "2st64")
-        .replace("_2addr", "2");
-    let (space, rest) = match name.split_once('_') {
-        Some(("global", rest)) => (Space::Global, rest),
-        Some(("flat", rest)) => (Space::Flat, rest),
-        Some(("scratch", rest)) => (Space::Scratch, rest),
-        Some((_, rest)) => (Space::Lds, rest),
-        None => return Err(syntax.unknown()),
-    };
-    let (verb, suffix) = rest.split_at(rest.find('_').unwrap_or(0));
-    let (verb, stride) = match verb.split_once('2') {
-        Some((verb, "st64")) => (verb, Some(64)),
-        Some((verb, _)) => (verb, Some(1)),
-        None => (verb, None),
-    };
-    let has_base = matches!(space, Space::Global | Space::Scratch);
-    let offset = syntax.number("offset")?.unwrap_or(0);
-    let mut coherent = is_coherent(syntax, dialect);
-    let row = |syntax: &mut Syntax| syntax.operand()?.vector();
-
-    let (action, index);
-    if let "load" | "read" | "store" | "write" = verb {
-        let width = Width::parse(suffix)
-            .filter(|w| w.bytes <= 16)
-            .ok_or_else(|| syntax.unknown())?;
-        let transfer = |syntax: &mut Syntax, name, row| {
-            let steps = syntax.number(name)?.unwrap_or(0) * stride.unwrap_or(0);
-            Ok::<_, Refusal>(Transfer {
-                row,
-                offset: offset + steps * width.bytes as i64,
-            })
-        };
-        if let "load" | "read" = verb {
-            let target = row(syntax)?;
-            index = syntax.operand()?;
-            let second =
-                stride.map(|_| transfer(syntax, "offset1", target + width.bytes as u16 / 4));
-            action = Action::Load(
-                width,
-                transfer(syntax, "offset0", target)?,
-                second.transpose()?,
-            );
-        } else {
-            index = syntax.operand()?;
-            let first = row(syntax).and_then(|row| transfer(syntax, "offset0", row))?;
-            let second =
-                stride.map(|_| row(syntax).and_then(|row| transfer(syntax, "offset1", row)));
-            action = Action::Store(width, first, second.transpose()?);
-            // gfx11 keeps no dirty lines of host memory.
-            coherent |= dialect.family == Family::Rdna3;
-        }
+#[inline(always)]
+fn check_flat_scratch(wave: &Wave) -> Result<(), Stop> {
+    if wave.pair(FLAT_SCRATCH) == wave.scratch.address() {
+        Ok(())
     } else {
-        let name = rest.trim_start_matches("atomic_").replace("_rtn", "");
-        let operation = tables::atomic::lookup(&name).ok_or_else(|| syntax.unknown())?;
-        let words = operation.sources[0].bits() as u16 / 32;
-        let two_data_operands = space == Space::Lds && operation.sources.len() == 3;
-        let returns =
-            syntax.operands_left() > 2 + usize::from(has_base) + usize::from(two_data_operands);
-        let result = returns.then(|| row(syntax)).transpose()?;
-        index = syntax.operand()?;
-        let first = row(syntax)?;
-        let second = match operation.sources.len() {
-            _ if two_data_operands => row(syntax)?,
-            3 => first + words,
-            _ => first,
-        };
-        let is_add =
-            verb == "atomic" && name.starts_with("add") && !operation.sources[0].is_float();
-        action = Action::Atomic(Atomic {
-            update: operation.one_lane,
-            bytes: 4 * usize::from(words),
-            data: [first, second],
-            result,
-            offset,
-            is_add,
-            crosses_link: is_add || name.contains("swap"),
-        });
+        Err(Box::new(FaultKind::ScratchNotSetUp))
     }
-    let base = match space {
-        Space::Global => Uniform::new(&syntax.operand()?, Type::Unsigned64)?,
-        Space::Scratch => Uniform::new(&syntax.operand()?, Type::Int32)?,
-        Space::Flat | Space::Lds => Uniform::default(),
-    };
-    let index = match index.place {
-        Place::Nothing => None,
-        _ => Some((index.vector()?, index.count == 2)),
-    };
-    Ok(Access {
-        space,
-        action,
-        base,
-        index,
-        coherent,
-    })
+}
+
+impl Base {
+    #[inline(always)]
+    fn read(&self, wave: &Wave) -> Result<u64, Stop> {
+        match *self {
+            Self::Plain(base) => Ok(base.read(wave)),
+            Self::FlatScratch(offset) => check_flat_scratch(wave).map(|()| offset.read(wave)),
+            Self::Buffer { resource, offset } => {
+                let resource = [0, 1, 2, 3].map(|word| wave.scalar(resource + word));
+                wave.scratch
+                    .buffer_start(resource, offset.read(wave) as u32)
+            }
+        }
+    }
 }
 
 impl Access {
     /// A lane's address, before the instruction's offset, and the space that it is in.
     #[inline(always)]
-    fn address(&self, wave: &Wave, base: u64, lane: usize) -> (Space, u64) {
+    fn address(&self, wave: &Wave, base: u64, lane: usize) -> Result<(Space, u64), Stop> {
         let address = base.wrapping_add(match self.index {
             Some((row, true)) => wave.lane_pair(row, lane),
             Some((row, false)) => wave.row(row)[lane].into(),
@@ -224,61 +145,65 @@ impl Access {
         });
         let space = match (self.space, address & !0xffff_ffff) {
             (Space::Flat, SHARED_APERTURE) => Space::Lds,
-            (Space::Flat, PRIVATE_APERTURE) => Space::Scratch,
+            (Space::Flat, PRIVATE_APERTURE) => check_flat_scratch(wave).map(|()| Space::Scratch)?,
             (space, _) => space,
         };
-        (space, address)
+        Ok((space, address))
     }
 
     /// Any read may turn out to be a poll, except one of the lane's own scratch.
     fn note_poll(&self, wave: &mut Wave, base: u64, offset: i64) {
-        if let Some(lane) = lanes_of(wave.exec()).next() {
-            let (space, address) = self.address(wave, base, lane);
-            if space != Space::Scratch {
-                wave.counts
-                    .poll(wave.pc, address.wrapping_add_signed(offset));
-            }
+        if let Some(lane) = lanes_of(wave.exec()).next()
+            && let Ok((space, address)) = self.address(wave, base, lane)
+            && space != Space::Scratch
+        {
+            wave.counts
+                .poll(wave.pc, address.wrapping_add_signed(offset));
         }
     }
 
     #[inline(never)]
     pub fn execute(&self, wave: &mut Wave, bus: &mut Bus) -> Result<Flow, Stop> {
-        let (exec, base) = (wave.exec(), self.base.read(wave));
+        let exec = wave.exec();
+        if exec == 0 {
+            return Ok(Flow::Next);
+        }
+        let base = self.base.read(wave)?;
         match self.action {
-            Action::Load(width, first, second) => {
+            Action::Load(width, path, first, second) => {
                 self.note_poll(wave, base, first.offset);
                 for lane in lanes_of(exec) {
-                    let at = self.address(wave, base, lane);
-                    self.load(wave, bus, lane, at, width, first)?;
+                    let at = self.address(wave, base, lane)?;
+                    Self::load(wave, bus, lane, at, width, path, first)?;
                     if let Some(second) = second {
-                        self.load(wave, bus, lane, at, width, second)?;
+                        Self::load(wave, bus, lane, at, width, path, second)?;
                     }
                 }
                 wave.counts.now.host_loads += u64::from(bus.take_host_bytes() != 0);
             }
-            Action::Store(width, first, second) => {
+            Action::Store(width, route, first, second) => {
                 for lane in lanes_of(exec) {
-                    let at = self.address(wave, base, lane);
-                    self.store(wave, bus, lane, at, width, first)?;
+                    let at = self.address(wave, base, lane)?;
+                    Self::store(wave, bus, lane, at, width, route, first)?;
                     if let Some(second) = second {
-                        self.store(wave, bus, lane, at, width, second)?;
+                        Self::store(wave, bus, lane, at, width, route, second)?;
                     }
                 }
                 if let bytes @ 1.. = bus.take_host_bytes() {
                     wave.counts.stored_to_host(bytes);
-                    bus.end_store(&mut wave.writer, self.coherent);
+                    bus.end_store(&mut wave.writer, route);
                 }
             }
             Action::Atomic(ref atomic) => {
                 self.note_poll(wave, base, atomic.offset);
                 for lane in lanes_of(exec) {
-                    atomic.execute(wave, bus, lane, self.address(wave, base, lane))?;
+                    atomic.execute(wave, bus, lane, self.address(wave, base, lane)?)?;
                 }
                 if bus.take_host_bytes() != 0 {
                     wave.counts.now.host_atomics += 1;
-                    bus.end_store(&mut wave.writer, true);
+                    bus.end_store(&mut wave.writer, Route::Through);
                 }
-                if atomic.is_add && atomic.result.is_some() && exec != 0 {
+                if atomic.is_add && atomic.result.is_some() {
                     return Ok(Flow::raise(bus, Event::Added));
                 }
             }
@@ -288,12 +213,12 @@ impl Access {
 
     #[inline(always)]
     fn load(
-        &self,
         wave: &mut Wave,
         bus: &mut Bus,
         lane: usize,
         (space, address): (Space, u64),
         width: Width,
+        path: Path,
         Transfer { row, offset }: Transfer,
     ) -> Result<(), Stop> {
         let address = address.wrapping_add_signed(offset);
@@ -304,15 +229,7 @@ impl Access {
                 bytes.copy_from_slice(wave.scratch.bytes(lane, address as u32, width.bytes)?)
             }
             Space::Lds => bytes.copy_from_slice(bus.lds(address as u32, width.bytes)?),
-            _ => bus.load(
-                address,
-                bytes,
-                if self.coherent {
-                    Path::Coherent
-                } else {
-                    Path::VectorCache
-                },
-            )?,
+            _ => bus.load(address, bytes, path)?,
         }
         let first = width.extend(u32::from_le_bytes(words[0]));
         let register = &mut wave.row_mut(row)[lane];
@@ -328,12 +245,12 @@ impl Access {
 
     #[inline(always)]
     fn store(
-        &self,
         wave: &mut Wave,
         bus: &mut Bus,
         lane: usize,
         (space, address): (Space, u64),
         width: Width,
+        route: Route,
         Transfer { row, offset }: Transfer,
     ) -> Result<(), Stop> {
         let address = address.wrapping_add_signed(offset);
@@ -348,7 +265,7 @@ impl Access {
                 .bytes(lane, address as u32, width.bytes)?
                 .copy_from_slice(bytes),
             Space::Lds => bus.lds(address as u32, width.bytes)?.copy_from_slice(bytes),
-            _ => bus.store(address, bytes, &wave.writer, self.coherent)?,
+            _ => bus.store(address, bytes, &wave.writer, route)?,
         }
         Ok(())
     }
@@ -364,7 +281,7 @@ impl Atomic {
     ) -> Result<(), Stop> {
         let address = address.wrapping_add_signed(self.offset);
         if !address.is_multiple_of(self.bytes as u64) {
-            return Err(Box::new(crate::FaultKind::MisalignedAtomic(address)));
+            return Err(Box::new(FaultKind::MisalignedAtomic(address)));
         }
         let [a, b] = self.data.map(|row| wave.lane_pair(row, lane));
         let update = |old| (self.update)(old, a, b, 0).0;

@@ -5,9 +5,9 @@ use super::syntax::{Refusal, Syntax};
 use super::{Dialect, Flow, Instruction, Stop};
 use crate::FaultKind;
 use crate::bus::{Bus, Event};
-use crate::processor::Family;
+use crate::family::ScratchSetup;
 use crate::tables::value::Type;
-use crate::wave::{SCC, VCC, Wave};
+use crate::wave::{FLAT_SCRATCH, SCC, VCC, Wave};
 use crate::weak::Caches;
 
 #[derive(Clone, Copy)]
@@ -65,12 +65,16 @@ enum Action {
     ReadMode(ModeField, u8),
     WriteMode(ModeField, Uniform),
     SetMode(ModeField, u32),
+    /// Sets one word of FLAT_SCRATCH, where that is a hardware register.
+    WriteFlatScratch(u8, Uniform),
     /// `s_set_gpr_idx_on` and `_off`: an index, and a bit for each operand that it applies to.
     IndexRegisters(Uniform, u8),
 }
 
 const DEBUG_TRAP: u32 = 3;
 const HW_REG_MODE: u32 = 1;
+const HW_REG_FLAT_SCR_LO: u32 = 20;
+const HW_REG_FLAT_SCR_HI: u32 = 21;
 const HW_REG_SHADER_CYCLES: u32 = 29;
 const HW_REG_SHADER_CYCLES_HI: u32 = 30;
 
@@ -87,7 +91,7 @@ pub(super) fn without_registers(text: &str, word: u32, dialect: Dialect) -> Opti
         }))
     };
     let barrier = |signal, wait| Action::Yield(Event::Barrier { signal, wait });
-    let system_scope = rest == "sc0 sc1" || rest == "scope:SCOPE_SYS";
+    let system_scope = rest == dialect.family.system_scope.join(" ");
     let action = match name {
         "s_endpgm" => Action::Yield(Event::End),
         "s_sleep" => Action::Yield(Event::Sleep(immediate as u8 & 0x7f)),
@@ -106,7 +110,7 @@ pub(super) fn without_registers(text: &str, word: u32, dialect: Dialect) -> Opti
         "s_cbranch_execz" => return branch(Condition::AnyExec, false),
         "s_cbranch_execnz" => return branch(Condition::AnyExec, true),
 
-        "s_waitcnt" if dialect.family == Family::Cdna3 && rest.contains("vmcnt(0)") => {
+        "s_waitcnt" if dialect.family.vmcnt_counts_stores && rest.contains("vmcnt(0)") => {
             Action::WaitForStores
         }
         "s_waitcnt_vscnt" | "s_wait_storecnt" if immediate == 0 => Action::WaitForStores,
@@ -117,8 +121,10 @@ pub(super) fn without_registers(text: &str, word: u32, dialect: Dialect) -> Opti
         },
         "buffer_inv" | "global_inv" if system_scope => Action::Invalidate(Caches::VECTOR),
         "buffer_inv" | "global_inv" => Action::Invalidate(Caches::NONE),
-        "buffer_gl0_inv" => Action::Invalidate(Caches::VECTOR_NEAR),
-        "buffer_gl1_inv" => Action::Invalidate(Caches::VECTOR_FAR),
+        "buffer_gl0_inv" | "buffer_wbinvl1" | "buffer_wbinvl1_vol" => {
+            Action::Invalidate(Caches::VECTOR_NEAR)
+        }
+        "buffer_gl1_inv" | "buffer_invl2" => Action::Invalidate(Caches::VECTOR_FAR),
         "s_dcache_inv" | "s_dcache_inv_vol" => Action::Invalidate(Caches::SCALAR),
 
         "s_round_mode" => Action::SetMode(
@@ -146,6 +152,7 @@ pub(super) fn without_registers(text: &str, word: u32, dialect: Dialect) -> Opti
         | "s_setprio"
         | "s_wakeup"
         | "s_icache_inv"
+        | "s_inst_prefetch"
         | "s_set_inst_prefetch_distance" => return Some(Instruction::Nothing),
         _ if name.starts_with("s_wait") || name.starts_with("s_prefetch") => {
             return Some(Instruction::Nothing);
@@ -212,22 +219,33 @@ pub(super) fn with_registers(
             syntax.skip_operand();
             match hardware_register {
                 HW_REG_MODE => Action::ReadMode(field, target),
-                HW_REG_SHADER_CYCLES if dialect.family != Family::Cdna3 => Action::ReadClock {
+                HW_REG_SHADER_CYCLES if dialect.family.cycle_registers >= 1 => Action::ReadClock {
                     clock: Clock::Shader(0),
                     target,
                     wide: false,
                 },
-                HW_REG_SHADER_CYCLES_HI if dialect.family == Family::Rdna4 => Action::ReadClock {
-                    clock: Clock::Shader(32),
-                    target,
-                    wide: false,
-                },
+                HW_REG_SHADER_CYCLES_HI if dialect.family.cycle_registers >= 2 => {
+                    Action::ReadClock {
+                        clock: Clock::Shader(32),
+                        target,
+                        wide: false,
+                    }
+                }
                 other => return Err(format!("hardware register {other} is not emulated")),
             }
         }
         "s_setreg_b32" | "s_setreg_imm32_b32" if hardware_register == HW_REG_MODE => {
             syntax.skip_operand();
             Action::WriteMode(field, source(syntax, Type::Int32)?)
+        }
+        "s_setreg_b32"
+            if matches!(hardware_register, HW_REG_FLAT_SCR_LO | HW_REG_FLAT_SCR_HI)
+                && field.mask == u32::MAX
+                && dialect.family.scratch_setup == ScratchSetup::Kernel =>
+        {
+            syntax.skip_operand();
+            let register = FLAT_SCRATCH + u8::from(hardware_register == HW_REG_FLAT_SCR_HI);
+            Action::WriteFlatScratch(register, source(syntax, Type::Int32)?)
         }
         "s_set_gpr_idx_on" => {
             let index = source(syntax, Type::Int32)?;
@@ -315,6 +333,9 @@ impl Control {
             }
             Action::WriteMode(field, value) => field.write(wave, value.read(wave) as u32),
             Action::SetMode(field, value) => field.write(wave, value),
+            Action::WriteFlatScratch(register, value) => {
+                wave.set_scalar(register, value.read(wave), false)
+            }
             Action::IndexRegisters(index, operands) => {
                 wave.index = index.read(wave) as u8;
                 wave.indexed_operands = operands;

@@ -3,7 +3,6 @@
 use super::scalar::Uniform;
 use super::syntax::{Refusal, Syntax};
 use super::{Dialect, Stop, not_emulated};
-use crate::processor::Family;
 use crate::tables::lanes_of;
 use crate::tables::value::Type;
 use crate::wave::{FIRST_ACCUMULATOR, M0, VCC, Wave};
@@ -84,17 +83,11 @@ pub(super) fn lower(
     let row = |syntax: &mut Syntax| syntax.operand()?.vector();
     let uniform = |syntax: &mut Syntax| Uniform::new(&syntax.operand()?, Type::Int32);
     let lane_address = |syntax: &mut Syntax| {
-        // On gfx11 the halves of a wave64 permute separately.
-        let span = if dialect.family == Family::Rdna3 {
-            32
-        } else {
-            dialect.lanes
-        };
         let offset = syntax.number("offset")?.unwrap_or(0) as u32;
         Ok::<_, Refusal>(LaneAddress {
             row: row(syntax)?,
             offset,
-            span,
+            span: dialect.family.permute_span.min(dialect.lanes),
         })
     };
     Ok(Some(CrossLane(match syntax.name.clone().as_str() {

@@ -1,6 +1,7 @@
 //! Instructions: each class lowers LLVM's text once, and then executes without looking at it again.
 
 mod access;
+mod access_syntax;
 mod control;
 mod cross_lane;
 mod dpp;
@@ -17,7 +18,7 @@ pub(crate) use syntax::Refusal;
 use crate::FaultKind;
 use crate::bus::{Bus, Event};
 use crate::error::Stop;
-use crate::processor::Family;
+use crate::family::Family;
 use crate::tables::Columns;
 use crate::wave::Wave;
 use syntax::Syntax;
@@ -25,7 +26,7 @@ use syntax::Syntax;
 /// What the same text means differently from one kernel to another.
 #[derive(Clone, Copy)]
 pub(crate) struct Dialect {
-    pub family: Family,
+    pub family: &'static Family,
     pub lanes: usize,
 }
 
@@ -105,8 +106,8 @@ fn with_registers(
         ["s", "load", ..] => scalar_load::lower(syntax, dialect).map(Instruction::ScalarLoad),
         ["s", ..] | ["v", "s", ..] => scalar::lower(syntax, word).map(Instruction::Scalar),
         ["v", ..] => vector_syntax::lower(syntax, dialect),
-        ["global" | "flat" | "scratch" | "ds", ..] => {
-            access::lower(syntax, dialect).map(Instruction::Access)
+        ["global" | "flat" | "scratch" | "buffer" | "ds", ..] => {
+            access_syntax::lower(syntax, dialect).map(Instruction::Access)
         }
         _ => Err(syntax.unknown()),
     }

@@ -1,6 +1,6 @@
 //! Loads into scalar registers.
 
-use super::access::{Width, is_coherent};
+use super::access::Width;
 use super::scalar::Uniform;
 use super::syntax::{Place, Refusal, Syntax};
 use super::{Dialect, Stop};
@@ -30,8 +30,7 @@ pub(super) fn lower(syntax: &mut Syntax, dialect: Dialect) -> Result<ScalarLoad,
             syntax.number("offset")?.unwrap_or(0),
         ),
     };
-    let coherent = syntax.flag("glc") | is_coherent(syntax, dialect);
-    let path = if coherent {
+    let path = if syntax.cache_policy_has(dialect.family.fresh_scalar_load) {
         Path::Coherent
     } else {
         Path::ScalarCache

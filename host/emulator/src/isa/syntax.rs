@@ -147,6 +147,9 @@ fn register(name: &str) -> Option<(Place, u16)> {
         "exec" => (Place::Scalar(wave::EXEC), 2),
         "exec_lo" => (Place::Scalar(wave::EXEC), 1),
         "exec_hi" => (Place::Scalar(wave::EXEC + 1), 1),
+        "flat_scratch" => (Place::Scalar(wave::FLAT_SCRATCH), 2),
+        "flat_scratch_lo" => (Place::Scalar(wave::FLAT_SCRATCH), 1),
+        "flat_scratch_hi" => (Place::Scalar(wave::FLAT_SCRATCH + 1), 1),
         "m0" => (Place::Scalar(wave::M0), 1),
         "src_scc" => (Place::Scalar(wave::SCC), 1),
         "src_shared_base" => (Place::Inline(SHARED_APERTURE as i64), 2),
@@ -244,6 +247,15 @@ impl<'a> Syntax<'a> {
 
     pub fn flag(&mut self, name: &str) -> bool {
         self.text(name).is_some()
+    }
+
+    /// Takes the modifiers that steer the caches, and says whether all of `wanted` are among them.
+    pub fn cache_policy_has(&mut self, wanted: &[&str]) -> bool {
+        let found = wanted.iter().all(|wanted| self.modifiers.contains(wanted));
+        for name in ["glc", "slc", "dlc", "sc0", "sc1", "nt", "nv", "th", "scope"] {
+            self.flag(name);
+        }
+        found
     }
 
     pub fn number(&mut self, name: &str) -> Result<Option<i64>, Refusal> {

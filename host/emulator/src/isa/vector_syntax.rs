@@ -5,7 +5,6 @@ use super::scalar::Uniform;
 use super::syntax::{Operand, Place, Refusal, Syntax};
 use super::vector::{Adjust, Origin, Source, Target, Vector};
 use super::{Dialect, Instruction};
-use crate::processor::Family;
 use crate::tables::value::Type;
 use crate::tables::{self, Operation};
 use crate::wave::VCC;
@@ -138,7 +137,7 @@ fn selector(syntax: &mut Syntax, name: &str) -> Result<Option<(u8, u8)>, Refusal
 
 /// On gfx9, a 16-bit operation that gfx8 already had clears the other half of its target.
 fn keeps_other_half(name: &str, operation: &Operation, dialect: Dialect) -> bool {
-    dialect.family != Family::Cdna3
+    !dialect.family.clears_other_half
         || matches!(name, "add_i16" | "sub_i16")
         || operation.sources.len() >= 3 && !name.contains("legacy")
 }
@@ -159,7 +158,7 @@ pub(super) fn single(syntax: &mut Syntax, dialect: Dialect) -> Result<Vector, Re
     }
     let (operation, clamp) = operation(syntax, &name)?;
     let flags_to_exec = name.starts_with("cmpx_");
-    let names_flags = operation.flag && (!flags_to_exec || dialect.family == Family::Cdna3);
+    let names_flags = operation.flag && (!flags_to_exec || dialect.family.cmpx_has_target);
     let destination = operation.result.map(|_| syntax.operand()).transpose()?;
     let flags = names_flags
         .then(|| syntax.operand()?.scalar_target())

@@ -16,7 +16,7 @@ table! {
     "add_u64" | "add_x2" (old: u64, a: u64) -> u64 = old.wrapping_add(a);
     "sub_u32" | "sub" (old: u32, a: u32) -> u32 = old.wrapping_sub(a);
     "sub_u64" | "sub_x2" (old: u64, a: u64) -> u64 = old.wrapping_sub(a);
-    "csub_u32" | "sub_clamp_u32" (old: u32, a: u32) -> u32 = old.saturating_sub(a);
+    "csub_u32" | "csub" | "sub_clamp_u32" (old: u32, a: u32) -> u32 = old.saturating_sub(a);
     "cond_sub_u32" (old: u32, a: u32) -> u32 = old.checked_sub(a).unwrap_or(old);
     "inc_u32" | "inc" (old: u32, last: u32) -> u32 = if old >= last { 0 } else { old + 1 };
     "inc_u64" | "inc_x2" (old: u64, last: u64) -> u64 = if old >= last { 0 } else { old + 1 };
@@ -41,8 +41,8 @@ table! {
 
     "add_f32" (old: f32, a: f32) -> f32 = old + a;
     "add_f64" (old: f64, a: f64) -> f64 = old + a;
-    "min_f32" (old: f32, a: f32) -> f32 = min(old.into(), a.into()) as f32;
-    "min_f64" (old: f64, a: f64) -> f64 = min(old, a);
-    "max_f32" (old: f32, a: f32) -> f32 = max(old.into(), a.into()) as f32;
-    "max_f64" (old: f64, a: f64) -> f64 = max(old, a);
+    "min_f32" | "fmin" (old: f32, a: f32) -> f32 = min(old.into(), a.into()) as f32;
+    "min_f64" | "fmin_x2" (old: f64, a: f64) -> f64 = min(old, a);
+    "max_f32" | "fmax" (old: f32, a: f32) -> f32 = max(old.into(), a.into()) as f32;
+    "max_f64" | "fmax_x2" (old: f64, a: f64) -> f64 = max(old, a);
 }

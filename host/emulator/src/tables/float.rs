@@ -53,6 +53,14 @@ fn median(a: f64, b: f64, c: f64) -> f64 {
     }
 }
 
+fn flush(a: f32) -> f32 {
+    if a.is_subnormal() {
+        0f32.copysign(a)
+    } else {
+        a
+    }
+}
+
 /// The fractional part, which stays below 1 even where the subtraction rounds up.
 fn fraction(a: f64, below_one: f64) -> f64 {
     minimum(a - a.floor(), below_one)
@@ -158,6 +166,9 @@ table! {
     fn single_width;
 
     "mul_dx9_zero_f32" | "mul_legacy_f32" (a: f32, b: f32) -> f32 = if a == 0.0 || b == 0.0 { 0.0 } else { a * b };
+    "fma_dx9_zero_f32" | "fmac_dx9_zero_f32" | "fma_legacy_f32" | "fmac_legacy_f32" (a: f32, b: f32, c: f32) -> f32 = if a == 0.0 || b == 0.0 { 0.0 + c } else { a.mul_add(b, c) };
+    // These round the product, and have no subnormal numbers in any mode.
+    "mad_f32" | "mac_f32" | "madak_f32" | "madmk_f32" (a: f32, b: f32, c: f32) -> f32 = flush(flush(flush(a) * flush(b)) + flush(c));
     "div_scale_f32" (a: f32, d: f32, n: f32) -> (f32, bool) = divide::single::scale(a, d, n);
     "div_scale_f64" (a: f64, d: f64, n: f64) -> (f64, bool) = divide::double::scale(a, d, n);
     "div_fmas_f32" (a: f32, b: f32, c: f32, scaled: bool) -> f32 = divide::single::last_step(a, b, c, scaled);

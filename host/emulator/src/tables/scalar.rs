@@ -63,11 +63,11 @@ table! {
     "nor_b64" (a: u64, b: u64) -> (u64, bool) = nonzero(!(a | b));
     "xnor_b32" (a: u32, b: u32) -> (u32, bool) = nonzero(!(a ^ b));
     "xnor_b64" (a: u64, b: u64) -> (u64, bool) = nonzero(!(a ^ b));
-    "and_not0_b32" (a: u32, b: u32) -> (u32, bool) = nonzero(!a & b);
+    "and_not0_b32" | "andn1_b32" (a: u32, b: u32) -> (u32, bool) = nonzero(!a & b);
     "and_not0_b64" | "andn1_b64" (a: u64, b: u64) -> (u64, bool) = nonzero(!a & b);
     "and_not1_b32" | "andn2_b32" (a: u32, b: u32) -> (u32, bool) = nonzero(a & !b);
     "and_not1_b64" | "andn2_b64" (a: u64, b: u64) -> (u64, bool) = nonzero(a & !b);
-    "or_not0_b32" (a: u32, b: u32) -> (u32, bool) = nonzero(!a | b);
+    "or_not0_b32" | "orn1_b32" (a: u32, b: u32) -> (u32, bool) = nonzero(!a | b);
     "or_not0_b64" | "orn1_b64" (a: u64, b: u64) -> (u64, bool) = nonzero(!a | b);
     "or_not1_b32" | "orn2_b32" (a: u32, b: u32) -> (u32, bool) = nonzero(a | !b);
     "or_not1_b64" | "orn2_b64" (a: u64, b: u64) -> (u64, bool) = nonzero(a | !b);

@@ -5,7 +5,7 @@ mod stores;
 
 use std::ops::Range;
 
-pub(crate) use stores::Writer;
+pub(crate) use stores::{Route, Writer};
 
 use crate::memory::{AddressSpace, Region};
 use crate::shared;
@@ -134,9 +134,9 @@ impl Weak {
         address: u64,
         bytes: &[u8],
         writer: &Writer,
-        through: bool,
+        route: Route,
     ) {
-        self.stores.add(space, address, bytes, writer, through);
+        self.stores.add(space, address, bytes, writer, route);
         self.vector.write(address, bytes);
     }
 

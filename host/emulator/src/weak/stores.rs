@@ -23,13 +23,31 @@ const HOLD_BACKOFF: u64 = 32;
 const MOST_HELD: usize = CAPACITY / 4;
 const BUCKETS: usize = 1024;
 
+/// How a store gets to host memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Route {
+    /// Through every cache, so a wait covers it.
+    Through,
+    /// It stays dirty in a cache, and a wait covers it only after a write-back.
+    Dirty,
+    /// The instruction does not say. It may be data that needs a write-back, or the flag that
+    /// overtakes the data.
+    Either,
+}
+
+impl Route {
+    fn may_go_through(self) -> bool {
+        self != Self::Dirty
+    }
+}
+
 /// One wave's side of the ordering.
 #[derive(Default)]
 pub(crate) struct Writer {
     id: u64,
     /// Whether it has stored, or begun a write-back, since its last wait.
     pub has_stored: bool,
-    /// The serial number of its latest store that goes through the caches.
+    /// The serial number of its latest store that may go through the caches.
     last_through: u64,
     /// Its next wait covers every wave's stores with a lower serial number.
     write_back_below: u64,
@@ -52,8 +70,7 @@ struct Pending {
     writer: u64,
     serial: u64,
     due: u64,
-    /// Otherwise it is dirty in a cache, and a wait covers it only after a write-back.
-    through: bool,
+    route: Route,
     held: bool,
     bytes: [u8; LINE],
 }
@@ -106,17 +123,17 @@ impl Stores {
         address: u64,
         bytes: &[u8],
         writer: &Writer,
-        through: bool,
+        route: Route,
     ) {
         for (address, part) in pieces(address, bytes.len(), LINE) {
             let (line, offset) = (address / LINE as u64, address as usize % LINE);
             let combines = self.pending.last().is_some_and(|last| {
-                (last.line, last.writer, last.through) == (line, writer.id, through)
+                (last.line, last.writer, last.route) == (line, writer.id, route)
                     && last.serial >= self.latest_write_back
                     && !last.held
             });
             if !combines {
-                self.start_line(space, line, writer, through);
+                self.start_line(space, line, writer, route);
             }
             if let Some(last) = self.pending.last_mut() {
                 last.valid |= byte_mask(offset, part.len());
@@ -126,7 +143,7 @@ impl Stores {
         }
     }
 
-    fn start_line(&mut self, space: &AddressSpace, line: u64, writer: &Writer, through: bool) {
+    fn start_line(&mut self, space: &AddressSpace, line: u64, writer: &Writer, route: Route) {
         if let Some(middle) = self
             .pending
             .get(CAPACITY / 2)
@@ -148,15 +165,15 @@ impl Stores {
             writer,
             serial,
             due,
-            through,
+            route,
             held: false,
             bytes: [0; LINE],
         });
     }
 
-    pub fn end_instruction(&mut self, writer: &mut Writer, through: bool) {
+    pub fn end_instruction(&mut self, writer: &mut Writer, route: Route) {
         writer.has_stored = true;
-        if through {
+        if route.may_go_through() {
             writer.last_through = self.serial;
             if writer.write_back_below != 0 {
                 self.hold_overtaken(writer);
@@ -209,7 +226,8 @@ impl Stores {
     /// Completes what a wait covers. Returns false if some of it is held: the wave must try again.
     pub fn wait(&mut self, space: &AddressSpace, writer: &mut Writer) -> bool {
         let covered = |store: &Pending| {
-            store.writer == writer.id && store.through || store.serial < writer.write_back_below
+            store.writer == writer.id && store.route == Route::Through
+                || store.serial < writer.write_back_below
         };
         self.deliver(space, |store| covered(store) && !store.held);
         if self.held_until.is_some() && self.pending.iter().any(covered) {
@@ -253,7 +271,7 @@ impl Stores {
     pub fn abandon(&mut self, space: &AddressSpace) {
         let lost: u64 = self.rng.u64(..);
         self.deliver(space, |store| {
-            store.through || lost >> (store.line % 64) & 1 == 0
+            store.route.may_go_through() || lost >> (store.line % 64) & 1 == 0
         });
     }
 

@@ -42,3 +42,13 @@ fn gfx942_equals_the_cpu() {
 fn gfx1201_equals_the_cpu() {
     equals_the_cpu("gfx1201");
 }
+
+#[test]
+fn gfx90a_equals_the_cpu() {
+    equals_the_cpu("gfx90a");
+}
+
+#[test]
+fn gfx1030_equals_the_cpu() {
+    equals_the_cpu("gfx1030");
+}

@@ -8,9 +8,14 @@ use wavelibc_emulator::{
     Config, Dispatch, Gpu, Image, MemoryKind, Outcome, Statistics, disassemble,
 };
 
-pub const PROCESSORS: [&str; 3] = ["gfx1100", "gfx942", "gfx1201"];
+/// One of each family.
+pub const PROCESSORS: [&str; 5] = ["gfx1100", "gfx942", "gfx1201", "gfx90a", "gfx1030"];
+/// The lanes of a wave on each of them.
+pub const LANES: [usize; 5] = [32, 64, 32, 64, 32];
 /// The workgroup size that the kernels assume.
 pub const GROUP: u32 = 96;
+
+pub const S_NOP: u32 = 0xbf80_0000;
 
 /// Multiplies the number of random inputs, for long runs.
 pub fn scale() -> usize {
@@ -18,7 +23,7 @@ pub fn scale() -> usize {
 }
 
 pub fn code(processor: &str) -> &'static [u8] {
-    static BUILT: [OnceLock<Vec<u8>>; 3] = [const { OnceLock::new() }; 3];
+    static BUILT: [OnceLock<Vec<u8>>; PROCESSORS.len()] = [const { OnceLock::new() }; _];
     let index = PROCESSORS
         .iter()
         .position(|&known| known == processor)
@@ -33,14 +38,23 @@ pub fn code(processor: &str) -> &'static [u8] {
 /// The test kernels, with `word` in place of each instruction of `function` that `pick` chooses
 /// by its text.
 pub fn patched(processor: &str, function: &str, word: u32, pick: impl Fn(&str) -> bool) -> Vec<u8> {
+    edited(processor, function, pick, |bytes| {
+        bytes.as_chunks_mut().0.fill(word.to_le_bytes())
+    })
+}
+
+/// Like `patched`, with any change to the bytes of the chosen instructions.
+pub fn edited(
+    processor: &str,
+    function: &str,
+    pick: impl Fn(&str) -> bool,
+    edit: impl Fn(&mut [u8]),
+) -> Vec<u8> {
     let mut bytes = code(processor).to_vec();
     let mut listing = disassemble(&bytes).unwrap();
     listing.retain(|listed| listed.function == function);
     for listed in listing.iter().filter(|listed| pick(&listed.text)) {
-        bytes[listed.offset..][..listed.len]
-            .as_chunks_mut()
-            .0
-            .fill(word.to_le_bytes());
+        edit(&mut bytes[listed.offset..][..listed.len]);
     }
     assert!(
         bytes != code(processor),

@@ -21,9 +21,11 @@ const CASES: [&str; 7] = [
     "indexed_registers",
 ];
 const DPP_SCANS: &str = "-mllvm -amdgpu-atomic-optimizer-strategy=DPP";
+/// In place of the buffer instructions that gfx90a and gfx1030 otherwise use.
+const SCRATCH_INSTRUCTIONS: &str = "-O0 -Xclang -target-feature -Xclang +enable-flat-scratch";
 
 /// The GPU, the processor that the code is built for, and more flags.
-const BUILDS: [(&str, &str, &str); 10] = [
+const BUILDS: [(&str, &str, &str); 19] = [
     ("gfx1100", "gfx1100", DPP_SCANS),
     ("gfx942", "gfx942", DPP_SCANS),
     ("gfx1201", "gfx1201", DPP_SCANS),
@@ -38,6 +40,19 @@ const BUILDS: [(&str, &str, &str); 10] = [
     ("gfx12-generic", "gfx12-generic", "-mwavefrontsize64"),
     ("gfx1100", "gfx1100", "-O0"),
     ("gfx942", "gfx942", "-O0"),
+    ("gfx90a", "gfx90a", DPP_SCANS),
+    ("gfx1030", "gfx1030", DPP_SCANS),
+    ("gfx90a", "gfx90a", "-mllvm -amdgpu-kernarg-preload-count=4"),
+    (
+        "gfx1036",
+        "gfx10-3-generic",
+        "-mwavefrontsize64 -mllvm -amdgpu-atomic-optimizer-strategy=DPP",
+    ),
+    ("gfx90a", "gfx90a", "-O0"),
+    ("gfx1030", "gfx1030", "-O0"),
+    ("gfx1031", "gfx1031", "-O0 -mwavefrontsize64"),
+    ("gfx90a", "gfx90a", SCRATCH_INSTRUCTIONS),
+    ("gfx1030", "gfx1030", SCRATCH_INSTRUCTIONS),
 ];
 
 fn compile(output: &Path, flags: &str) {
@@ -97,6 +112,7 @@ fn c_kernels_equal_the_cpu() {
         lds_is_shared_and_bounded(&bench);
         reservations_tile_their_total(&bench);
         sign_modifiers_apply(&bench);
+        old_multiply_adds_keep_their_rules(&bench, processor);
         the_descriptor_sets_the_float_mode(&bench);
         scalar_loads_stay_stale(gpu, &std::fs::read(&code).unwrap());
     }
@@ -184,6 +200,40 @@ fn sign_modifiers_apply(bench: &Bench) {
     for input in [4f32, -4.0] {
         bench.run("reciprocal", 1, 1, &[output, input.to_bits().into()]);
         assert_eq!(bench.u32s(output, 1), [(-0.25f32).to_bits()]);
+    }
+}
+
+/// The expected values follow the ISA manuals' descriptions of the two instructions.
+fn old_multiply_adds_keep_their_rules(bench: &Bench, processor: &str) {
+    let (above_one, tiny) = (1f32 + 1.0 / 4096.0, f32::MIN_POSITIVE);
+    let cases: &[[f32; 4]] = match processor {
+        // `v_mad_f32` rounds its product, and flushes subnormal values.
+        "gfx90a" => &[
+            [above_one, above_one, -1.0, 1.0 / 2048.0],
+            [tiny / 2.0, 4.0, 0.0, 0.0],
+            [tiny, 1.5, -tiny, 0.0],
+        ],
+        // `v_fma_legacy_f32` is fused, and zero times anything is zero.
+        "gfx1030" => &[
+            [
+                above_one,
+                above_one,
+                -1.0,
+                above_one.mul_add(above_one, -1.0),
+            ],
+            [0.0, f32::INFINITY, 3.0, 3.0],
+            [f32::NAN, 0.0, 3.0, 3.0],
+        ],
+        _ => &[],
+    };
+    for &[a, b, c, expected] in cases {
+        let values = bench.upload([a, b, c].map(f32::to_le_bytes));
+        bench.run("old_multiply_add", 1, 1, &[values]);
+        assert_eq!(
+            bench.u32s(values, 1),
+            [expected.to_bits()],
+            "{processor}: {a} * {b} + {c}"
+        );
     }
 }
 

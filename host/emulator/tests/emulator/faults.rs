@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use wavelibc_emulator::{Config, Fault, FaultKind};
 
-use crate::bench::{Bench, GROUP, PROCESSORS, code, patched, scale};
+use crate::bench::{Bench, GROUP, LANES, PROCESSORS, code, patched, scale};
 
 fn fault(bench: &Bench, kernel: &str, arguments: &[u64]) -> Fault {
     bench.try_run(kernel, 1, 1, arguments).result.unwrap_err()
@@ -12,7 +12,11 @@ fn fault(bench: &Bench, kernel: &str, arguments: &[u64]) -> Fault {
 
 #[test]
 fn a_trap_names_its_wave_and_function() {
-    for (bench, wave) in PROCESSORS.map(Bench::new).into_iter().zip([2, 1, 2]) {
+    for (bench, wave) in PROCESSORS
+        .map(Bench::new)
+        .into_iter()
+        .zip(LANES.map(|lanes| 70 / lanes))
+    {
         bench.run("trap_in", 3, GROUP, &[1000]);
         let fault = bench
             .try_run("trap_in", 3, GROUP, &[96 + 70])

@@ -5,6 +5,7 @@ mod bench;
 mod clang;
 mod faults;
 mod loading;
+mod scratch;
 mod statistics;
 mod weak_memory;
 mod workgroups;

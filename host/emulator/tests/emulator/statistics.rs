@@ -9,7 +9,7 @@ use crate::bench::{Bench, PROCESSORS, code};
 
 #[test]
 fn straight_code_counts_once_per_wave() {
-    for (processor, write_backs) in PROCESSORS.into_iter().zip([0, 3, 3]) {
+    for (processor, write_backs) in PROCESSORS.into_iter().zip([0, 3, 3, 3, 0]) {
         let listing = disassemble(code(processor)).unwrap();
         let mut send = listing.iter().filter(|listed| listed.function == "send");
         let len = send.position(|listed| listed.text == "s_endpgm").unwrap() as u64 + 1;

@@ -1,12 +1,14 @@
 //! Litmus tests: correct fences always work, and each missing one shows.
 
+use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::{Relaxed, Release};
+use std::thread;
+use std::time::Duration;
 
-use wavelibc_emulator::{Config, FaultKind};
+use wavelibc_emulator::{Config, FaultKind, disassemble};
 
-use crate::bench::{Bench, PROCESSORS, code, patched, scale};
+use crate::bench::{Bench, PROCESSORS, S_NOP, code, edited, patched, scale};
 
-const S_NOP: u32 = 0xbf80_0000;
 const TO_HOST: usize = 0;
 const TO_DEVICE: usize = 1;
 const DATA: std::ops::Range<usize> = 64..96;
@@ -72,6 +74,9 @@ fn each_missing_part_of_a_release_shows() {
         ("gfx942", "s_waitcnt vmcnt(0)"),
         ("gfx1201", "global_wb"),
         ("gfx1201", "s_wait_storecnt"),
+        ("gfx90a", "buffer_wbl2"),
+        ("gfx90a", "s_waitcnt vmcnt(0)"),
+        ("gfx1030", "s_waitcnt_vscnt"),
     ];
     for (processor, part) in parts {
         let code = patched(processor, "send", S_NOP, |text| text.starts_with(part));
@@ -90,12 +95,62 @@ fn each_missing_part_of_an_acquire_shows() {
         ("gfx1100", "buffer_gl1_inv"),
         ("gfx942", "buffer_inv"),
         ("gfx1201", "global_inv"),
+        ("gfx90a", "buffer_invl2"),
+        ("gfx90a", "buffer_wbinvl1_vol"),
+        ("gfx1030", "buffer_gl0_inv"),
+        ("gfx1030", "buffer_gl1_inv"),
     ];
     for (processor, part) in parts {
         let code = patched(processor, "receive", S_NOP, |text| text.starts_with(part));
         assert!(
             (0..5).all(|seed| !kernel_receives(processor, &code, seed)),
             "{processor} without {part}"
+        );
+    }
+}
+
+#[test]
+fn a_poll_that_may_hit_a_cache_never_sees_the_flag() {
+    // Each modifier of the polling load, with its bit in the instruction.
+    let modifiers = [
+        ("gfx1100", "glc", 14),
+        ("gfx942", "sc0", 16),
+        ("gfx942", "sc1", 25),
+        ("gfx1201", "SCOPE_SYS", 50),
+        ("gfx90a", "glc", 16),
+        ("gfx1030", "glc", 16),
+        ("gfx1030", "dlc", 12),
+    ];
+    for (processor, modifier, bit) in modifiers {
+        let is_poll = |text: &str| text.contains("_load_") && text.contains(modifier);
+        let code = edited(processor, "receive", is_poll, |bytes| {
+            bytes[bit / 8] ^= 1 << (bit % 8)
+        });
+        let listing = disassemble(&code).unwrap();
+        assert!(
+            !listing
+                .iter()
+                .any(|listed| listed.function == "receive" && is_poll(&listed.text))
+        );
+
+        let bench = weak(processor, &code, 0);
+        let (words, mailbox) = bench.host_page();
+        let dispatch = bench.dispatch("receive", 1, 32, &[mailbox, bench.zeroed(8 * 32)]);
+        let cancel = AtomicBool::new(false);
+        let result = thread::scope(|scope| {
+            let running = scope.spawn(|| bench.gpu.run(&dispatch, &cancel).result);
+            while words[TO_HOST].load(Relaxed) == 0 && !running.is_finished() {
+                thread::yield_now();
+            }
+            words[TO_DEVICE].store(1, Release);
+            thread::sleep(Duration::from_millis(100));
+            cancel.store(true, Relaxed);
+            running.join().unwrap()
+        });
+        assert_eq!(
+            result.map_err(|fault| fault.kind),
+            Err(FaultKind::Cancelled),
+            "{processor} without {modifier}"
         );
     }
 }

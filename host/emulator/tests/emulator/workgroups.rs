@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use wavelibc_emulator::{Config, Schedule};
 
-use crate::bench::{Bench, GROUP, PROCESSORS, code};
+use crate::bench::{Bench, GROUP, LANES, PROCESSORS, code};
 
 const SCHEDULES: [Schedule; 3] = [
     Schedule::Random,
@@ -97,7 +97,7 @@ fn atomics_lose_nothing_between_two_dispatches_at_once() {
 fn lanes_see_one_another() {
     let mut rng = Rng::with_seed(3);
     let values: Vec<u32> = (0..GROUP).map(|_| rng.u32(..)).collect();
-    for (processor, lanes) in PROCESSORS.into_iter().zip([32, 64, 32]) {
+    for (processor, lanes) in PROCESSORS.into_iter().zip(LANES) {
         let bench = Bench::new(processor);
         let outputs = bench.zeroed(values.len() * 40);
         bench.run(

@@ -150,6 +150,17 @@ KERNEL interrupt(u64 address, GLOBAL u32 *seen) {
 /* A power of two has an exact reciprocal, even from the approximate instruction. */
 KERNEL reciprocal(GLOBAL float *out, float x) { *out = __builtin_amdgcn_rcpf(-__builtin_fabsf(x)); }
 
+#if defined(__gfx90a__) || defined(__gfx1030__)
+#ifdef __gfx90a__
+#define OLD_MULTIPLY_ADD "v_mad_f32"
+#else
+#define OLD_MULTIPLY_ADD "v_fma_legacy_f32"
+#endif
+KERNEL old_multiply_add(GLOBAL float *values) {
+    __asm__(OLD_MULTIPLY_ADD " %0, %1, %2, %3" : "=v"(values[0]) : "v"(values[0]), "v"(values[1]), "v"(values[2]));
+}
+#endif
+
 KERNEL halve(GLOBAL float *values) { values[LANE] *= 0.5f; }
 
 KERNEL read_lds(GLOBAL u64 *out, u64 index) { *out = ((volatile __attribute__((address_space(3))) u64 *)shared_words)[index]; }

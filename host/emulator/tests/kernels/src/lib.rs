@@ -42,6 +42,7 @@ macro_rules! cases {
 mod cases;
 mod faults;
 mod litmus;
+mod scratch;
 mod workgroups;
 
 /// Longer than any buffer of the tests.
