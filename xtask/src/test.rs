@@ -12,13 +12,13 @@ pub fn all(steps: &mut Steps) {
         "all tests, with the suite on an emulated gfx1100",
         &mut steps.cargo("test --locked --workspace --no-fail-fast"),
     );
-    for gpu in ["gfx942", "gfx1201"] {
+    for gpu in ["gfx942", "gfx1201", "gfx90a", "gfx1030"] {
         steps.run(
             &format!("the suite on an emulated {gpu}"),
             steps.cargo(SUITE).env("WAVELIBC_TEST_GPU", gpu),
         );
     }
-    for gpu in ["gfx1100", "gfx942"] {
+    for gpu in ["gfx1100", "gfx942", "gfx90a", "gfx1030"] {
         for backend in ["hsa", "hip"] {
             let name = format!("the suite through {backend} on a mock {gpu}");
             if setup::conda().is_none() {

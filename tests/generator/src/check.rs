@@ -12,7 +12,7 @@ use crate::finding::first_difference;
 use crate::{Error, Finding, Kernel, Problem, Transcript, cpu, emulator, write_crate};
 
 /// One processor of each family that the emulator runs.
-pub const PROCESSORS: [&str; 3] = ["gfx1100", "gfx942", "gfx1201"];
+pub const PROCESSORS: [&str; 5] = ["gfx1100", "gfx942", "gfx1201", "gfx90a", "gfx1030"];
 
 /// Compares kernels on emulated processors with the same source on the CPU.
 #[derive(Clone, Debug)]
