@@ -21,8 +21,8 @@ use crate::flags::Sorted;
 use crate::input::Input;
 use crate::llvm::{Context, Module};
 use crate::rewrites::{
-    convergent, half_products, hidden_arguments, internal, math, modes, target_features, traps,
-    version,
+    convergent, flat_scratch, half_products, hidden_arguments, internal, math, modes,
+    target_features, traps, version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
@@ -95,6 +95,7 @@ impl Job<'_> {
             {
                 return Err(self.failure()(undefined(&module, &missing)));
             }
+            flat_scratch::apply(&module);
         }
 
         refuse_thread_locals(&module).map_err(self.failure())?;

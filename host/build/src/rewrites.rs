@@ -2,6 +2,7 @@
 //! [`crate::finish`] gives their order.
 
 pub mod convergent;
+pub mod flat_scratch;
 pub mod half_products;
 pub mod hidden_arguments;
 pub mod internal;

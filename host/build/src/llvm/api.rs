@@ -115,6 +115,7 @@ functions! {
     LLVMCreateEnumAttribute(Ref, c_uint, u64) -> Ref;
     LLVMCreateStringAttribute(Ref, Bytes, c_uint, Bytes, c_uint) -> Ref;
     LLVMAddAttributeAtIndex(Ref, c_uint, Ref);
+    LLVMRemoveStringAttributeAtIndex(Ref, c_uint, Bytes, c_uint);
     LLVMAddCallSiteAttribute(Ref, c_uint, Ref);
     LLVMGetStringAttributeAtIndex(Ref, c_uint, Bytes, c_uint) -> Ref;
     LLVMGetStringAttributeValue(Ref, *mut c_uint) -> Bytes;

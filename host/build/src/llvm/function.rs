@@ -113,6 +113,18 @@ impl<'m> Function<'m> {
         })
     }
 
+    pub fn unset(self, key: &str) {
+        call!(
+            self,
+            LLVMRemoveStringAttributeAtIndex(
+                self.raw,
+                WHOLE_FUNCTION,
+                key.as_ptr(),
+                key.len() as c_uint
+            )
+        );
+    }
+
     pub fn set(self, key: &str, text: &str) {
         let attribute = call!(
             self,
