@@ -3,7 +3,7 @@
 //! The expected text is what glibc's `printf` and std's `println!` give for the same calls.
 
 use std::io::Write;
-use std::{fs, io};
+use std::{fs, io, thread};
 
 use wavelibc_gpu_tests::{Finished, Remains, assert_same_lines, doomed, gpu, run_on, target};
 use wavelibc_host::{CodeObject, Launch, Options, PrintfKind};
@@ -20,12 +20,15 @@ macro_rules! stored {
 /// For each processor, the default build and one with `buffered-printf` and `panic-message`.
 const STORED: [(&str, [&[u8]; 2]); 3] = stored!("gfx1100", "gfx942", "gfx1201");
 
-/// The two files for the GPU under test.
+/// The two files for the GPU under test. The release stored none for other processors, and a file
+/// that was built later would prove nothing, so a test that gets `None` is reported as skipped.
 fn stored() -> Option<[CodeObject; 2]> {
     let processor = target().processor().to_string();
     let Some((_, files)) = STORED.iter().find(|(name, _)| *name == processor) else {
+        let thread = thread::current();
+        let test = thread.name().unwrap_or("a test");
         // Not `eprintln!`, which the test harness hides.
-        let line = format!("SKIPPED the released code objects: none is for {processor}\n");
+        let line = format!("SKIPPED {test}: the release stored no code object for {processor}\n");
         io::stderr().write_all(line.as_bytes()).unwrap();
         return None;
     };
@@ -60,6 +63,23 @@ fn assert_dies(build: usize, kernel: &str, check: impl Fn(&Remains)) {
             },
             check,
         );
+    }
+}
+
+/// This much holds on every GPU, with or without files of its own.
+#[test]
+fn the_files_for_other_processors_are_refused() {
+    let gpu = gpu();
+    let processor = gpu.info().target.processor().to_string();
+    for (name, files) in STORED.iter().filter(|(name, _)| *name != processor) {
+        for bytes in files {
+            let code = CodeObject::parse(*bytes).unwrap();
+            let error = gpu.load(&code, Options::new()).unwrap_err().to_string();
+            assert!(
+                error.contains(name) && error.contains(&processor),
+                "{error}"
+            );
+        }
     }
 }
 
