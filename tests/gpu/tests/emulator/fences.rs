@@ -2,150 +2,217 @@
 
 use std::time::Duration;
 
-use wavelibc_emulator::disassemble;
+use wavelibc_emulator::{Listed, disassemble};
 use wavelibc_gpu_tests::{Variant, load};
 use wavelibc_host::{CodeObject, Launch, Options};
 use wavelibc_wire::target::TargetId;
 
 use crate::{EMULATED, WORKLOADS, build, emulated};
 
+/// Pieces of text that one instruction must all have.
+type Step = &'static [&'static str];
+
 /// A family's system-scope sequences, from "Memory Model" in LLVM's AMDGPUUsage.
 struct Family {
-    /// Each step of the release is a set of words that one instruction must have.
-    release: &'static [&'static [&'static str]],
+    /// How its processors' names start. The first family that matches counts.
+    prefixes: &'static [&'static str],
+    /// The one that is checked by default, since each processor takes a build of `core`.
+    example: &'static str,
+    release: &'static [Step],
     /// The scope bits of the store that publishes.
     store: &'static str,
-    acquire: &'static [&'static str],
+    /// The scope bits of the load that polls.
+    poll: &'static str,
+    acquire: &'static [Step],
 }
 
-fn family(processor: &str) -> Family {
-    let (release, store, acquire): (&[&[&str]], _, &[&str]) = match processor {
-        "gfx90a" => (
-            &[&["buffer_wbl2"], &["s_waitcnt", "vmcnt(0)"]],
-            "",
-            &["buffer_invl2", "buffer_wbinvl1_vol"],
-        ),
-        "gfx942" | "gfx950" | "gfx9-4-generic" => (
-            &[&["buffer_wbl2 sc0 sc1"], &["s_waitcnt", "vmcnt(0)"]],
-            "sc0 sc1",
-            &["buffer_inv sc0 sc1"],
-        ),
-        name if name.starts_with("gfx9") => {
-            (&[&["s_waitcnt", "vmcnt(0)"]], "", &["buffer_wbinvl1_vol"])
-        }
-        name if name.starts_with("gfx12") => (
-            &[&["global_wb scope:SCOPE_SYS"], &["s_wait_storecnt", "0x0"]],
-            "scope:SCOPE_SYS",
-            &["global_inv scope:SCOPE_SYS"],
-        ),
-        _ => (
-            &[&["s_waitcnt_vscnt null, 0x0"]],
-            "",
-            &["buffer_gl1_inv", "buffer_gl0_inv"],
-        ),
-    };
+const WAIT_FOR_VMCNT: Step = &["s_waitcnt", "vmcnt(0)"];
+
+const FAMILIES: [Family; 6] = [
     Family {
-        release,
-        store,
-        acquire,
-    }
+        prefixes: &["gfx90a"],
+        example: "gfx90a",
+        release: &[&["buffer_wbl2"], WAIT_FOR_VMCNT],
+        store: "",
+        poll: "glc",
+        acquire: &[&["buffer_invl2"], &["buffer_wbinvl1_vol"]],
+    },
+    Family {
+        prefixes: &["gfx942", "gfx950", "gfx9-4-"],
+        example: "gfx942",
+        release: &[&["buffer_wbl2 sc0 sc1"], WAIT_FOR_VMCNT],
+        store: "sc0 sc1",
+        poll: "sc0 sc1",
+        acquire: &[&["buffer_inv sc0 sc1"]],
+    },
+    Family {
+        prefixes: &["gfx90", "gfx9-"],
+        example: "gfx906",
+        release: &[WAIT_FOR_VMCNT],
+        store: "",
+        poll: "glc",
+        acquire: &[&["buffer_wbinvl1_vol"]],
+    },
+    Family {
+        prefixes: &["gfx10"],
+        example: "gfx1030",
+        release: &[&["s_waitcnt_vscnt null, 0x0"]],
+        store: "",
+        poll: "glc dlc",
+        acquire: &[&["buffer_gl1_inv"], &["buffer_gl0_inv"]],
+    },
+    Family {
+        prefixes: &["gfx11"],
+        example: "gfx1100",
+        release: &[&["s_waitcnt_vscnt null, 0x0"]],
+        store: "",
+        poll: "glc",
+        acquire: &[&["buffer_gl1_inv"], &["buffer_gl0_inv"]],
+    },
+    Family {
+        prefixes: &["gfx12"],
+        example: "gfx1201",
+        release: &[&["global_wb scope:SCOPE_SYS"], &["s_wait_storecnt", "0x0"]],
+        store: "scope:SCOPE_SYS",
+        poll: "scope:SCOPE_SYS",
+        acquire: &[&["global_inv scope:SCOPE_SYS"]],
+    },
+];
+
+fn family(processor: &str) -> &'static Family {
+    let includes = |family: &&Family| {
+        family
+            .prefixes
+            .iter()
+            .any(|prefix| processor.starts_with(prefix))
+    };
+    let found = FAMILIES.iter().find(includes);
+    found.unwrap_or_else(|| panic!("the sequences of {processor} are not known"))
+}
+
+fn is(step: Step, text: &str) -> bool {
+    step.iter().all(|piece| text.contains(piece))
 }
 
 fn is_store(text: &str) -> bool {
     text.starts_with("flat_store") || text.starts_with("global_store")
 }
 
-fn check_sequences(processor: &str) {
-    let Family {
-        release,
-        store,
-        acquire,
-    } = family(processor);
-    let listing = disassemble(build(WORKLOADS, processor).bytes()).unwrap();
+fn workloads(processor: &str) -> Vec<Listed> {
+    disassemble(build(WORKLOADS, processor).bytes()).unwrap()
+}
+
+/// Says what is wrong with the listing of the workloads.
+fn check_sequences(family: &Family, listing: &[Listed]) -> Result<(), String> {
+    let require = |holds: bool, otherwise: String| holds.then_some(()).ok_or(otherwise);
     let of = |name: &str| -> Vec<&str> {
-        listing
-            .iter()
-            .filter(|line| line.function.contains(name))
-            .map(|line| &*line.text)
-            .collect()
+        let lines = listing.iter().filter(|line| line.function.contains(name));
+        lines.map(|line| &*line.text).collect()
     };
-    let has = |text: &str, words: &[&str]| words.iter().all(|word| text.contains(word));
 
     // Only the ring takes flat stores. The last is the stamp, and the release comes just before it.
     let print = of("one_lane");
-    let mut ring_stores = (0..print.len()).filter(|&index| print[index].starts_with("flat_store"));
-    let (stamp, header) = (
-        ring_stores.next_back().unwrap(),
-        ring_stores.next_back().unwrap(),
-    );
-    let (after, stamp) = (&print[header + 1..], stamp - header - 1);
-    let mut between = after[..stamp].iter();
-    assert!(
-        release
+    let ring_stores: Vec<_> = (0..print.len())
+        .filter(|&index| print[index].starts_with("flat_store"))
+        .collect();
+    let [.., header, stamp] = ring_stores[..] else {
+        return Err("a print has no header and stamp".into());
+    };
+    let mut between = print[header + 1..stamp].iter();
+    require(
+        family
+            .release
             .iter()
-            .all(|step| between.any(|text| has(text, step))),
-        "{processor}: {:#?}",
-        &after[..=stamp]
-    );
-    assert!(
-        after[stamp].contains(store),
-        "{processor}: {}",
-        after[stamp]
-    );
-    assert!(
-        !print
-            .iter()
-            .any(|text| acquire.iter().any(|step| text.starts_with(step))),
-        "{processor}"
-    );
+            .all(|step| between.any(|text| is(step, text))),
+        format!("no release before the stamp: {:#?}", &print[header..=stamp]),
+    )?;
+    require(
+        print[stamp].contains(family.store),
+        format!("the stamp is `{}`", print[stamp]),
+    )?;
+    let mut ring_loads = print.iter().filter(|text| text.starts_with("flat_load"));
+    require(
+        ring_loads.any(|text| text.contains(family.poll)),
+        format!("no poll has `{}`", family.poll),
+    )?;
 
     // LLVM 22 drops the wait when no other access is outstanding, so look at every write-back.
-    if let [write_back, wait] = release {
-        for (index, line) in listing
-            .iter()
-            .enumerate()
-            .filter(|(_, line)| has(&line.text, write_back))
-        {
+    if let [write_back, wait] = family.release {
+        for (index, line) in listing.iter().enumerate() {
             let mut before_a_store = listing[index..]
                 .iter()
                 .take_while(|line| !is_store(&line.text));
-            assert!(
-                before_a_store.any(|line| has(&line.text, wait)),
-                "{processor}: {line:?}"
-            );
+            if is(write_back, &line.text) && !before_a_store.any(|line| is(wait, &line.text)) {
+                return Err(format!("nothing waits for {line:?}"));
+            }
         }
     }
 
-    // One acquire takes the mailbox, and one the answer.
+    // In a call one acquire takes the mailbox, and one the answer. A print needs none.
     let call = of("conversation5print");
-    for step in acquire {
-        assert!(
-            call.iter().filter(|text| text.starts_with(step)).count() >= 2,
-            "{processor}: {step}"
-        );
+    for step in family.acquire {
+        let count = |texts: &[&str]| texts.iter().filter(|text| is(step, text)).count();
+        require(count(&call) >= 2, format!("a call lacks {step:?}"))?;
+        require(count(&print) == 0, format!("a print has {step:?}"))?;
+    }
+    Ok(())
+}
+
+/// `WAVELIBC_ALL_PROCESSORS` checks every member of each family.
+#[test]
+fn every_family_builds_with_its_sequences() {
+    let all = std::env::var_os("WAVELIBC_ALL_PROCESSORS").is_some();
+    let mut checked = Vec::new();
+    for processor in TargetId::amd_processors().map(|id| id.to_string()) {
+        let family = family(&processor);
+        // The device crate goes by the name to add the wait that LLVM drops, so try a generic one.
+        if all || processor == family.example || processor == "gfx9-4-generic" {
+            let result = check_sequences(family, &workloads(&processor));
+            result.unwrap_or_else(|wrong| panic!("{processor}: {wrong}"));
+            checked.push(processor);
+        }
+    }
+    for Family { example, .. } in FAMILIES {
+        assert!(checked.iter().any(|name| name == example), "{example}");
     }
 }
 
 #[test]
-fn each_family_has_its_release_and_its_acquire() {
-    EMULATED
-        .into_iter()
-        .chain(["gfx906", "gfx90a", "gfx1030"])
-        .for_each(check_sequences);
-}
-
-/// Each processor takes a build of `core`, so the other members of the families are opt-in.
-#[test]
-fn every_processor_builds_with_its_sequences() {
-    if std::env::var_os("WAVELIBC_ALL_PROCESSORS").is_none() {
-        return check_sequences("gfx9-4-generic");
+fn the_listing_check_notices_each_missing_step_and_scope_bit() {
+    for family in &FAMILIES {
+        let passes_after = |edit: &dyn Fn(&mut String)| {
+            let mut listing = workloads(family.example);
+            listing.iter_mut().for_each(|line| edit(&mut line.text));
+            check_sequences(family, &listing).is_ok()
+        };
+        assert!(passes_after(&|_| {}), "{}", family.example);
+        for step in family.release.iter().chain(family.acquire) {
+            let remove = |text: &mut String| {
+                if is(step, text) {
+                    text.clear();
+                }
+            };
+            assert!(
+                !passes_after(&remove),
+                "{} without {step:?}",
+                family.example
+            );
+        }
+        for (access, bits) in [("flat_store", family.store), ("flat_load", family.poll)] {
+            for bit in bits.split_whitespace() {
+                let remove = |text: &mut String| {
+                    if text.starts_with(access) {
+                        *text = text.replace(bit, "");
+                    }
+                };
+                assert!(
+                    !passes_after(&remove),
+                    "{}: {access} without {bit}",
+                    family.example
+                );
+            }
+        }
     }
-    let generics = TargetId::amd_processors()
-        .map(|id| id.to_string())
-        .filter(|name| name.ends_with("generic"));
-    generics
-        .chain(["gfx908", "gfx950", "gfx1151"].map(String::from))
-        .for_each(|name| check_sequences(&name));
 }
 
 /// The code object with the chosen instructions replaced by `s_nop`.
@@ -179,38 +246,27 @@ fn counts_correctly(processor: &str, code: &CodeObject, kernel: &str) -> bool {
     })
 }
 
-#[test]
-fn the_emulator_catches_a_missing_release() {
+/// Takes the steps out one at a time, on each family that the emulator runs.
+fn needs_each_step(kernel: &str, steps: fn(&Family) -> &'static [Step]) {
     for processor in EMULATED {
         let code = build(Variant::DEFAULT, processor);
-        assert!(
-            counts_correctly(processor, &code, "numbered"),
-            "{processor}"
-        );
-        let first_step = family(processor).release[0][0];
-        let broken = patched(&code, |text| text.starts_with(first_step));
-        assert!(
-            !counts_correctly(processor, &broken, "numbered"),
-            "{processor}"
-        );
+        assert!(counts_correctly(processor, &code, kernel), "{processor}");
+        for step in steps(family(processor)) {
+            let broken = patched(&code, |text| is(step, text));
+            assert!(
+                !counts_correctly(processor, &broken, kernel),
+                "{processor} without {step:?}"
+            );
+        }
     }
 }
 
 #[test]
-fn the_emulator_catches_a_missing_acquire() {
-    for processor in EMULATED {
-        let code = build(Variant::DEFAULT, processor);
-        assert!(
-            counts_correctly(processor, &code, "numbered_by_c"),
-            "{processor}"
-        );
-        let acquire = family(processor).acquire;
-        let broken = patched(&code, |text| {
-            acquire.iter().any(|step| text.starts_with(step))
-        });
-        assert!(
-            !counts_correctly(processor, &broken, "numbered_by_c"),
-            "{processor}"
-        );
-    }
+fn the_emulator_catches_each_missing_step_of_a_release() {
+    needs_each_step("numbered", |family| family.release);
+}
+
+#[test]
+fn the_emulator_catches_each_missing_step_of_an_acquire() {
+    needs_each_step("numbered_by_c", |family| family.acquire);
 }
