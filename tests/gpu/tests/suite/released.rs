@@ -5,7 +5,9 @@
 use std::io::Write;
 use std::{fs, io, thread};
 
-use wavelibc_gpu_tests::{Finished, Remains, assert_same_lines, doomed, gpu, run_on, target};
+use wavelibc_gpu_tests::{
+    Finished, Remains, assert_same_lines, doomed, drain_on_abort, gpu, run_on, target,
+};
 use wavelibc_host::{CodeObject, Launch, Options, PrintfKind};
 
 macro_rules! stored {
@@ -58,6 +60,10 @@ fn assert_dies(build: usize, kernel: &str, check: impl Fn(&Remains)) {
         doomed(
             1,
             |gpu, options| {
+                // When HIP aborts the process, only the hook learns the status of an `exit`.
+                if kernel == "leave" {
+                    drain_on_abort()?;
+                }
                 gpu.load(&codes[build], options)?
                     .launch(&with_three(kernel))
             },
