@@ -66,6 +66,8 @@ const PROCESSORS: &[Processor] = &[
     row("gfx1200", 0x48, 64, Some(&RDNA4)),
     row("gfx1201", 0x4e, 64, Some(&RDNA4)),
     row("gfx12-generic", 0x59, 64, Some(&RDNA4)),
+    row("gfx1250", 0x49, 320, None),
+    row("gfx1251", 0x5a, 320, None),
 ];
 
 /// Whether the emulator runs `processor`, a name such as `gfx1100` with no target features.
