@@ -1,4 +1,4 @@
-// The workload of tests/gpu/workloads that NAME names, with HIP's printf. Each is built alone, since
+// The workload of kernels/workloads that NAME names, with HIP's printf. Each is built alone, since
 // HIP 6.3's buffered printf refuses a code object that has the same format twice.
 
 extern "C" __attribute__((device)) int printf(const char *, ...);

@@ -62,7 +62,7 @@ const COLUMNS: [&str; 11] = [
 pub fn report() -> Result<()> {
     for gpu in ["gfx1100", "gfx942"] {
         let build = |features: &[&str]| {
-            Builder::new(root().join("tests/gpu/workloads"))
+            Builder::new(root().join("kernels/workloads"))
                 .gpu(gpu)
                 .features(features)
                 .build()

@@ -55,7 +55,7 @@ fn output(command: &mut Command) -> Result<String> {
 }
 
 fn kernels() -> Result<wavelibc_build::Artifact> {
-    Ok(Builder::new(root().join("bench/kernels"))
+    Ok(Builder::new(root().join("kernels/bench"))
         .gpu("gfx1100")
         .build()?)
 }

@@ -21,37 +21,35 @@ mod args;
 #[cfg(gpu)]
 mod c;
 pub mod gpu;
+mod host_function;
+#[cfg(llvm_rpc)]
+mod llvm_rpc;
 mod macros;
 #[cfg(all(gpu, feature = "panic-handler"))]
 mod panic;
 mod payload;
 #[cfg(gpu)]
 mod request;
-mod stream;
-
-// A transport has four functions: `print` and `fail` for the macros, `call` for the C functions,
-// and `end` for a kernel's last words. LLVM's has no `fail`, and its `print` takes the format.
 #[cfg(all(gpu, not(llvm_rpc), not(feature = "no-print")))]
-#[path = "ring/mod.rs"]
-mod transport;
-#[cfg(llvm_rpc)]
-#[path = "llvm_rpc/mod.rs"]
-mod transport;
+mod ring;
 #[cfg(all(gpu, feature = "no-print"))]
-#[path = "silent.rs"]
+mod silent;
+mod stream;
+#[cfg(gpu)]
 mod transport;
 
 pub use args::Format;
 #[cfg(gpu)]
 pub use c::*;
+pub use host_function::HostError;
 pub use stream::{FILE, Stream, stderr, stdout};
 pub use wavelibc_macros::Format;
+pub use wavelibc_wire::function::HostFunction;
 
 /// What the macros expand to. Not part of the API.
 #[doc(hidden)]
 pub mod __private {
     pub use crate::args::exports::*;
+    pub use crate::host_function::exports as function;
     pub use crate::payload::{Payload, Words};
-    #[cfg(all(gpu, not(llvm_rpc)))]
-    pub use crate::transport::{fail, print};
 }

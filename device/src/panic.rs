@@ -5,7 +5,7 @@ use core::panic::PanicInfo;
 use wavelibc_wire::call::Op;
 
 use crate::request::Ending;
-use crate::transport;
+use crate::transport::{Chosen, Transport};
 
 /// Only `panic-message` touches the message: even `as_str` would keep `core::fmt` in the kernel.
 #[panic_handler]
@@ -22,7 +22,7 @@ fn panic(info: &PanicInfo) -> ! {
         Some(place) => (place.file(), place.line(), place.column()),
         None => ("", 0, 0),
     };
-    transport::end(Ending {
+    Chosen::end(Ending {
         op: Op::Panic,
         number: line,
         column,

@@ -17,6 +17,12 @@ pub trait Payload {
     /// The number of words, if it is the same for every value of the type.
     const WORDS: Option<u32>;
 
+    /// Whether they are those of a C format, with floats as `f64`.
+    #[inline(always)]
+    fn has_doubles(&self) -> bool {
+        false
+    }
+
     /// Writes the words. A long record runs this once to count and once for each piece, so it
     /// must be pure, and free of wave operations and panics.
     fn encode<W: Words>(&self, out: &mut W);

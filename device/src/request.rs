@@ -1,30 +1,31 @@
-//! What the C functions and a kernel's end ask of a transport.
+//! What a host call and a kernel's end ask of a transport.
 
 // The transport that sends nothing reads no field.
 #![cfg_attr(feature = "no-print", allow(dead_code))]
 
+use core::ffi::c_char;
 use core::ptr::{null, null_mut};
 
-use wavelibc_wire::call::Op;
+use wavelibc_wire::call::{FAILED, MAX_NUMBERS, Op};
 
 use crate::Stream;
 
 /// Bytes for the host.
 #[derive(Clone, Copy)]
-pub struct Text {
+pub struct Input {
     pub start: *const u8,
-    /// The length, or [`Text::TO_NUL`].
+    /// The length, or [`Input::TO_NUL`].
     pub len: u32,
 }
 
-impl Text {
+impl Input {
     /// Stands for the length of a string that ends at its NUL.
     pub const TO_NUL: u32 = u32::MAX;
     pub const NULL: Self = Self::c(null());
 
     /// A C string, or a null pointer.
     #[inline(always)]
-    pub const fn c(start: *const core::ffi::c_char) -> Self {
+    pub const fn c(start: *const c_char) -> Self {
         Self {
             start: start.cast(),
             len: Self::TO_NUL,
@@ -39,35 +40,134 @@ impl Text {
             len: len.min(i32::MAX as usize) as u32,
         }
     }
+
+    /// Of a C string, no more than `limit` bytes.
+    ///
+    /// # Safety
+    /// It is not null, and is readable for as long as the result is used.
+    #[inline(always)]
+    pub unsafe fn bytes<'a>(self, limit: u32) -> &'a [u8] {
+        // SAFETY: the caller's promise.
+        unsafe {
+            let len = match self.len {
+                Self::TO_NUL => string_len(self.start, limit),
+                len => len,
+            };
+            core::slice::from_raw_parts(self.start, len as usize)
+        }
+    }
 }
 
-/// One lane's call of a C function. [`Op`] says what each operation does with the fields.
+/// Reads bytes up to a NUL, but no more than `limit` of them.
+///
+/// # Safety
+/// `start` points to `limit` readable bytes, or to fewer and a NUL.
+#[inline(always)]
+pub unsafe fn string_len(start: *const u8, limit: u32) -> u32 {
+    let mut len = 0;
+    let mut more = limit > 0;
+    // A loop with a single exit takes half the instructions when lanes leave at different times.
+    while more {
+        // SAFETY: no NUL came before this byte, and it is within the limit.
+        let found = unsafe { start.add(len as usize).read() } != 0;
+        len += u32::from(found);
+        more = found & (len < limit);
+    }
+    len
+}
+
+/// Where the bytes of a reply go.
+#[derive(Clone, Copy)]
+pub struct Output {
+    pub start: *mut u8,
+    pub room: u32,
+}
+
+/// One lane's host call. The operation's row says which fields count.
 #[derive(Clone, Copy)]
 pub struct Request {
     pub op: Op,
-    /// The stream, or for [`Op::Format`] the buffer, which has room for `number` bytes and a NUL.
-    pub target: Stream,
-    pub number: u32,
-    pub text: Text,
-    /// The `va_list`'s block, or for [`Op::Open`] the mode.
-    pub extra: *const u8,
+    pub stream: Stream,
+    pub numbers: [u32; MAX_NUMBERS],
+    pub inputs: [Input; 2],
+    pub output: Output,
 }
 
 impl Request {
     #[inline(always)]
-    pub const fn new(op: Op, target: Stream) -> Self {
+    pub const fn new(op: Op) -> Self {
         Self {
             op,
-            target,
-            number: 0,
-            text: Text::NULL,
-            extra: null(),
+            stream: null_mut(),
+            numbers: [0; MAX_NUMBERS],
+            inputs: [Input::NULL; 2],
+            output: Output {
+                start: null_mut(),
+                room: 0,
+            },
         }
     }
 
     #[inline(always)]
-    pub const fn without_stream(op: Op) -> Self {
-        Self::new(op, null_mut())
+    pub const fn stream(self, stream: Stream) -> Self {
+        Self { stream, ..self }
+    }
+
+    #[inline(always)]
+    pub fn numbers<const N: usize>(mut self, numbers: [u32; N]) -> Self {
+        self.numbers[..N].copy_from_slice(&numbers);
+        self
+    }
+
+    #[inline(always)]
+    pub fn inputs<const N: usize>(mut self, inputs: [Input; N]) -> Self {
+        self.inputs[..N].copy_from_slice(&inputs);
+        self
+    }
+
+    /// A C format, and the block of its `va_list`.
+    #[inline(always)]
+    pub fn varargs(self, format: *const c_char, block: *const u8) -> Self {
+        self.inputs([Input::c(format), Input::counted(block, 0)])
+    }
+
+    /// No more than `i32::MAX` bytes of the room are used.
+    #[inline(always)]
+    pub fn output(self, start: *mut u8, room: usize) -> Self {
+        let room = room.min(i32::MAX as usize) as u32;
+        Self {
+            output: Output { start, room },
+            ..self
+        }
+    }
+}
+
+/// What a host call gave.
+#[derive(Clone, Copy)]
+pub struct Answer {
+    pub value: i64,
+    /// An error number, or 0.
+    pub error: u32,
+    /// The bytes that were written to the output.
+    pub len: u32,
+}
+
+impl Answer {
+    #[inline(always)]
+    pub const fn of(value: i64) -> Self {
+        Self {
+            value,
+            error: 0,
+            len: 0,
+        }
+    }
+
+    #[inline(always)]
+    pub const fn failed(error: u32) -> Self {
+        Self {
+            error,
+            ..Self::of(FAILED)
+        }
     }
 }
 

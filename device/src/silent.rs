@@ -1,34 +1,37 @@
 //! The transport of the `no-print` feature, which sends nothing.
 
-use wavelibc_wire::call::{FAILED, Op};
+use wavelibc_wire::call::{Op, errno};
 
 use crate::payload::Payload;
-use crate::request::{Ending, Request};
+use crate::request::{Answer, Ending, Request};
+use crate::transport::Transport;
 use crate::{Stream, arch};
 
-/// Does nothing.
-#[inline(always)]
-pub fn print(_site: u64, _stream: Stream, _payload: &impl Payload) {}
+/// Output succeeds with a count of zero, and whatever else needs the host fails.
+pub struct Silent;
 
-/// Traps.
-#[inline(always)]
-pub fn fail(_site: u64, _payload: &impl Payload) -> ! {
-    arch::trap()
-}
+impl Transport for Silent {
+    type Format = u64;
 
-/// Output succeeds with a count of zero; whatever needs the host fails.
-///
-/// # Safety
-/// None: it reads nothing.
-#[inline(always)]
-pub unsafe fn call(request: Request) -> i64 {
-    match request.op {
-        Op::Format | Op::Open | Op::Close => FAILED,
-        _ => 0,
+    #[inline(always)]
+    fn print(_site: u64, _stream: Stream, _arguments: &impl Payload) {}
+
+    #[inline(always)]
+    fn fail(_site: u64, _arguments: &impl Payload) -> ! {
+        arch::trap()
     }
-}
 
-#[inline(always)]
-pub fn end(_ending: Ending) -> ! {
-    arch::trap()
+    #[inline(always)]
+    unsafe fn call(Request { op, .. }: Request) -> Answer {
+        let is_output = op.has_stream() && !op.needs_answer();
+        match is_output || op == Op::Error {
+            true => Answer::of(0),
+            false => Answer::failed(errno::ENOSYS),
+        }
+    }
+
+    #[inline(always)]
+    fn end(_ending: Ending) -> ! {
+        arch::trap()
+    }
 }

@@ -1,29 +1,49 @@
-//! Hashes the builder's source, so that a new builder never trusts an old one's results.
+//! Lists the builtins' files for the builder to embed. Also hashes the builder's source, so that a
+//! new builder never trusts an old one's results.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::Path;
-use std::{fs, io};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
+    println!("cargo::rerun-if-changed=src\ncargo::rerun-if-changed=builtins");
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let builtins = files_in(&root.join("builtins"))?;
     let mut hasher = DefaultHasher::new();
-    for folder in ["src", "builtins"] {
-        println!("cargo::rerun-if-changed={folder}");
-        hash(Path::new(folder), &mut hasher)?;
+    for file in files_in(&root.join("src"))?.iter().chain(&builtins) {
+        fs::read(file)?.hash(&mut hasher);
     }
     println!(
         "cargo::rustc-env=WAVELIBC_BUILDER_SOURCE={:x}",
         hasher.finish()
     );
-    Ok(())
+
+    // `cargo package` leaves out a folder that has these two, so their links have other names.
+    let entry = |file: &PathBuf| {
+        let name = file
+            .strip_prefix(root.join("builtins"))
+            .expect("it was found there");
+        let name = name
+            .to_string_lossy()
+            .replace("manifest.toml", "Cargo.toml");
+        format!(
+            "({:?}, include_str!({file:?})),\n",
+            name.replace("versions.lock", "Cargo.lock")
+        )
+    };
+    let list: String = builtins.iter().map(entry).collect();
+    let out_dir = PathBuf::from(env::var_os("OUT_DIR").expect("cargo sets it"));
+    fs::write(out_dir.join("builtins.rs"), format!("&[\n{list}]\n"))
 }
 
-fn hash(path: &Path, hasher: &mut DefaultHasher) -> io::Result<()> {
-    if !path.is_dir() {
-        fs::read(path)?.hash(hasher);
-        return Ok(());
+fn files_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        match entry?.path() {
+            path if path.is_dir() => files.extend(files_in(&path)?),
+            path => files.push(path),
+        }
     }
-    let entries = fs::read_dir(path)?.map(|entry| Ok(entry?.path()));
-    let mut paths = entries.collect::<io::Result<Vec<_>>>()?;
-    paths.sort();
-    paths.iter().try_for_each(|path| hash(path, hasher))
+    files.sort();
+    Ok(files)
 }

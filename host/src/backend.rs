@@ -95,7 +95,7 @@ pub(crate) struct Dispatch<'a> {
 
 impl Dispatch<'_> {
     /// The reason to stop waiting for the kernel, if there is one by now.
-    fn interruption(&self, start: Instant) -> Option<Failure> {
+    pub fn interruption(&self, start: Instant) -> Option<Failure> {
         if self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return Some(Failure::Cancelled);
         }
@@ -197,11 +197,11 @@ fn c_name(name: &str) -> Result<std::ffi::CString, Error> {
 fn refusal(code: &CodeObject, device: &DeviceInfo, runtime: &str, complaint: &str) -> Error {
     let hint = if code.target().is_generic() {
         format!(
-            "; it may predate generic targets, so build with --gpu {}",
+            "; it may predate generic targets, so build it for {}",
             device.target.processor()
         )
     } else if code.version() >= Some(6) {
-        "; it may predate code object version 6, so build with --code-object-version 5".into()
+        "; it may predate code object version 6, so build it with version 5".into()
     } else {
         String::new()
     };

@@ -15,7 +15,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use wavelibc_format::Sites;
+pub use wavelibc_format::Sites;
 use wavelibc_wire::target::{Mode, TargetId};
 
 use crate::Error;
@@ -93,7 +93,7 @@ impl CodeObject {
     }
 
     /// The code that runs on `device`: this object, or the best entry of its bundle. The error
-    /// names both target IDs and the flag that mends the mismatch.
+    /// names both target IDs and what to build for.
     pub fn for_device(&self, device: &TargetId) -> Result<CodeObject, Error> {
         let mut chosen = self.clone();
         if let Some(entry) = self
@@ -108,7 +108,7 @@ impl CodeObject {
         }
         let built_for = list(self.targets().iter().map(TargetId::to_string));
         let mut message = format!(
-            "the code object is for {built_for} but the GPU is {device}: build it with --gpu {}",
+            "the code object is for {built_for} but the GPU is {device}: build it for {}",
             device.processor()
         );
         let other_xnack = match (self.target().xnack(), device.xnack()) {
@@ -168,7 +168,7 @@ impl CodeObject {
                     `#[unsafe(no_mangle)] pub extern \"gpu-kernel\" fn`"
                     .to_owned(),
                 Some(name) => format!("no kernel is named {name:?}; there are: {present}"),
-                None => format!("there are several kernels, so name one with --kernel: {present}"),
+                None => format!("there are several kernels, so name one: {present}"),
             })
         })
     }
@@ -214,10 +214,12 @@ impl Image {
             _ => return Err(describe_foreign(&bytes).into()),
         };
         // Another version may lay out its formats differently, so this comes first.
-        if let Some(found) = wire_version.filter(|&found| found != wavelibc_wire::VERSION) {
+        if let Some(found) =
+            wire_version.filter(|&found| !(1..=wavelibc_wire::VERSION).contains(&found))
+        {
             return Err(format!(
-                "the code object has wire version {found} but this host reads version {}: build \
-                 kernel and host with the same release of wavelibc",
+                "the code object has wire version {found} but this host reads versions 1 to {}: \
+                 use a host of the same release of wavelibc as the kernel, or of a later one",
                 wavelibc_wire::VERSION
             ));
         }

@@ -1,16 +1,14 @@
 //! Finding and opening a GPU.
 
-mod settings;
-
 use std::fmt;
 use std::sync::Arc;
 
 use wavelibc_wire::target::{TargetId, Vendor};
 
-pub use self::settings::{BackendKind, EmulatorSettings, Schedule};
 use crate::Error;
 use crate::backend::{Device, cuda, hip, hsa};
 use crate::code_object::CodeObject;
+use crate::settings::{BackendKind, DeviceInfo, EmulatorSettings};
 
 /// One GPU, real or emulated. Clones are the same GPU.
 ///
@@ -33,22 +31,6 @@ use crate::code_object::CodeObject;
 pub struct Gpu {
     pub(crate) device: Arc<dyn Device>,
     fallback_reason: Option<Arc<str>>,
-}
-
-/// What a back end says about one GPU.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct DeviceInfo {
-    /// The back end that lists it; never `Auto`.
-    pub backend: BackendKind,
-    /// Its number in that back end's list.
-    pub index: usize,
-    /// The product's name.
-    pub name: String,
-    /// Its processor, with the `xnack` and `sramecc` modes in force.
-    pub target: TargetId,
-    /// Whether kernels can use atomic read-modify-writes on host memory. wavelibc needs none.
-    pub pcie_atomics: bool,
 }
 
 /// Chooses the GPU to open.

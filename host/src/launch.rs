@@ -1,7 +1,6 @@
 //! Describing a launch, and checking it against the kernel before a runtime sees it.
 
 mod arg;
-mod outcome;
 
 use std::fmt;
 use std::sync::atomic::AtomicBool;
@@ -10,7 +9,6 @@ use std::time::Duration;
 use wavelibc_wire::target::Vendor;
 
 pub use self::arg::Arg;
-pub use self::outcome::{EmulatorStats, Failure, Outcome};
 use crate::backend::Dispatch;
 use crate::code_object::{CodeObject, Kernel};
 use crate::{BackendKind, Error, Gpu};
@@ -136,7 +134,7 @@ impl<'a> Launch<'a> {
         }
     }
 
-    /// Fails the launch with [`Failure::Timeout`] if the kernel runs longer.
+    /// Fails the launch with [`Failure::Timeout`](crate::Failure::Timeout) if the kernel runs longer.
     pub fn timeout(self, limit: Duration) -> Self {
         Self {
             timeout: Some(limit),
@@ -144,7 +142,7 @@ impl<'a> Launch<'a> {
         }
     }
 
-    /// Fails the launch with [`Failure::Cancelled`] once the flag is set, as a signal handler may.
+    /// Fails the launch with [`Failure::Cancelled`](crate::Failure::Cancelled) once the flag is set, as a signal handler may.
     pub fn cancel(self, flag: &'a AtomicBool) -> Self {
         Self {
             cancel: Some(flag),

@@ -11,16 +11,25 @@ mod gpu;
 pub mod hip;
 mod launch;
 mod module;
+mod outcome;
 pub mod output;
+mod report;
 mod server;
+mod settings;
 
 pub use buffer::{Buffer, HostBuffer};
+pub use bytemuck::{self, Pod};
 pub use code_object::CodeObject;
 pub use error::Error;
-pub use gpu::{BackendKind, DeviceInfo, EmulatorSettings, Gpu, GpuBuilder, Schedule, devices};
-pub use launch::{Arg, Dim3, EmulatorStats, Failure, Launch, Outcome};
+pub use gpu::{Gpu, GpuBuilder, devices};
+pub use launch::{Arg, Dim3, Launch};
 pub use module::Module;
+pub use outcome::{EmulatorStats, Failure, Outcome};
+pub use report::{Ending, Report};
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use server::fuzzing::play as fuzz_ring;
-pub use server::{Ending, Options, PrintfKind, Report, Server, drain_on_abort};
+pub use server::{Options, PrintfKind, Server, drain_on_abort};
+pub use settings::{BackendKind, DeviceInfo, EmulatorSettings, Schedule};
+pub use wavelibc_wire::function::HostFunction;
+pub use wavelibc_wire::target::{Mode, TargetError, TargetId, Vendor};

@@ -3,8 +3,10 @@
 mod attachment;
 mod link;
 
+use std::cell::OnceCell;
 use std::fmt;
 use std::sync::Arc;
+use std::time::Instant;
 
 use wavelibc_wire::target::TargetId;
 
@@ -13,7 +15,7 @@ use crate::backend::Image;
 use crate::code_object::CodeObject;
 use crate::core_dumps::NoCoreDumps;
 use crate::server::{Options, Owner, Server};
-use crate::{Error, Gpu, Launch, Outcome};
+use crate::{Ending, Error, Failure, Gpu, Launch, Outcome, Report};
 
 /// A loaded code object. It runs one launch at a time; load it again for another at once.
 pub struct Module {
@@ -72,6 +74,19 @@ fn code_for(code: &CodeObject, device: TargetId) -> Result<CodeObject, Error> {
     }
 }
 
+/// Weighs what the back end saw against what the kernel told the server.
+fn failure_of(report: &Report, seen: Option<Failure>, late: Option<Failure>) -> Option<Failure> {
+    let failure = match (report.ending, seen) {
+        (Some(Ending::Panic), _) => Some(Failure::Panic),
+        (Some(Ending::Abort), _) => Some(Failure::Abort),
+        // `exit` ends the other waves with a trap.
+        (Some(Ending::Exit(0)), Some(Failure::Trap(_))) => None,
+        (Some(Ending::Exit(status)), _) if status != 0 => Some(Failure::Exit(status)),
+        (_, seen) => seen,
+    };
+    (failure.or(late)).or_else(|| report.output_error.clone().map(Failure::Output))
+}
+
 impl Module {
     /// The code that was loaded: of a bundle, the entry for this GPU.
     pub fn code(&self) -> &CodeObject {
@@ -102,19 +117,34 @@ impl Module {
         // A live server hears of a panic before the trap, and does this then.
         let buffered = self.server.as_ref().is_some_and(|server| !server.is_live());
         let _no_core_dumps = buffered.then(NoCoreDumps::new);
+        let start = Instant::now();
         let run = self.image.run(&dispatch)?;
         self.stuck = run.still_running;
+        // The kernel may have ended in time, and the host functions that it posted not.
+        let late = OnceCell::new();
+        let is_interrupted = || {
+            dispatch
+                .interruption(start)
+                .map(|why| late.set(why))
+                .is_some()
+        };
         let report = if self.stuck {
             self.server.take().map(Owner::abandon)
         } else {
-            self.server.as_mut().map(Owner::drain)
+            (self.server.as_mut()).map(|server| server.drain(&is_interrupted))
         };
-        Outcome {
+        let outcome = Outcome {
             report: report.unwrap_or_default(),
             elapsed: run.elapsed,
             emulator: run.emulator,
+        };
+        match failure_of(&outcome.report, run.failure, late.into_inner()) {
+            None => Ok(outcome),
+            Some(failure) => Err(Error::Kernel {
+                failure,
+                outcome: Box::new(outcome),
+            }),
         }
-        .into_result(run.failure)
     }
 
     /// Attaches a server, in place of the present one. If the options are refused, that one stays.

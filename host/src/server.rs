@@ -1,50 +1,57 @@
 //! Completes the calls of one loaded code object.
 //!
-//! Data flows one way: `ring` → `records` → `calls` and `c_calls` → `streams` → the sink or a file.
+//! Data flows one way: `ring` → `records` → `calls` → `macro_calls`, or `host_calls` and
+//! `handlers` → `streams` → the sink or a file. It knows no back end, only a [`Link`].
 
 mod abort;
-mod c_calls;
+mod bulk;
 mod calls;
 mod console;
 mod endings;
 mod files;
 mod formats;
+mod functions;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) mod fuzzing;
 mod handle;
+mod handlers;
+mod host_calls;
 mod link;
+mod macro_calls;
 mod mailboxes;
 mod options;
 mod orphans;
 mod records;
 mod region;
-mod report;
+mod reply;
 mod request;
 mod ring;
 mod service;
 mod streams;
 mod thread;
+mod workers;
 
 use std::mem;
 use std::sync::Arc;
-
-use wavelibc_wire::client::Client;
-use wavelibc_wire::target::Vendor;
-use wavelibc_wire::varargs::Layout;
+use std::time::{Duration, Instant};
 
 pub use self::abort::drain_on_abort;
 use self::console::Console;
 use self::files::Files;
+use self::functions::Functions;
 pub use self::handle::Server;
-pub(crate) use self::link::{Link, SharedMemory};
+pub(crate) use self::link::{Link, Loaded, SharedMemory};
 pub use self::options::{Options, PrintfKind};
 use self::orphans::Orphan;
 use self::region::Region;
-pub use self::report::{Ending, Report};
 use self::service::{Service, Setup};
 use self::streams::Streams;
 use self::thread::{ServingThread, Shared};
-use crate::{CodeObject, Error};
+use crate::Error;
+use crate::report::Report;
+
+/// How long posted calls may still take once a launch has been given up.
+const GRACE: Duration = Duration::from_millis(250);
 
 /// Owns a server: its memory, its thread and its link to the GPU.
 ///
@@ -52,7 +59,7 @@ use crate::{CodeObject, Error};
 pub(crate) struct Owner {
     shared: Arc<Shared>,
     thread: Option<ServingThread>,
-    link: Box<dyn Link>,
+    loaded: Loaded,
     /// `None` once it has been abandoned.
     memory: Option<Box<dyn SharedMemory>>,
     setup: Setup,
@@ -65,8 +72,7 @@ impl Owner {
     /// Attaches a server. `previous` is dropped once the options have proved good. No kernel of the
     /// code object may be running.
     pub(crate) fn attach(
-        code: &CodeObject,
-        link: Box<dyn Link>,
+        loaded: Loaded,
         options: Options,
         previous: &mut Option<Self>,
     ) -> Result<Self, Error> {
@@ -75,23 +81,22 @@ impl Owner {
             live: true,
             sync: options.sync,
             epoch: 0,
-            layout: match code.target().vendor() {
-                Vendor::Nvidia => Layout::Natural,
-                _ => Layout::Packed,
-            },
+            layout: loaded.layout,
+            version: loaded.version,
         };
-        let ring = read_client(&*link)?.ring.base;
+        let ring = loaded.read_client()?.ring.base;
         if previous.is_none() && ring != 0 && !orphans::has(ring) {
             return Err(Error::Invalid(
                 "a server is attached to this module already".into(),
             ));
         }
         let files = Files::new(&options.allowed_dirs)?;
-        let memory = allocate(&*link, &mut setup, options.kind)?;
+        let functions = Functions::new(options.functions)?;
+        let memory = allocate(&*loaded.link, &mut setup, options.kind)?;
         let mut console = Console::new(options.sink);
 
         *previous = None;
-        let before = read_client(&*link)?;
+        let before = loaded.read_client()?;
         setup.epoch = before.epoch.wrapping_add(1);
         if options.kind == PrintfKind::Auto && !setup.live {
             console.tell(
@@ -106,12 +111,13 @@ impl Owner {
         // SAFETY: `drop` and `abandon` take the service away before they part with the memory.
         let region = unsafe { Region::new(&*memory, setup.footprint()) };
         let streams = Streams::new(console, files);
-        let mut service = Service::new(setup, region, Arc::clone(code.sites()), streams);
+        let mut service =
+            Service::new(setup, region, Arc::clone(&loaded.sites), streams, functions);
         let client = service.reopen();
         let mut owner = Self {
             shared: Shared::new(service),
             thread: None,
-            link,
+            loaded,
             memory: Some(memory),
             setup,
             unready: None,
@@ -120,7 +126,7 @@ impl Owner {
         if setup.live {
             owner.thread = Some(ServingThread::start(&owner.shared)?);
         }
-        owner.link.write_client(&client.to_bytes())?;
+        owner.loaded.write_client(&client)?;
         abort::register(&owner.shared);
         Ok(owner)
     }
@@ -143,18 +149,25 @@ impl Owner {
 
     /// Delivers all that was published, steps over what was not, and makes ready for the next
     /// kernel. Every kernel of the code object must have ended or died.
-    pub(crate) fn drain(&mut self) -> Report {
+    ///
+    /// It waits for posted calls of host functions, unless the launch `is_interrupted`.
+    pub(crate) fn drain(&mut self, is_interrupted: &dyn Fn() -> bool) -> Report {
+        let start = Instant::now();
+        let give_up = || start.elapsed() > GRACE && is_interrupted();
         // After a failed kernel the GPU may answer nothing; the stamps are enough to deliver the output.
-        let client = self.ensure_ready().and_then(|()| read_client(&*self.link));
+        let client = self.ensure_ready().and_then(|()| self.loaded.read_client());
         let (report, next) = {
             let mut service = self.shared.visit();
             let service = service.as_mut().expect("it lasts as long as its owner");
             if client.is_err() {
                 service.stop();
             }
-            (service.drain(client.as_ref().ok()), service.reopen())
+            (
+                service.drain(client.as_ref().ok(), &give_up),
+                service.reopen(),
+            )
         };
-        if let Err(error) = client.and_then(|_| self.link.write_client(&next.to_bytes())) {
+        if let Err(error) = client.and_then(|_| self.loaded.write_client(&next)) {
             self.shared.stop();
             self.unready.get_or_insert(error.to_string());
         }
@@ -175,7 +188,8 @@ impl Owner {
             unreachable!("they last as long as their owner");
         };
         service.stop();
-        let report = service.drain(None);
+        let start = Instant::now();
+        let report = service.drain(None, &|| start.elapsed() > GRACE);
         orphans::keep(Orphan {
             memory,
             len: self.setup.footprint(),
@@ -189,12 +203,8 @@ impl Drop for Owner {
     fn drop(&mut self) {
         if self.memory.is_some() {
             // The sink is told of any loss.
-            self.drain();
-            let detached = Client {
-                epoch: self.setup.epoch,
-                ..Client::DETACHED
-            };
-            if self.link.write_client(&detached.to_bytes()).is_err() {
+            self.drain(&|| false);
+            if self.loaded.write_client(&self.setup.detached()).is_err() {
                 // The client still points there.
                 mem::forget(self.memory.take());
             }
@@ -202,12 +212,6 @@ impl Drop for Owner {
         self.thread = None;
         self.shared.visit().take();
     }
-}
-
-fn read_client(link: &dyn Link) -> Result<Client, Error> {
-    let mut bytes = [0; Client::SIZE];
-    link.read_client(&mut bytes)?;
-    Ok(Client::from_bytes(bytes))
 }
 
 /// Gets the shared memory, and with it settles whether the server is live.

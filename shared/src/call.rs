@@ -1,45 +1,71 @@
-//! Requests: the records of the C functions and of a kernel's end, and their answers.
+//! Host calls: the table of operations, and the words of one lane's request.
 //!
-//! One lane's request is three words (an [`Op`], a stream and a number), then any number of
-//! strings. A string is its length in bytes, or [`NULL_STRING`], then its bytes padded to a word.
-
-use crate::varargs::{Limit, StringArg};
-
-/// The words of a request before its strings.
-pub const REQUEST_WORDS: u32 = 3;
+//! A request is the operation's code and then what its row lists, in this order: the room for its
+//! output, a stream, numbers and inputs. An input is its length in bytes, or [`NULL_INPUT`], then
+//! its bytes padded to a word. The answer comes through a [mailbox](crate::mailbox).
 
 /// Stands for the length of a null pointer.
-pub const NULL_STRING: u32 = u32::MAX;
+pub const NULL_INPUT: u32 = u32::MAX;
 
-/// How many waves can wait for an answer at once. Others wait for a mailbox.
-pub const MAILBOXES: u32 = 64;
+/// The most numbers that an operation takes.
+pub const MAX_NUMBERS: usize = 3;
 
-/// Stands for the mailbox of a request that waits for no answer.
-pub const NO_MAILBOX: u32 = 0xff_ffff;
-
-/// The bytes of one lane's slot in a mailbox: an `i64` answer, then text.
-pub const SLOT_BYTES: u32 = 256;
-
-/// The most text that one answer carries.
-pub const SLOT_TEXT_BYTES: u32 = SLOT_BYTES - 8;
-
-/// The bytes of one mailbox: a slot for each lane of the widest wave.
-pub const MAILBOX_BYTES: u32 = 64 * SLOT_BYTES;
-
-/// The number of entries in the plan table, which the host only appends to.
-pub const PLAN_ENTRIES: u32 = 1 << 15;
-
-/// The answer to a request that failed.
+/// The value of an answer that has an error number.
 pub const FAILED: i64 = -1;
 
+/// The error numbers that are not the host system's own doing. They are Linux's.
+pub mod errno {
+    /// The host has no function of that name.
+    pub const ENOENT: u32 = 2;
+    /// A write has failed.
+    pub const EIO: u32 = 5;
+    /// The stream is not open.
+    pub const EBADF: u32 = 9;
+    /// The call is wrong in itself.
+    pub const EINVAL: u32 = 22;
+    /// This host or transport cannot do that.
+    pub const ENOSYS: u32 = 38;
+    /// The two sides declare a function differently.
+    pub const EPROTO: u32 = 71;
+    /// The arguments or the reply are too large.
+    pub const EMSGSIZE: u32 = 90;
+    /// No server took the call.
+    pub const ENOTCONN: u32 = 107;
+    /// The host's function panicked.
+    pub const ECANCELED: u32 = 125;
+}
+
+// A row's columns. They lie above the code in an `Op`, so the device needs no table to read them.
+const CODE: u32 = 0xffff;
+const STREAM: u32 = 1 << 16;
+const OUTPUT: u32 = 1 << 17;
+/// The second input is a `va_list`'s block, and the strings that it points to follow.
+const VARARGS: u32 = 1 << 18 | inputs(2);
+/// If the host cannot answer, the call is sent all the same, and gives 0.
+const ANSWER_OPTIONAL: u32 = 1 << 19;
+const NO_ANSWER: u32 = 1 << 20 | ANSWER_OPTIONAL;
+/// The answer may take any time, so a worker makes it.
+const BLOCKS: u32 = 1 << 21;
+
+const fn numbers(count: u32) -> u32 {
+    count << 24
+}
+
+const fn inputs(count: u32) -> u32 {
+    count << 28
+}
+
 macro_rules! operations {
-    ($($(#[$doc:meta])* $name:ident = $code:literal,)*) => {
+    ($($(#[$doc:meta])* $name:ident = $code:literal, $caller:literal, $columns:expr;)*) => {
         /// What a request asks for.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         #[repr(u32)]
-        pub enum Op { $($(#[$doc])* $name = $code,)* }
+        pub enum Op { $($(#[$doc])* $name = $code | $columns,)* }
 
         impl Op {
+            /// The whole table.
+            pub const ALL: &[Self] = &[$(Self::$name),*];
+
             /// The operation with this code.
             pub const fn from_code(code: u32) -> Option<Self> {
                 match code {
@@ -47,114 +73,113 @@ macro_rules! operations {
                     _ => None,
                 }
             }
+
+            /// What a kernel has called, for messages.
+            #[inline(always)]
+            pub const fn caller(self) -> &'static str {
+                match self {
+                    $(Self::$name => $caller,)*
+                }
+            }
         }
     };
 }
 
 operations! {
-    /// Strings: a format. Answer: its [`PlanRef`].
-    Plan = 1,
-    /// Strings: a format, its block, and the strings of its plan. Answer: the count.
-    Print = 2,
-    /// As `Print`, but the first *number* bytes of the text come back, starting in the slot.
-    Format = 3,
-    /// The slot gets the last `Format`'s text from byte *number* on. Answer: the count again.
-    Fetch = 4,
-    /// Strings: the bytes to write; a newline follows if *number* is 1. Answer: the count.
-    Write = 5,
-    /// Flushes the stream, or all streams if *number* is 1.
-    Flush = 6,
-    /// Strings: a path and a mode. Answer: the stream.
-    Open = 7,
+    /// Input: a format. Answer: its [`PlanRef`](crate::plan::PlanRef).
+    Plan = 1, "C's printf family", inputs(1);
+    /// Inputs: a format and its arguments. Answer: the count.
+    Print = 2, "fprintf", STREAM | VARARGS | ANSWER_OPTIONAL;
+    /// As `Print`, but the text is the output.
+    Format = 3, "snprintf", OUTPUT | VARARGS;
+    /// The output of the lane's last call, from the byte with this number on, and its answer again.
+    Fetch = 4, "a function with a long reply", numbers(1);
+    /// Input: the bytes. A newline follows if the number is 1. Answer: the count.
+    Write = 5, "fwrite", STREAM | numbers(1) | inputs(1) | ANSWER_OPTIONAL;
+    /// Flushes the stream, or all streams if the number is 1.
+    Flush = 6, "fflush", STREAM | numbers(1) | ANSWER_OPTIONAL;
+    /// Inputs: a path and a mode. Answer: the stream.
+    Open = 7, "fopen", inputs(2);
     /// Closes the stream.
-    Close = 8,
+    Close = 8, "fclose", STREAM;
     /// Answer: 1 if a write to the stream has failed, else 0.
-    Error = 9,
+    Error = 9, "ferror", STREAM;
     /// Forgets that a write to the stream has failed.
-    ClearError = 10,
-    /// A panic at line *number*, with the column in the stream's place. Strings: file, message.
-    Panic = 11,
-    /// C's `assert` failed at line *number*. Strings: file, condition, function.
-    Assert = 12,
-    /// `abort`.
-    Abort = 13,
-    /// `exit`, with *number* as its status.
-    Exit = 14,
+    ClearError = 10, "clearerr", STREAM;
+    /// Numbers: column and line. Inputs: file and message.
+    Panic = 11, "panic", numbers(2) | inputs(3) | NO_ANSWER;
+    /// Numbers: 0 and the line. Inputs: file, condition and function.
+    Assert = 12, "assert", numbers(2) | inputs(3) | NO_ANSWER;
+    /// Its numbers and inputs are those of `Panic`, and mean nothing.
+    Abort = 13, "abort", numbers(2) | inputs(3) | NO_ANSWER;
+    /// As `Abort`, with the status as the second number.
+    Exit = 14, "exit", numbers(2) | inputs(3) | NO_ANSWER;
+    /// Adds both inputs to the upload with this number: the start of a function's long arguments.
+    Upload = 15, "a host function", numbers(1) | inputs(2) | NO_ANSWER;
+    /// Runs a function of the user's. Numbers: its upload or 0, and that upload's length. Inputs:
+    /// its signature, and the rest of its arguments. Output: its result.
+    Call = 16, "a host function", OUTPUT | numbers(2) | inputs(2) | BLOCKS;
+    /// As `Call`, but nobody waits for the result.
+    Post = 17, "a host function", numbers(2) | inputs(2) | NO_ANSWER;
 }
 
-/// Where a format's plan is: the size of its block, and its strings' entries in the plan table.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct PlanRef {
-    /// The size of the `va_list` block in bytes.
-    pub block_len: u32,
-    /// The index of the first entry.
-    pub first: u16,
-    /// The number of entries.
-    pub strings: u16,
-}
-
-impl PlanRef {
-    /// As an answer, which is never negative.
+impl Op {
     #[inline(always)]
-    pub const fn to_answer(self) -> i64 {
-        self.first as i64 | (self.strings as i64) << 16 | (self.block_len as i64) << 32
+    const fn has(self, column: u32) -> bool {
+        self as u32 & column == column
     }
 
-    /// From an answer other than [`FAILED`].
+    /// A request's first word.
     #[inline(always)]
-    pub const fn from_answer(answer: i64) -> Self {
-        Self {
-            block_len: (answer >> 32) as u32,
-            first: answer as u16,
-            strings: (answer >> 16) as u16,
-        }
+    pub const fn code(self) -> u32 {
+        self as u32 & CODE
     }
-}
 
-bitflags::bitflags! {
-    /// How the device reads a string argument.
-    #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-    #[repr(transparent)]
-    pub struct StringFlags: u16 {
-        /// Its characters have 32 bits.
-        const WIDE = 1;
-        /// The limit is the offset of an `int` in the block, which holds the limit.
-        const INDIRECT = 2;
+    /// Whether bytes come back, beside the answer.
+    #[inline(always)]
+    pub const fn has_output(self) -> bool {
+        self.has(OUTPUT)
     }
-}
 
-/// An entry of the plan table: one string argument.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(C, align(8))]
-pub struct PlanEntry {
-    /// Where the pointer lies in the block.
-    pub offset: u16,
-    /// How to read it.
-    pub flags: StringFlags,
-    /// The most bytes of text to read; negative for no limit.
-    pub limit: i32,
-}
-
-impl From<StringArg> for PlanEntry {
-    fn from(string: StringArg) -> Self {
-        let (mut flags, limit) = match string.limit {
-            Limit::None => (StringFlags::empty(), -1),
-            Limit::Fixed(bytes) => (StringFlags::empty(), bytes as i32),
-            Limit::At(offset) => (StringFlags::INDIRECT, offset.into()),
-        };
-        flags.set(StringFlags::WIDE, string.wide);
-        Self {
-            offset: string.offset,
-            flags,
-            limit,
-        }
+    /// Whether it names a stream.
+    #[inline(always)]
+    pub const fn has_stream(self) -> bool {
+        self.has(STREAM)
     }
-}
 
-impl PlanEntry {
-    /// The entry as it lies in the table.
-    pub const fn to_bytes(self) -> [u8; 8] {
-        (self.offset as u64 | (self.flags.bits() as u64) << 16 | (self.limit as u32 as u64) << 32)
-            .to_le_bytes()
+    /// How many numbers it takes.
+    #[inline(always)]
+    pub const fn numbers(self) -> u32 {
+        self as u32 >> 24 & 0xf
+    }
+
+    /// How many inputs it takes, without the strings of a `va_list`.
+    #[inline(always)]
+    pub const fn inputs(self) -> u32 {
+        self as u32 >> 28
+    }
+
+    /// Whether its inputs are a C format and that format's arguments.
+    #[inline(always)]
+    pub const fn has_varargs(self) -> bool {
+        self.has(VARARGS)
+    }
+
+    /// Whether it is of no use under a host that cannot answer.
+    #[inline(always)]
+    pub const fn needs_answer(self) -> bool {
+        !self.has(ANSWER_OPTIONAL)
+    }
+
+    /// Whether the wave waits for a host that can answer.
+    #[inline(always)]
+    pub const fn waits(self) -> bool {
+        !self.has(NO_ANSWER)
+    }
+
+    /// Whether the wait may have no end.
+    #[inline(always)]
+    pub const fn blocks(self) -> bool {
+        self.has(BLOCKS)
     }
 }

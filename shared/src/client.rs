@@ -2,7 +2,7 @@
 //!
 //! The host overwrites it, and reads it back, only while no kernel runs.
 
-use crate::call::MAILBOXES;
+use crate::mailbox::MAILBOXES;
 use crate::ring::CLOSED;
 
 /// The client's symbol in the code object.
@@ -16,6 +16,7 @@ pub const SPARE_LANE_WORDS: u32 = 1000;
 
 /// One ring, as the device sees it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
 #[repr(C)]
 pub struct Channel {
     /// The address of the ring's memory.
@@ -49,6 +50,7 @@ impl Channel {
 
 /// The client's contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "bytemuck", derive(bytemuck::Pod, bytemuck::Zeroable))]
 #[repr(C, align(32))]
 pub struct Client {
     /// [`VERSION`](crate::VERSION). It stays first in every version.
@@ -84,18 +86,6 @@ impl Client {
         spare: Channel::DETACHED,
         claims: [0; MAILBOXES as usize],
     };
-
-    /// The client as it lies in memory.
-    pub const fn to_bytes(self) -> [u8; Self::SIZE] {
-        // SAFETY: the struct is made of integers, and the assertion below shows it has no padding.
-        unsafe { core::mem::transmute(self) }
-    }
-
-    /// Reads a client, whatever the bytes are.
-    pub const fn from_bytes(bytes: [u8; Self::SIZE]) -> Self {
-        // SAFETY: the struct is made of integers, for which any bytes are a value.
-        unsafe { core::mem::transmute(bytes) }
-    }
 }
 
 const _: () = assert!(Client::SIZE == 32 + 2 * 48 + 4 * MAILBOXES as usize);

@@ -5,7 +5,10 @@
 pub mod c_format;
 pub mod call;
 pub mod client;
+pub mod function;
 pub mod llvm_rpc;
+pub mod mailbox;
+pub mod plan;
 mod processors;
 pub mod record;
 pub mod ring;
@@ -15,5 +18,6 @@ pub mod target;
 pub mod value;
 pub mod varargs;
 
-/// The version of every layout here. A code object carries it in its client.
-pub const VERSION: u32 = 1;
+/// The version of every layout here. A code object carries it in its client, and a host serves this
+/// one and all before it.
+pub const VERSION: u32 = 2;

@@ -2,10 +2,13 @@
 
 use std::sync::atomic::Ordering;
 
-use wavelibc_wire::call::{Op, PlanEntry, PlanRef};
+use bytemuck::bytes_of;
+use wavelibc_wire::call::Op;
 use wavelibc_wire::client::{Channel, Client};
+use wavelibc_wire::mailbox::{self, Answer};
+use wavelibc_wire::plan::{PlanEntry, PlanRef};
 use wavelibc_wire::record::{Header, key, stream};
-use wavelibc_wire::ring::reader::{Slot, inspect};
+use wavelibc_wire::ring::reader::{Found, inspect};
 use wavelibc_wire::ring::{Capacity, HostMemory, Word};
 use wavelibc_wire::varargs::{Limit, StringArg};
 
@@ -51,8 +54,8 @@ fn a_header_with_no_lanes_or_an_impossible_size_is_refused() {
 #[test]
 fn the_client_has_these_bytes() {
     let mut detached = [0; 384];
-    (detached[0], detached[72], detached[120]) = (1, 1, 1);
-    assert_eq!(Client::DETACHED.to_bytes(), detached);
+    (detached[0], detached[72], detached[120]) = (2, 1, 1);
+    assert_eq!(bytes_of(&Client::DETACHED), detached);
 
     let channel = |n: u32| Channel {
         base: n.into(),
@@ -77,10 +80,9 @@ fn the_client_has_these_bytes() {
         0, 4, 8, 16, 24, 32, 40, 44, 48, 56, 64, 72, 80, 88, 92, 96, 104, 112, 120, 128,
     ];
     assert_eq!(
-        offsets.map(|offset| client.to_bytes()[offset]),
+        offsets.map(|offset| bytes_of(&client)[offset]),
         std::array::from_fn(|index| index as u8 + 1)
     );
-    assert_eq!(Client::from_bytes(client.to_bytes()), client);
 }
 
 #[test]
@@ -114,17 +116,17 @@ impl HostMemory for OneStamp {
 
 #[test]
 fn stamps_mean_this() {
-    let published = |len, continuation| Slot::Published { len, continuation };
+    let published = |len, continuation| Found::Published { len, continuation };
     for (stamp, meaning) in [
         (0x3121, published(0x120, false)),
         (0x4003, published(0x1000, true)),
-        (0x3001, Slot::Empty),
-        (0x1001, Slot::Empty),
-        (0x0fe1, Slot::Damaged),
-        (0x4021, Slot::Damaged),
-        (0x3120, Slot::Damaged),
-        (0x3125, Slot::Damaged),
-        (0, Slot::Damaged),
+        (0x3001, Found::Empty),
+        (0x1001, Found::Empty),
+        (0x0fe1, Found::Damaged),
+        (0x4021, Found::Damaged),
+        (0x3120, Found::Damaged),
+        (0x3125, Found::Damaged),
+        (0, Found::Damaged),
     ] {
         assert_eq!(
             inspect(&OneStamp(stamp), 0x1000, 0x3000),
@@ -142,16 +144,59 @@ fn stamps_mean_this() {
 #[test]
 fn requests_and_plans_have_these_numbers() {
     use Op::*;
-    let ops = [
-        Plan, Print, Format, Fetch, Write, Flush, Open, Close, Error, ClearError, Panic, Assert,
-        Abort, Exit,
+    // Each with its words before the inputs: room, stream and numbers.
+    let rows = [
+        (Plan, 0, 0, 0),
+        (Print, 0, 1, 0),
+        (Format, 1, 0, 0),
+        (Fetch, 0, 0, 1),
+        (Write, 0, 1, 1),
+        (Flush, 0, 1, 1),
+        (Open, 0, 0, 0),
+        (Close, 0, 1, 0),
+        (Error, 0, 1, 0),
+        (ClearError, 0, 1, 0),
+        (Panic, 0, 0, 2),
+        (Assert, 0, 0, 2),
+        (Abort, 0, 0, 2),
+        (Exit, 0, 0, 2),
+        (Upload, 0, 0, 1),
+        (Call, 1, 0, 2),
+        (Post, 0, 0, 2),
     ];
-    assert!(
-        (1..)
-            .zip(ops)
-            .all(|(code, op)| op as u32 == code && Op::from_code(code) == Some(op))
+    for (code, (op, room, stream, numbers)) in (1..).zip(rows) {
+        assert_eq!((op.code(), Op::from_code(code)), (code, Some(op)));
+        assert_eq!(
+            (
+                u32::from(op.has_output()),
+                u32::from(op.has_stream()),
+                op.numbers()
+            ),
+            (room, stream, numbers)
+        );
+    }
+    assert_eq!(Op::from_code(0), None);
+
+    let answer = Answer {
+        value: 1,
+        error: 2,
+        reply_len: 3,
+        part_offset: 4,
+        part_len: 5,
+        reserved: 0,
+    };
+    assert_eq!(
+        bytemuck::cast::<_, [u32; 8]>(answer),
+        [1, 0, 2, 3, 4, 5, 0, 0]
     );
-    assert_eq!((Op::from_code(0), Op::from_code(15)), (None, None));
+    assert_eq!(
+        (
+            mailbox::slot_offset(2, 3),
+            mailbox::mark_offset(1),
+            mailbox::BULK_OFFSET
+        ),
+        (0x8300, 0x10_0080, 0x10_2000)
+    );
 
     let plan = PlanRef {
         block_len: 0x1_0000,

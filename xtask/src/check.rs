@@ -68,12 +68,19 @@ pub fn all(steps: &mut Steps) {
             .unwrap_or(&folder)
             .display()
             .to_string();
+        let is_workspace = folder == root().join("kernels");
+        let format = if is_workspace {
+            "fmt --all --check"
+        } else {
+            "fmt --check"
+        };
         steps.run(
             &format!("format {name}"),
-            steps.cargo("fmt --check").current_dir(&folder),
+            steps.cargo(format).current_dir(&folder),
         );
-        let is_kernel = fs::read_to_string(folder.join("src/lib.rs"))
-            .is_ok_and(|source| source.contains("#![no_std]"));
+        let is_kernel = is_workspace
+            || fs::read_to_string(folder.join("src/lib.rs"))
+                .is_ok_and(|source| source.contains("#![no_std]"));
         let mut clippy = match is_kernel {
             true => for_gpu(steps, "clippy", AMD),
             false => steps.cargo("clippy --locked --all-targets"),

@@ -6,7 +6,7 @@ use postcard::ser_flavors::Flavor;
 use serde::ser::{Serialize, SerializeTuple, Serializer};
 use wavelibc_wire::value::Tag;
 
-use super::delivery::Site;
+use super::exports::Site;
 use crate::payload::Words;
 
 /// Longer strings and slices are cut here, where they already print more than a call may.

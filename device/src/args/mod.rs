@@ -10,14 +10,9 @@ mod format;
 pub mod rust;
 
 #[cfg(not(gpu))]
-#[path = "on_cpu.rs"]
-mod delivery;
-#[cfg(all(gpu, not(llvm_rpc)))]
-#[path = "on_gpu.rs"]
-mod delivery;
-#[cfg(llvm_rpc)]
-#[path = "on_llvm_rpc.rs"]
-mod delivery;
+mod on_cpu;
+#[cfg(gpu)]
+mod on_gpu;
 
 pub use format::Format;
 
@@ -28,8 +23,11 @@ pub mod exports {
     pub use wavelibc_macros::rust_call;
     pub use wavelibc_wire::site::{Descriptor, Kind};
 
-    pub use super::delivery::*;
     pub use super::encoder::Encoder;
+    #[cfg(not(gpu))]
+    pub use super::on_cpu::*;
+    #[cfg(gpu)]
+    pub use super::on_gpu::*;
     pub use super::{Nothing, Pair, c, rust, total};
     #[cfg(llvm_rpc)]
     pub use crate::__refuse_rust_call as rust_call;

@@ -1,24 +1,34 @@
 //! Hands a macro call to the transport.
 
-use wavelibc_wire::site::DOUBLES;
-
 use super::Format;
 use super::encoder::Encoder;
 use super::fields::Fields;
 use crate::payload::{Payload, Words};
-use crate::{Stream, stderr, stdout, transport};
+use crate::transport::{Chosen, Transport};
+use crate::{Stream, stderr, stdout};
 
 /// The id of a descriptor.
 pub type Site = u64;
 
+type FormatName = <Chosen as Transport>::Format;
+
 struct Untagged<T>(T);
 
+impl<T: Fields> Untagged<T> {
+    const DOUBLES: bool = T::DOUBLES || Chosen::WIDENS_FLOATS;
+}
+
 impl<T: Fields> Payload for Untagged<T> {
-    const WORDS: Option<u32> = T::WORDS[T::DOUBLES as usize];
+    const WORDS: Option<u32> = T::WORDS[Self::DOUBLES as usize];
+
+    #[inline(always)]
+    fn has_doubles(&self) -> bool {
+        Self::DOUBLES
+    }
 
     #[inline(always)]
     fn encode<W: Words>(&self, out: &mut W) {
-        self.0.encode(T::DOUBLES, &mut Encoder::new(out));
+        self.0.encode(Self::DOUBLES, &mut Encoder::new(out));
     }
 }
 
@@ -40,28 +50,30 @@ impl<T: Format> Payload for Tagged<T> {
 
 /// Completes `printf!` and `fprintf!`.
 #[inline(always)]
-pub fn print_c<T: Fields>(site: Site, stream: Stream, fields: T) {
-    transport::print(
-        if T::DOUBLES { site | DOUBLES } else { site },
-        stream,
-        &Untagged(fields),
-    );
+pub fn print_c(format: FormatName, stream: Stream, fields: impl Fields) {
+    Chosen::print(format, stream, &Untagged(fields));
+}
+
+/// Sends any payload, for tests of the transport.
+#[inline(always)]
+pub fn print(format: FormatName, stream: Stream, payload: &impl Payload) {
+    Chosen::print(format, stream, payload);
 }
 
 /// Completes `print!`.
 #[inline(always)]
-pub fn print_out(site: Site, values: impl Format) {
-    transport::print(site, stdout(), &Tagged(values));
+pub fn print_out(format: FormatName, values: impl Format) {
+    Chosen::print(format, stdout(), &Tagged(values));
 }
 
 /// Completes `eprint!`.
 #[inline(always)]
-pub fn print_err(site: Site, values: impl Format) {
-    transport::print(site, stderr(), &Tagged(values));
+pub fn print_err(format: FormatName, values: impl Format) {
+    Chosen::print(format, stderr(), &Tagged(values));
 }
 
 /// Completes a failed assertion.
 #[inline(always)]
-pub fn fail_with(site: Site, values: impl Format) -> ! {
-    transport::fail(site, &Tagged(values))
+pub fn fail_with(format: FormatName, values: impl Format) -> ! {
+    Chosen::fail(format, &Tagged(values))
 }

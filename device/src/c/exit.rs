@@ -4,15 +4,14 @@ use core::ffi::{c_char, c_int, c_uint};
 
 use wavelibc_wire::call::Op;
 
-use super::string_len;
-use crate::request::Ending;
-use crate::transport;
+use crate::request::{Ending, Input};
+use crate::transport::{Chosen, Transport};
 
 /// One copy for all callers: the end of a kernel need not be fast.
 #[cold]
 #[optimize(size)]
 fn end_with(op: Op, status: c_int) -> ! {
-    transport::end(Ending {
+    Chosen::end(Ending {
         op,
         number: status as u32,
         column: 0,
@@ -48,13 +47,10 @@ pub unsafe extern "C" fn __assert_fail(
         if text.is_null() {
             return &[];
         }
-        // SAFETY: the caller passed a C string, and the slice ends at or before its NUL.
-        unsafe {
-            let len = string_len(text.cast(), Ending::MAX_TEXT as u32);
-            core::slice::from_raw_parts(text.cast(), len as usize)
-        }
+        // SAFETY: the caller passed a C string.
+        unsafe { Input::c(text).bytes(Ending::MAX_TEXT as u32) }
     };
-    transport::end(Ending {
+    Chosen::end(Ending {
         op: Op::Assert,
         number: line,
         column: 0,

@@ -5,8 +5,9 @@ use core::mem::transmute;
 
 use wavelibc_wire::call::Op;
 
-use crate::request::{Request, Text};
-use crate::{Stream, stdout, transport};
+use crate::request::Request;
+use crate::transport::{Chosen, Transport};
+use crate::{Stream, stdout};
 
 /// On both GPU targets a `va_list` is a pointer to the arguments. `VaList::arg` would crash rustc
 /// on nvptx64, and the device has no need to know the types.
@@ -77,13 +78,9 @@ pub unsafe extern "C" fn vfprintf(
     format: *const c_char,
     arguments: VaList,
 ) -> c_int {
-    let request = Request {
-        text: Text::c(format),
-        extra: block(arguments),
-        ..Request::new(Op::Print, stream)
-    };
+    let request = Request::new(Op::Print).stream(stream);
     // SAFETY: the caller's promise.
-    unsafe { transport::call(request) as c_int }
+    unsafe { Chosen::call(request.varargs(format, block(arguments))).value as c_int }
 }
 
 /// Formats into `buffer`: at most `size` bytes, the NUL included. Returns the length that the whole
@@ -141,19 +138,13 @@ pub unsafe extern "C" fn vsnprintf(
     format: *const c_char,
     arguments: VaList,
 ) -> c_int {
-    let room = size.saturating_sub(1).min(i32::MAX as usize) as u32;
-    let request = Request {
-        number: room,
-        text: Text::c(format),
-        extra: block(arguments),
-        ..Request::new(Op::Format, buffer.cast())
-    };
+    let request = Request::new(Op::Format).varargs(format, block(arguments));
     // SAFETY: the caller's promise. The NUL goes after no more than `size - 1` bytes.
     unsafe {
-        let len = transport::call(request) as c_int;
+        let answer = Chosen::call(request.output(buffer.cast(), size.saturating_sub(1)));
         if size > 0 {
-            buffer.add((len.max(0) as u32).min(room) as usize).write(0);
+            buffer.add(answer.len as usize).write(0);
         }
-        len
+        answer.value as c_int
     }
 }

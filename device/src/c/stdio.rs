@@ -5,8 +5,9 @@ use core::ptr::{null_mut, without_provenance_mut};
 
 use wavelibc_wire::call::Op;
 
-use crate::request::{Request, Text};
-use crate::{Stream, stdout, transport};
+use crate::request::{Input, Request};
+use crate::transport::{Chosen, Transport};
+use crate::{Stream, stdout};
 
 /// What C's functions return when they fail.
 pub const EOF: c_int = -1;
@@ -22,27 +23,18 @@ mod symbols {
 }
 
 /// # Safety
-/// `text` is readable.
+/// `text` is readable, and `stream` is as [`Transport::call`] needs it.
 #[inline(always)]
-unsafe fn write(stream: Stream, text: Text, newline: bool) -> i64 {
-    let request = Request {
-        number: newline.into(),
-        text,
-        ..Request::new(Op::Write, stream)
-    };
+unsafe fn write(stream: Stream, text: Input, newline: bool) -> i64 {
+    let request = Request::new(Op::Write).stream(stream);
     // SAFETY: the caller's promise.
-    unsafe { transport::call(request) }
+    unsafe { Chosen::call(request.numbers([newline.into()]).inputs([text])).value }
 }
 
 #[inline(always)]
 fn control(op: Op, stream: Stream, number: u32) -> c_int {
-    // SAFETY: these operations read no memory.
-    unsafe {
-        transport::call(Request {
-            number,
-            ..Request::new(op, stream)
-        }) as c_int
-    }
+    // SAFETY: these operations have no pointer but the stream, which the transport checks.
+    unsafe { Chosen::call(Request::new(op).stream(stream).numbers([number])).value as c_int }
 }
 
 /// Writes `text` and a newline to standard output. Returns the number of bytes, or [`EOF`].
@@ -52,7 +44,7 @@ fn control(op: Op, stream: Stream, number: u32) -> c_int {
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub unsafe extern "C" fn puts(text: *const c_char) -> c_int {
     // SAFETY: the caller's promise.
-    unsafe { write(stdout(), Text::c(text), true) as c_int }
+    unsafe { write(stdout(), Input::c(text), true) as c_int }
 }
 
 /// Writes `text` to `stream`. Returns 1, as glibc does, or [`EOF`].
@@ -62,7 +54,7 @@ pub unsafe extern "C" fn puts(text: *const c_char) -> c_int {
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub unsafe extern "C" fn fputs(text: *const c_char, stream: Stream) -> c_int {
     // SAFETY: the caller's promise.
-    let written = unsafe { write(stream, Text::c(text), false) };
+    let written = unsafe { write(stream, Input::c(text), false) };
     if written < 0 { EOF } else { 1 }
 }
 
@@ -74,11 +66,9 @@ pub unsafe extern "C" fn fputs(text: *const c_char, stream: Stream) -> c_int {
 )]
 pub extern "C" fn fputc(character: c_int, stream: Stream) -> c_int {
     let byte = character as u8;
-    // SAFETY: `byte` outlives the call, and the stream is checked here or by the host.
-    let write = || unsafe { write(stream, Text::counted(&byte, 1), false) };
-    #[cfg(llvm_rpc)]
-    let write = || transport::using(stream, write);
-    let written = write();
+    // SAFETY: `byte` outlives the call, which is made within `using`.
+    let write = || unsafe { write(stream, Input::counted(&byte, 1), false) };
+    let written = Chosen::using(stream, write);
     if written < 0 { EOF } else { byte.into() }
 }
 
@@ -108,7 +98,7 @@ pub unsafe extern "C" fn fwrite(
     if size == 0 || count == 0 {
         return 0;
     }
-    let text = Text::counted(items.cast(), size.saturating_mul(count));
+    let text = Input::counted(items.cast(), size.saturating_mul(count));
     // SAFETY: the caller's promise.
     let written = unsafe { write(stream, text, false) };
     if written < 0 { 0 } else { count }
@@ -127,13 +117,9 @@ pub extern "C" fn fflush(stream: Stream) -> c_int {
 /// `path` and `mode` are C strings.
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub unsafe extern "C" fn fopen(path: *const c_char, mode: *const c_char) -> Stream {
-    let request = Request {
-        text: Text::c(path),
-        extra: mode.cast(),
-        ..Request::without_stream(Op::Open)
-    };
+    let request = Request::new(Op::Open).inputs([Input::c(path), Input::c(mode)]);
     // SAFETY: the caller's promise.
-    let handle = unsafe { transport::call(request) };
+    let handle = unsafe { Chosen::call(request) }.value;
     if handle < 0 {
         null_mut()
     } else {

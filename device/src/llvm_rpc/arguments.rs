@@ -7,7 +7,7 @@ use wavelibc_wire::value::NULL_STRING;
 use wavelibc_wire::varargs::size_in_block;
 
 use super::MAX_SCAN;
-use crate::c::string_len;
+use crate::request::string_len;
 
 /// How a block holds its arguments, each of which starts at a word.
 #[derive(Clone, Copy, PartialEq, Eq)]

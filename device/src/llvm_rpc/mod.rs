@@ -3,6 +3,7 @@
 //! [`wavelibc_wire::llvm_rpc::RELEASE`] names the release that it speaks to.
 
 mod arguments;
+mod block;
 mod files;
 mod port;
 mod print;
@@ -11,16 +12,17 @@ mod translate;
 use core::sync::atomic::AtomicBool;
 use core::sync::atomic::Ordering::Relaxed;
 
-use wavelibc_wire::call::{FAILED, Op};
+use wavelibc_wire::call::{FAILED, Op, errno};
 use wavelibc_wire::ring::writer::Lanes;
 
-pub use self::arguments::Encoding;
-pub use self::files::using;
+use self::arguments::Encoding;
+use self::files::using;
 use self::port::{Opcode, Port};
-pub use self::print::print;
+use self::print::print;
 use crate::arch::{self, Wave};
-use crate::c::string_len;
-use crate::request::{Ending, Request, Text};
+use crate::payload::Payload;
+use crate::request::{Answer, Ending, Input, Request};
+use crate::transport::Transport;
 use crate::{Stream, stderr, stdout};
 
 #[cfg(not(target_arch = "amdgpu"))]
@@ -29,58 +31,85 @@ compile_error!("wavelibc's `llvm-rpc` feature supports only amdgcn");
 /// A longer string is not looked at further; no call may print that much.
 const MAX_SCAN: u32 = i32::MAX as u32;
 
-/// Makes one call and returns the host's answer, or [`FAILED`].
-///
-/// # Safety
-/// The request's pointers are as its operation needs them. For output, a stream that looks like a
-/// file is one that the host has open.
-#[inline(always)]
-pub unsafe fn call(request: Request) -> i64 {
-    let Request {
-        op,
-        target,
-        number,
-        text,
-        extra,
-    } = request;
-    let all_streams = op == Op::Flush && number == 1;
-    // SAFETY: the caller's promise.
-    unsafe {
-        match op {
-            Op::Print | Op::Write | Op::Open if text.start.is_null() => FAILED,
-            Op::Print => print(target, bytes(text), extra, Encoding::Varargs).into(),
-            Op::Write => write(target, bytes(text), number == 1),
-            Op::Open => open(text, extra),
-            Op::Flush if all_streams => control(Opcode::Flush, 0),
-            // The host program still needs its own standard streams.
-            Op::Close if !is_file(target) => on_stream(Opcode::Flush, target),
-            Op::Flush => on_stream(Opcode::Flush, target),
-            Op::Close => files::close(target),
-            Op::Error => on_stream(Opcode::Error, target),
-            Op::ClearError => on_stream(Opcode::ClearError, target),
-            _ => {
-                crate::fprintf!(
-                    stderr(),
-                    "wavelibc: LLVM's server has no snprintf or sprintf\n"
-                );
-                FAILED
+/// Talks to the libc server in LLVM's offload runtime.
+pub struct LlvmRpc;
+
+impl Transport for LlvmRpc {
+    type Format = &'static [u8];
+
+    const WIDENS_FLOATS: bool = true;
+
+    #[inline(always)]
+    fn print(format: Self::Format, stream: Stream, arguments: &impl Payload) {
+        block::with_block(arguments, |block| {
+            // SAFETY: the macro has checked the arguments against the format, and their strings are
+            // borrowed.
+            let call = || unsafe { print(stream, format, block, Encoding::Macro) }.into();
+            using(stream, call);
+        });
+    }
+
+    #[inline(always)]
+    fn fail(format: Self::Format, arguments: &impl Payload) -> ! {
+        Self::print(format, stderr(), arguments);
+        end(Ending {
+            op: Op::Abort,
+            number: 0,
+            column: 0,
+            texts: [&[]; 3],
+        })
+    }
+
+    #[inline(always)]
+    unsafe fn call(request: Request) -> Answer {
+        let Request {
+            op,
+            stream,
+            numbers: [number, ..],
+            inputs: [text, other],
+            ..
+        } = request;
+        // SAFETY: the caller's promise.
+        let value = unsafe {
+            match op {
+                Op::Print | Op::Write | Op::Open if text.start.is_null() => FAILED,
+                Op::Print => {
+                    print(stream, text.bytes(MAX_SCAN), other.start, Encoding::Varargs).into()
+                }
+                Op::Write => write(stream, text.bytes(MAX_SCAN), number == 1),
+                Op::Open => open(text, other),
+                Op::Flush if number == 1 => control(Opcode::Flush, 0),
+                // The host program still needs its own standard streams.
+                Op::Close if !is_file(stream) => on_stream(Opcode::Flush, stream),
+                Op::Flush => on_stream(Opcode::Flush, stream),
+                Op::Close => files::close(stream),
+                Op::Error => on_stream(Opcode::Error, stream),
+                Op::ClearError => on_stream(Opcode::ClearError, stream),
+                _ => {
+                    crate::fprintf!(
+                        stderr(),
+                        "wavelibc: LLVM's server cannot serve %s\n",
+                        op.caller()
+                    );
+                    return Answer::failed(errno::ENOSYS);
+                }
             }
+        };
+        // The server sends no error number.
+        match value {
+            FAILED => Answer::failed(errno::EIO),
+            value => Answer::of(value),
         }
     }
-}
 
-/// # Safety
-/// `text` is not null, and is readable for as long as the result is used.
-#[inline(always)]
-unsafe fn bytes<'a>(text: Text) -> &'a [u8] {
-    // SAFETY: the caller's promise.
-    unsafe {
-        let len = if text.len == Text::TO_NUL {
-            string_len(text.start, MAX_SCAN)
-        } else {
-            text.len
-        };
-        core::slice::from_raw_parts(text.start, len as usize)
+    #[inline(always)]
+    fn using(stream: Stream, call: impl FnOnce() -> i64) -> i64 {
+        using(stream, call)
+    }
+
+    #[inline(always)]
+    fn end(ending: Ending) -> ! {
+        end(ending)
     }
 }
 
@@ -104,6 +133,7 @@ fn select<T>(stream: Stream, [out, error, file]: [T; 3]) -> Option<T> {
 
 #[cold]
 #[inline(never)]
+#[optimize(size)]
 fn write(stream: Stream, text: &[u8], newline: bool) -> i64 {
     let out = if newline {
         Opcode::WriteLine
@@ -133,12 +163,12 @@ fn write(stream: Stream, text: &[u8], newline: bool) -> i64 {
 /// # Safety
 /// `path` is a C string, and so is `mode` unless it is null.
 #[inline(always)]
-unsafe fn open(path: Text, mode: *const u8) -> i64 {
-    if mode.is_null() {
+unsafe fn open(path: Input, mode: Input) -> i64 {
+    if mode.start.is_null() {
         return FAILED;
     }
     // SAFETY: the caller's promise.
-    let (path, mode) = unsafe { (bytes(path), bytes(Text::c(mode.cast()))) };
+    let (path, mode) = unsafe { (path.bytes(MAX_SCAN), mode.bytes(MAX_SCAN)) };
     // The mode travels in one word, with its NUL.
     if mode.len() >= 8 {
         return FAILED;
@@ -191,7 +221,7 @@ fn control(opcode: Opcode, word: u64) -> i64 {
 
 /// Reports why the kernel ends, then has the server end the host's process.
 #[cold]
-pub fn end(ending: Ending) -> ! {
+fn end(ending: Ending) -> ! {
     static ENDING: AtomicBool = AtomicBool::new(false);
     if !port::is_served() {
         arch::trap();

@@ -38,7 +38,7 @@ pub fn attachment() -> Attachment {
 /// The word that is set while a wave holds `mailbox`.
 #[inline(always)]
 pub fn claim(mailbox: u32) -> &'static AtomicU32 {
-    let index = (mailbox % wavelibc_wire::call::MAILBOXES) as usize;
+    let index = (mailbox % wavelibc_wire::mailbox::MAILBOXES) as usize;
     // SAFETY: claims are only accessed atomically.
     unsafe { AtomicU32::from_ptr(&raw mut CLIENT.claims[index]) }
 }

@@ -1,35 +1,35 @@
-//! A C call: the requests that it takes, and their answers.
+//! A host call: the requests that it takes, and their answers.
 
-use wavelibc_wire::call::{FAILED, NO_MAILBOX, Op, SLOT_TEXT_BYTES};
+use wavelibc_wire::call::{FAILED, Op, errno};
+use wavelibc_wire::mailbox::{self, NO_MAILBOX, PART_ALIGNMENT};
 use wavelibc_wire::record::{REQUEST_SITE, key};
-use wavelibc_wire::ring::writer;
 
+use super::client;
+use super::mailbox::Mailboxes;
 use super::message::Message;
 use super::plan::{self, Plan};
 use super::record::Record;
-use super::{client, mailbox};
-use crate::Stream;
 use crate::arch::Wave;
-use crate::request::{Request, Text};
+use crate::request::{Answer, Input, Output, Request};
+use crate::stream;
 
-/// Makes one call and returns the host's answer, or [`FAILED`].
-///
 /// # Safety
 /// The request's pointers are as its operation needs them.
 #[inline(always)]
-pub unsafe fn call(request: Request) -> i64 {
+pub unsafe fn call(request: Request) -> Answer {
     let Request {
         op,
-        target,
-        number,
-        text,
-        extra,
+        numbers: [first, second, third],
+        inputs: [one, other],
+        output,
+        ..
     } = request;
+    let stream = stream::handle(request.stream);
     // SAFETY: the caller's promise.
     unsafe {
         match op {
-            Op::Print => print(crate::stream::handle(target), text.start, extra),
-            _ => any(op, target, number, text.start, text.len, extra),
+            Op::Print => Answer::of(print(stream, one.start, other.start)),
+            _ => any(op, stream, first, second, third, one, other, output),
         }
     }
 }
@@ -41,54 +41,52 @@ pub unsafe fn call(request: Request) -> i64 {
 #[cold]
 #[inline(never)]
 #[optimize(size)]
-unsafe fn print(stream: u32, format: *const u8, extra: *const u8) -> i64 {
-    let request = Request::new(Op::Print, crate::stream::from_handle(stream));
+unsafe fn print(stream: u32, format: *const u8, block: *const u8) -> i64 {
+    let request = Request::new(Op::Print).stream(stream::from_handle(stream));
     // SAFETY: as for `call`.
-    unsafe {
-        converse(Request {
-            text: Text::c(format.cast()),
-            extra,
-            ..request
-        })
-    }
+    let answer = unsafe { converse(request.varargs(format.cast(), block)) };
+    (answer.value as i32).into()
 }
 
 #[cold]
 #[inline(never)]
 #[optimize(size)]
+#[allow(
+    clippy::too_many_arguments,
+    reason = "a structure would go by the stack"
+)]
 unsafe fn any(
     op: Op,
-    target: Stream,
-    number: u32,
-    start: *const u8,
-    len: u32,
-    extra: *const u8,
-) -> i64 {
+    stream: u32,
+    first: u32,
+    second: u32,
+    third: u32,
+    one: Input,
+    other: Input,
+    output: Output,
+) -> Answer {
     // SAFETY: as for `call`.
     unsafe {
         converse(Request {
             op,
-            target,
-            number,
-            text: Text { start, len },
-            extra,
+            stream: stream::from_handle(stream),
+            numbers: [first, second, third],
+            inputs: [one, other],
+            output,
         })
     }
 }
 
+/// Asks for the format's plan if it is new, makes the call, and fetches the rest of a long reply.
 #[inline(always)]
-unsafe fn converse(request: Request) -> i64 {
-    let Request {
-        op,
-        text: Text { start: format, .. },
-        ..
-    } = request;
+unsafe fn converse(request: Request) -> Answer {
+    let (op, format) = (request.op, request.inputs[0].start);
     let wave = Wave::arrived();
-    let answers = wave.uniform(client::attachment().mailboxes) != 0;
+    let host_answers = wave.uniform(client::attachment().mailboxes) != 0;
 
-    let mut planning = matches!(op, Op::Print | Op::Format);
+    let mut planning = op.has_varargs();
     let mut plan = Plan::EMPTY;
-    if planning && answers && !format.is_null() {
+    if planning && host_answers && !format.is_null() {
         // SAFETY: the format is a C string.
         let answer = plan::recall(unsafe { plan::hash(format) });
         if answer != FAILED {
@@ -98,23 +96,22 @@ unsafe fn converse(request: Request) -> i64 {
     #[cfg(feature = "buffered-printf")]
     let mut entries = plan::local::Entries::new();
     #[cfg(feature = "buffered-printf")]
-    if planning && !answers && !format.is_null() {
+    if planning && !host_answers && !format.is_null() {
         // SAFETY: the format is a C string.
-        let format = unsafe {
-            core::slice::from_raw_parts(format, crate::c::string_len(format, u32::MAX) as usize)
-        };
+        let format = unsafe { request.inputs[0].bytes(u32::MAX) };
         if let Some(local) = plan::local::plan(format, &mut entries) {
             (planning, plan) = (false, local);
         }
     }
 
-    let mailbox = if answers {
-        mailbox::claim(wave)
-    } else {
-        NO_MAILBOX
+    // The compiler may merge calls, so the lanes can have different operations.
+    let waits = host_answers && wave.ballot(op.waits()) != 0;
+    let mailbox = match waits {
+        true => Mailboxes::claim(wave, wave.ballot(op.blocks()) != 0),
+        false => NO_MAILBOX,
     };
-    let mut result = FAILED as i32;
-    // How much of `snprintf`'s text has arrived.
+    let mut result = Answer::failed(errno::ENOTCONN);
+    // How much of the reply has arrived.
     let mut fetched = 0;
     let mut talking = true;
     // The lanes may be at different steps, but they leave the loop together.
@@ -127,74 +124,75 @@ unsafe fn converse(request: Request) -> i64 {
             continue;
         }
         talking = false;
-        let step = match op {
-            _ if planning => Request {
-                op: Op::Plan,
-                ..request
-            },
-            Op::Format if fetched > 0 => Request {
-                op: Op::Fetch,
-                number: fetched,
-                ..request
-            },
-            _ => request,
-        };
+        let mut step = request;
+        if planning {
+            step.op = Op::Plan;
+        } else if op.has_output() && fetched > 0 {
+            (step.op, step.numbers[0]) = (Op::Fetch, fetched);
+        }
         let record = Record::new(group, key(REQUEST_SITE, mailbox));
         // SAFETY: the caller's promise, and the plan is that of the format.
         let sent = record.send(unsafe { Message::new(step, plan) });
-        result = FAILED as i32;
+        result = Answer::failed(errno::ENOTCONN);
         let Some(end) = sent else { continue };
-        if !answers {
-            if matches!(step.op, Op::Print | Op::Write | Op::Flush) {
-                result = 0;
-            }
+        if !waits {
+            result = match step.op.needs_answer() {
+                true => Answer::failed(errno::ENOSYS),
+                false => Answer::of(0),
+            };
             continue;
         }
-        if !writer::await_answer(group, &record.ring, end) {
+        if !mailbox::await_answer(group, &Mailboxes, mailbox, end) {
             continue;
         }
-        let slot = mailbox::slot(mailbox);
+        let answer = Mailboxes::answer(mailbox);
         // SAFETY: the wave holds the mailbox, and has acquired the host's answer.
-        let answer = unsafe { slot.read() };
-        if planning && answer != FAILED {
+        let (value, error) = unsafe { ((*answer).value, (*answer).error) };
+        if planning && value != FAILED {
             // SAFETY: the host has planned the format, so it is a C string.
-            plan::remember(unsafe { plan::hash(format) }, answer);
-            (planning, plan, talking) = (false, Plan::from_answer(answer), true);
+            plan::remember(unsafe { plan::hash(format) }, value);
+            (planning, plan, talking) = (false, Plan::from_answer(value), true);
             continue;
         }
-        result = answer as i32;
-        if op == Op::Format && answer != FAILED {
-            let wanted = request.number.min(answer as u32);
-            let count = wanted.saturating_sub(fetched).min(SLOT_TEXT_BYTES);
-            let to = request.target.cast::<u8>().wrapping_add(fetched as usize);
-            // SAFETY: the slot holds this much text, and the buffer has room for `number` bytes.
-            unsafe { copy_bytes(slot.add(1).cast(), to, count) };
-            fetched += count;
-            talking = fetched < wanted;
+        if op.has_output() && error == 0 {
+            // SAFETY: as above, and the host keeps a part until the lane's next request.
+            unsafe {
+                let wanted = (*answer).reply_len.min(request.output.room);
+                let count = (*answer).part_len.min(wanted.saturating_sub(fetched));
+                let to = request.output.start.add(fetched as usize);
+                copy(Mailboxes::at((*answer).part_offset), to, count);
+                fetched += count;
+                talking = count > 0 && fetched < wanted;
+            }
         }
+        result = Answer {
+            value,
+            error,
+            len: fetched,
+        };
     }
-    if answers {
-        mailbox::release(wave, mailbox);
+    if waits {
+        mailbox::release(wave, &Mailboxes, mailbox);
     }
-    result.into()
+    result
 }
 
-/// Reads a word at a time, since each read may cross the bus.
+/// Reads 16 bytes at a time, since each read may cross the bus.
 ///
 /// # Safety
-/// `from` has `count` bytes rounded up to a word, and `to` has room for `count`.
+/// `from` is a part of a reply with `count` bytes, and `to` has room for them.
 #[inline(always)]
-unsafe fn copy_bytes(from: *const u32, to: *mut u8, count: u32) {
-    let (mut index, mut word) = (0, 0);
-    while index < count {
-        // SAFETY: the caller's promise.
-        unsafe {
-            if index.is_multiple_of(4) {
-                word = from.add(index as usize / 4).read();
-            }
-            to.add(index as usize).write(word as u8);
+unsafe fn copy(mut from: *const u128, mut to: *mut u8, mut count: u32) {
+    // SAFETY: the caller's promise, and a part may be read up to the next multiple of 16.
+    unsafe {
+        while count >= PART_ALIGNMENT {
+            to.cast::<u128>().write_unaligned(from.read());
+            (from, to, count) = (from.add(1), to.add(16), count - PART_ALIGNMENT);
         }
-        word >>= 8;
-        index += 1;
+        let mut last = if count > 0 { from.read() } else { 0 };
+        while count > 0 {
+            to.write(last as u8);
+            (last, to, count) = (last >> 8, to.add(1), count - 1);
+        }
     }
 }

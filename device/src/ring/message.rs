@@ -3,13 +3,13 @@
 
 use core::ptr::null;
 
-use wavelibc_wire::call::{NULL_STRING, Op, REQUEST_WORDS, StringFlags};
+use wavelibc_wire::call::NULL_INPUT;
+use wavelibc_wire::plan::StringFlags;
 use wavelibc_wire::record::MAX_LANE_WORDS;
 
 use super::plan::Plan;
 use super::words::{Source, read_word};
-use crate::c::string_len;
-use crate::request::{Request, Text};
+use crate::request::{Input, Request, string_len};
 
 /// Longer than a lane's words may be, so there is no use in looking further for a NUL.
 const MAX_SCAN: u32 = 4 * MAX_LANE_WORDS;
@@ -17,10 +17,10 @@ const MAX_SCAN: u32 = 4 * MAX_LANE_WORDS;
 pub struct Message {
     request: Request,
     plan: Plan,
-    /// The next of the request's words and strings.
+    /// The next of the request's scalars and inputs.
     next: u32,
-    /// What is left of the current string.
-    rest: Text,
+    /// What is left of the current input.
+    rest: Input,
 }
 
 impl Message {
@@ -32,34 +32,58 @@ impl Message {
             request,
             plan,
             next: 0,
-            rest: Text {
+            rest: Input {
                 start: null(),
                 len: 0,
             },
         }
     }
 
+    /// The words before the inputs.
     #[inline(always)]
-    fn strings(&self) -> u32 {
-        match self.request.op {
-            Op::Plan | Op::Write => 1,
-            Op::Print | Op::Format | Op::Open => 2 + self.plan.count(),
-            _ => 0,
+    fn scalars(&self) -> u32 {
+        let op = self.request.op;
+        1 + u32::from(op.has_output()) + u32::from(op.has_stream()) + op.numbers()
+    }
+
+    /// The one with this index.
+    #[inline(always)]
+    fn scalar(&self, index: u32) -> u32 {
+        let Request { op, numbers, .. } = self.request;
+        let stream_at = 1 + u32::from(op.has_output());
+        match index.checked_sub(stream_at + u32::from(op.has_stream())) {
+            _ if index == 0 => op.code(),
+            _ if index < stream_at => self.request.output.room,
+            None => crate::stream::handle(self.request.stream),
+            // An index would put the array on the stack.
+            Some(0) => numbers[0],
+            Some(1) => numbers[1],
+            Some(_) => numbers[2],
         }
     }
 
-    /// A string and its length in bytes. A null pointer has none.
     #[inline(always)]
-    fn string(&self, index: u32) -> Text {
-        let block = self.request.extra;
-        let (mut text, mut limit, mut wide) = (self.request.text, MAX_SCAN, false);
-        if index == 1 {
-            let len = if self.request.op == Op::Open {
-                Text::TO_NUL
+    fn inputs(&self) -> u32 {
+        let op = self.request.op;
+        op.inputs()
+            + if op.has_varargs() {
+                self.plan.count()
             } else {
-                self.plan.block_len()
-            };
-            text = Text { start: block, len };
+                0
+            }
+    }
+
+    /// An input and its length in bytes. A null pointer has none.
+    #[inline(always)]
+    fn input(&self, index: u32) -> Input {
+        let [first, second] = self.request.inputs;
+        let block = second.start;
+        let (mut text, mut limit, mut wide) = (first, MAX_SCAN, false);
+        if index == 1 {
+            text = second;
+            if self.request.op.has_varargs() {
+                text.len = self.plan.block_len();
+            }
         } else if index > 1 {
             // SAFETY: `new`'s promise: the plan has this entry, and describes the block.
             unsafe {
@@ -68,7 +92,7 @@ impl Message {
                 if entry.flags.contains(StringFlags::INDIRECT) {
                     precision = block.add(entry.limit as u32 as usize).cast::<i32>().read();
                 }
-                text = Text::c(block.add(entry.offset.into()).cast::<Pointer>().read().0);
+                text = Input::c(block.add(entry.offset.into()).cast::<Pointer>().read().0);
                 limit = limit.min(precision as u32);
                 wide = entry.flags.contains(StringFlags::WIDE);
             }
@@ -78,7 +102,7 @@ impl Message {
         } else if wide {
             // SAFETY: `new`'s promise: a wide string ends at a NUL or at its precision.
             text.len = unsafe { wide_len(text.start.cast(), limit) };
-        } else if text.len == Text::TO_NUL {
+        } else if text.len == Input::TO_NUL {
             // SAFETY: `new`'s promise: a string ends at a NUL or at its precision.
             text.len = unsafe { string_len(text.start, limit) };
         }
@@ -88,23 +112,21 @@ impl Message {
     #[inline(always)]
     fn next_word(&mut self) -> u32 {
         if self.rest.len > 0 {
-            // SAFETY: `string` found this many bytes there.
+            // SAFETY: `input` found this many bytes there.
             let word = unsafe { read_word(self.rest.start, self.rest.len) };
             self.rest.start = self.rest.start.wrapping_add(4);
             self.rest.len = self.rest.len.saturating_sub(4);
             return word;
         }
         self.next += 1;
-        match self.next - 1 {
-            0 => self.request.op as u32,
-            1 => crate::stream::handle(self.request.target),
-            2 => self.request.number,
+        match (self.next - 1).checked_sub(self.scalars()) {
+            None => self.scalar(self.next - 1),
             // Another thread has shortened a string since it was counted.
-            next if next - REQUEST_WORDS >= self.strings() => 0,
-            next => {
-                self.rest = self.string(next - REQUEST_WORDS);
+            Some(index) if index >= self.inputs() => 0,
+            Some(index) => {
+                self.rest = self.input(index);
                 if self.rest.start.is_null() {
-                    NULL_STRING
+                    NULL_INPUT
                 } else {
                     self.rest.len
                 }
@@ -145,9 +167,9 @@ impl Source for Message {
 
     #[inline(always)]
     fn count(&self) -> u32 {
-        let (mut words, mut index) = (REQUEST_WORDS, 0);
-        while index < self.strings() && words <= MAX_LANE_WORDS {
-            words += 1 + self.string(index).len.div_ceil(4);
+        let (mut words, mut index) = (self.scalars(), 0);
+        while index < self.inputs() && words <= MAX_LANE_WORDS {
+            words += 1 + self.input(index).len.div_ceil(4);
             index += 1;
         }
         words

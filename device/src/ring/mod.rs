@@ -8,48 +8,64 @@ mod plan;
 mod record;
 mod words;
 
-use wavelibc_wire::call::NO_MAILBOX;
 use wavelibc_wire::client::SPARE_LANE_WORDS;
+use wavelibc_wire::mailbox::NO_MAILBOX;
 use wavelibc_wire::record::{MAX_LANE_WORDS, REQUEST_SITE, key, stream};
+use wavelibc_wire::site::DOUBLES;
 
 use self::client::Ring;
-pub use self::conversation::call;
 use self::record::Record;
 use self::words::Arguments;
 use crate::Stream;
 use crate::arch;
 use crate::payload::{Payload, Words};
-use crate::request::Ending;
+use crate::request::{Answer, Ending, Request};
+use crate::transport::Transport;
 
-/// Sends one macro call.
-#[inline(always)]
-pub fn print(site: u64, stream: Stream, payload: &impl Payload) {
-    let key = key(site, crate::stream::handle(stream));
-    let payload = Arguments::new(payload);
-    record::for_each_key(
-        key,
-        #[inline(always)]
-        move |wave| {
-            let record = Record::new(wave, key);
-            Record {
-                wait: record.ring.sync,
-                ..record
-            }
-            .send(payload);
-        },
-    );
-}
+/// Sends records through a ring of host memory.
+pub struct RingTransport;
 
-/// Reports a failed assertion, then traps.
-#[inline(always)]
-pub fn fail(site: u64, payload: &impl Payload) -> ! {
-    last_words(key(site, stream::FAILURE), payload)
-}
+impl Transport for RingTransport {
+    type Format = u64;
 
-/// Reports why the kernel ends, then traps.
-#[inline(always)]
-pub fn end(ending: Ending) -> ! {
-    last_words(key(REQUEST_SITE, NO_MAILBOX), &ending)
+    #[inline(always)]
+    fn print(site: u64, stream: Stream, arguments: &impl Payload) {
+        let site = if arguments.has_doubles() {
+            site | DOUBLES
+        } else {
+            site
+        };
+        let key = key(site, crate::stream::handle(stream));
+        let arguments = Arguments::new(arguments);
+        record::for_each_key(
+            key,
+            #[inline(always)]
+            move |wave| {
+                let record = Record::new(wave, key);
+                Record {
+                    wait: record.ring.sync,
+                    ..record
+                }
+                .send(arguments);
+            },
+        );
+    }
+
+    #[inline(always)]
+    fn fail(site: u64, arguments: &impl Payload) -> ! {
+        last_words(key(site, stream::FAILURE), arguments)
+    }
+
+    #[inline(always)]
+    unsafe fn call(request: Request) -> Answer {
+        // SAFETY: the caller's promise.
+        unsafe { conversation::call(request) }
+    }
+
+    #[inline(always)]
+    fn end(ending: Ending) -> ! {
+        last_words(key(REQUEST_SITE, NO_MAILBOX), &ending)
+    }
 }
 
 /// Waits for the host before the trap, since HIP 6 answers a trap by aborting the process.
@@ -84,7 +100,7 @@ impl Payload for Ending<'_> {
 
     #[inline(always)]
     fn encode<W: Words>(&self, out: &mut W) {
-        out.word(self.op as u32);
+        out.word(self.op.code());
         out.word(self.column);
         out.word(self.number);
         let mut string = |text: &[u8]| {

@@ -4,7 +4,8 @@
 use core::sync::atomic::AtomicU64;
 use core::sync::atomic::Ordering::{Relaxed, Release};
 
-use wavelibc_wire::call::{FAILED, PlanEntry, PlanRef};
+use wavelibc_wire::call::FAILED;
+use wavelibc_wire::plan::{PlanEntry, PlanRef};
 
 use super::client;
 use crate::arch;
@@ -112,7 +113,7 @@ pub fn remember(hash: u64, answer: i64) {
         }
         way += 1;
     }
-    // Pairs with the acquire in `mailbox::claim`, to pass on the entries that the host wrote.
+    // Pairs with the acquire in `Mailboxes::claim`, to pass on the entries that the host wrote.
     arch::fence(Release);
     slot(hash, way)[0].store(answer as u64, Relaxed);
     slot(hash, way)[1].store(hash ^ answer as u64, Relaxed);

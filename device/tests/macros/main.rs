@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 use wavelibc::__private::Record;
+use wavelibc_rust_cases::{on_cpu, values};
 
 /// What `print!` would send.
 macro_rules! record {
@@ -18,10 +19,8 @@ macro_rules! case {
 }
 
 mod c;
-mod cases;
 mod effects;
 mod rust;
-mod values;
 
 fn text_of(record: &Record) -> String {
     let mut text = Vec::new();

@@ -9,7 +9,7 @@ use wavelibc::__private::{Descriptor, Kind, Pair, Record, Site};
 use wavelibc::Format;
 
 use crate::values::{Arbitrary, Event, Grid, Packed, Seed};
-use crate::{cases, count, text_of};
+use crate::{count, text_of};
 
 /// `std` formatting a value with a width and a precision.
 type Reference = fn(&dyn Debug, usize, usize) -> String;
@@ -133,20 +133,11 @@ fn collections_and_derived_types_equal_std() {
 
 #[test]
 fn macro_calls_equal_std() {
-    use cases::*;
-
-    for case in 0..count() / 1000 {
-        for calls in [
-            integers,
-            floats,
-            text,
-            pointers,
-            arguments,
-            collections,
-            derived,
-            recursive,
-        ] {
-            calls(&mut Seed(case));
+    for seed in 0..count() / 1000 {
+        for (_, group) in crate::on_cpu::GROUPS {
+            for (text, record) in crate::on_cpu::calls(group, seed) {
+                assert_eq!(text_of(&record), text);
+            }
         }
     }
 }

@@ -10,6 +10,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error>>;
 pub struct Hip(pub &'static libloading::Library);
 
 /// Calls a HIP function whose arguments have the given types, and checks its status.
+#[macro_export]
 macro_rules! call {
     ($hip:expr, $name:ident($($argument:expr => $type:ty),*)) => {{
         let name = stringify!($name);
@@ -19,8 +20,6 @@ macro_rules! call {
         }
     }};
 }
-#[allow(unused_imports)]
-pub(crate) use call;
 
 impl Hip {
     pub fn open() -> Result<Self> {

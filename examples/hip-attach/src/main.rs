@@ -1,37 +1,10 @@
-//! A HIP application that loads and launches its own kernel. Two lines make the kernel print.
-//!
-//! ```sh
-//! wavelibc build examples/hip-attach/kernel -o square.elf
-//! cargo run -p hip-attach -- square.elf
-//! ```
-
-pub(crate) mod hip;
+//! Runs the application in `lib.rs`.
 
 use std::error::Error;
-use std::path::Path;
-
-use wavelibc_host::{CodeObject, Options};
 
 fn main() -> Result<(), Box<dyn Error>> {
     let path = std::env::args_os()
         .nth(1)
         .ok_or("usage: hip-attach CODE_OBJECT")?;
-    run(path.as_ref())
-}
-
-pub(crate) fn run(path: &Path) -> Result<(), Box<dyn Error>> {
-    let code = CodeObject::read(path)?;
-    let hip = hip::Hip::open()?;
-    let module = hip.load_module(code.bytes())?;
-
-    // SAFETY: the module comes from `code`, stays loaded, and runs no kernel yet.
-    let mut printer = unsafe { wavelibc_host::hip::attach(module, &code, Options::default()) }?;
-
-    println!("launching");
-    hip.launch(module, c"square", 4, hip.create_stream()?, &[10])?;
-
-    printer.drain()?;
-
-    println!("done");
-    Ok(())
+    hip_attach::run(path.as_ref())
 }

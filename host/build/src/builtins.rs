@@ -12,17 +12,7 @@ use crate::{Error, files};
 /// Starts the name of each builtin, so that a kernel's own `sin` neither replaces nor calls one.
 pub const PREFIX: &str = "__wavelibc_builtin_";
 
-/// The manifest and lock file are links: `cargo package` leaves out a folder that has its own.
-const FILES: [(&str, &str); 8] = [
-    ("Cargo.toml", include_str!("../builtins/manifest.toml")),
-    ("Cargo.lock", include_str!("../builtins/versions.lock")),
-    ("src/lib.rs", include_str!("../builtins/src/lib.rs")),
-    ("src/complex.rs", include_str!("../builtins/src/complex.rs")),
-    ("src/exp.rs", include_str!("../builtins/src/exp.rs")),
-    ("src/math.rs", include_str!("../builtins/src/math.rs")),
-    ("src/string.rs", include_str!("../builtins/src/string.rs")),
-    ("src/wide.rs", include_str!("../builtins/src/wide.rs")),
-];
+const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/builtins.rs"));
 
 /// Their bitcode.
 pub fn build(rustc: &Rustc) -> Result<Vec<u8>, Error> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
 
-use serde_json::Value;
+use cargo_metadata::{BuildScript, Message, MetadataCommand, PackageId};
 use wavelibc_wire::target::TargetId;
 
 use crate::Error;
@@ -36,20 +36,24 @@ pub fn describe(mut cargo: Command, dir: &Path) -> Result<Package, Error> {
         let words: Vec<&str> = text.split_whitespace().collect();
         return Err(refuse(words.join(" ").trim_start_matches("error: ")));
     }
-    let metadata: Value = serde_json::from_slice(&output.stdout)
+    let metadata = MetadataCommand::parse(String::from_utf8_lossy(&output.stdout))
         .map_err(|cause| Error::Toolchain(format!("cannot read cargo's metadata: {cause}")))?;
     let manifest = dir.join("Cargo.toml");
-    let package = items(&metadata["packages"])
-        .find(|package| path(&package["manifest_path"]) == manifest)
+    let package = (metadata.packages.iter())
+        .find(|package| package.manifest_path == manifest)
         .ok_or_else(|| refuse("it is a workspace; name the folder of one member"))?;
-    let is_library = |kind: &Value| kind.as_str().is_some_and(|kind| kind.ends_with("lib"));
-    let library = items(&package["targets"])
-        .find(|target| items(&target["kind"]).any(is_library))
+    let library = (package.targets.iter())
+        .find(|target| {
+            target
+                .kind
+                .iter()
+                .any(|kind| kind.to_string().ends_with("lib"))
+        })
         .ok_or_else(|| refuse("it has no library; kernels go in src/lib.rs"))?;
     Ok(Package {
-        name: library["name"].as_str().unwrap_or("kernel").to_owned(),
-        target_dir: path(&metadata["target_directory"]),
-        workspace: path(&metadata["workspace_root"]),
+        name: library.name.clone(),
+        target_dir: metadata.target_directory.into(),
+        workspace: metadata.workspace_root.into(),
     })
 }
 
@@ -63,8 +67,8 @@ pub struct Outcome {
     /// The manifests of the local packages in the build.
     pub manifests: Vec<PathBuf>,
     /// The message about each build script that has run.
-    scripts: Vec<Value>,
-    package_id: Value,
+    scripts: Vec<BuildScript>,
+    package_id: Option<PackageId>,
 }
 
 pub fn compile(mut cargo: Command, manifest: &Path, progress: &Progress) -> Result<Outcome, Error> {
@@ -75,10 +79,8 @@ pub fn compile(mut cargo: Command, manifest: &Path, progress: &Progress) -> Resu
     let mut outcome = Outcome::default();
     let cargo_says = thread::scope(|scope| {
         let status = scope.spawn(|| follow_status(stderr, progress));
-        for line in lines(stdout) {
-            if let Ok(message) = serde_json::from_str(&line) {
-                outcome.note(&message, manifest);
-            }
+        for message in Message::parse_stream(BufReader::new(stdout)).flatten() {
+            outcome.note(message, manifest);
         }
         status.join().unwrap_or_default()
     });
@@ -106,29 +108,24 @@ impl Outcome {
 
     /// What build scripts asked of the linker, and a static library does not hold.
     pub fn link_arguments(&self) -> Vec<String> {
-        let own = (self.scripts.iter()).filter(|script| script["package_id"] == self.package_id);
+        let own = (self.scripts.iter())
+            .filter(|script| Some(&script.package_id) == self.package_id.as_ref());
         let libraries = self.scripts.iter().flat_map(shared_libraries);
         own.flat_map(link_arguments).chain(libraries).collect()
     }
 
-    fn note(&mut self, message: &Value, manifest: &Path) {
-        let local = message["package_id"]
-            .as_str()
-            .is_some_and(|id| id.starts_with("path+"));
-        match message["reason"].as_str() {
-            Some("compiler-message") => {
-                self.diagnostics += message["message"]["rendered"].as_str().unwrap_or_default();
-            }
-            Some("build-script-executed") => {
-                self.scripts.push(message.clone());
-            }
-            Some("compiler-artifact") if local => {
-                let owner = path(&message["manifest_path"]);
-                if owner == manifest && message["target"]["kind"][0] != "custom-build" {
-                    self.package_id = message["package_id"].clone();
-                    self.output = items(&message["filenames"]).next().map(path);
+    fn note(&mut self, message: Message, manifest: &Path) {
+        match message {
+            Message::CompilerMessage(said) => self.diagnostics.extend(said.message.rendered),
+            Message::BuildScriptExecuted(script) => self.scripts.push(script),
+            Message::CompilerArtifact(artifact)
+                if artifact.package_id.repr.starts_with("path+") =>
+            {
+                if artifact.manifest_path == manifest && !artifact.target.is_custom_build() {
+                    self.package_id = Some(artifact.package_id);
+                    self.output = artifact.filenames.into_iter().next().map(PathBuf::from);
                 }
-                self.manifests.push(owner);
+                self.manifests.push(artifact.manifest_path.into());
             }
             _ => {}
         }
@@ -147,16 +144,16 @@ fn advice(diagnostics: &str) -> &'static str {
 }
 
 /// The archives behind a script's `rustc-link-lib=NAME`. rustc itself takes in the `static` ones.
-fn shared_libraries(script: &Value) -> Vec<String> {
-    let texts = |list| items(list).filter_map(Value::as_str);
+fn shared_libraries(script: &BuildScript) -> Vec<String> {
     let value = |text: &'_ str| {
         text.split_once('=')
             .map_or(text, |(_, value)| value)
             .to_owned()
     };
-    let names = texts(&script["linked_libs"]).filter(|name| !name.starts_with("static"));
+    let names = (script.linked_libs.iter().map(|name| name.as_str()))
+        .filter(|name| !name.starts_with("static"));
     let find = |name| {
-        let folders = texts(&script["linked_paths"]).map(value);
+        let folders = script.linked_paths.iter().map(|path| value(path.as_str()));
         let mut files = folders.map(|folder| format!("{folder}/lib{}.a", value(name)));
         files.find(|file| Path::new(file).is_file())
     };
@@ -165,11 +162,10 @@ fn shared_libraries(script: &Value) -> Vec<String> {
 
 /// A script's `rustc-link-arg`s. Cargo's messages leave them out, but it keeps what the script
 /// printed, in one of two places.
-fn link_arguments(script: &Value) -> Vec<String> {
-    let out_dir = path(&script["out_dir"]);
+fn link_arguments(script: &BuildScript) -> Vec<String> {
     let printed = ["output", "run/stdout"]
         .into_iter()
-        .find_map(|name| fs::read_to_string(out_dir.with_file_name(name)).ok());
+        .find_map(|name| fs::read_to_string(script.out_dir.with_file_name(name)).ok());
     let argument = |line: &str| {
         let (key, value) = line.strip_prefix("cargo:")?.split_once('=')?;
         let keys = [
@@ -219,14 +215,6 @@ pub fn dependencies(file: &Path) -> Vec<PathBuf> {
 fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
     let lines = BufReader::new(pipe).split(b'\n').map_while(Result::ok);
     lines.map(|line| String::from_utf8_lossy(&line).into_owned())
-}
-
-fn items(value: &Value) -> impl Iterator<Item = &Value> {
-    value.as_array().into_iter().flatten()
-}
-
-fn path(value: &Value) -> PathBuf {
-    value.as_str().unwrap_or_default().into()
 }
 
 fn cannot_run(cause: io::Error) -> Error {

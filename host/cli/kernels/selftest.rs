@@ -1,1 +1,1 @@
-../selftest/src/lib.rs
+../../../kernels/selftest/src/lib.rs

@@ -5,7 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use wavelibc_build::TargetId;
 use wavelibc_host::{BackendKind, CodeObject, DeviceInfo, EmulatorSettings, Gpu, GpuBuilder};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 #[derive(Args)]
 #[command(next_help_heading = "Choosing a GPU")]
@@ -39,14 +39,14 @@ impl DeviceFlags {
         target: Option<TargetId>,
     ) -> Result<(Gpu, CodeObject)> {
         if let Some(wanted) = target.filter(|wanted| !code.target().processor().runs_on(wanted)) {
-            code.for_device(&wanted)?;
+            part_for(code, wanted)?;
         }
         let builder = self.builder().code(code);
         let gpu = target
             .into_iter()
             .fold(builder, GpuBuilder::target)
             .open()?;
-        let code = code.for_device(&gpu.info().target)?;
+        let code = part_for(code, gpu.info().target)?;
         Ok((gpu, code))
     }
 
@@ -56,6 +56,11 @@ impl DeviceFlags {
         let builder = Gpu::builder().backend(self.backend).emulator(emulator);
         self.device.into_iter().fold(builder, GpuBuilder::device)
     }
+}
+
+fn part_for(code: &CodeObject, device: TargetId) -> Result<CodeObject> {
+    let flag = format!("--gpu {}", device.processor());
+    (code.for_device(&device)).map_err(|error| Error::from(error).with_flag(&flag))
 }
 
 pub fn list() -> String {

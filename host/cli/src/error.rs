@@ -37,6 +37,12 @@ impl Error {
         }
     }
 
+    /// Adds the flag that mends it. The libraries' messages know nothing of the command.
+    pub fn with_flag(mut self, flag: &str) -> Error {
+        self.message += &format!(" (use {flag})");
+        self
+    }
+
     /// For `map_err`: a result cannot be written.
     pub fn unsaved<Cause: Display>(path: &Path) -> impl FnOnce(Cause) -> Error {
         move |cause| Error::failed(format!("cannot write {}: {cause}", path.display()))

@@ -124,8 +124,16 @@ impl Run {
     pub fn execute(self) -> Result {
         self.check()?;
         let (gpu, code) = self.open()?;
-        let kernel = code.kernel(self.kernel.as_deref())?;
-        let mut module = gpu.load(&code, self.options())?;
+        let kernel = (code.kernel(self.kernel.as_deref()))
+            .map_err(|error| Error::from(error).with_flag("--kernel NAME"))?;
+        let mut module = gpu
+            .load(&code, self.options())
+            .map_err(|error| match error {
+                wavelibc_host::Error::CodeObject(_) if code.version() > Some(5) => {
+                    Error::from(error).with_flag("--gpu or --code-object-version")
+                }
+                other => other.into(),
+            })?;
         let results = Arc::new(Results {
             stats: (self.stats.as_deref()).map(|path| Stats::new(path, gpu.info())),
             arguments: (self.arguments.iter())
@@ -150,7 +158,9 @@ impl Run {
         if let Some(reason) = gpu.fallback_reason().filter(|_| !self.build.quiet) {
             note(reason);
         }
-        let result = module.launch(&launch.cancel(interrupt::catch()));
+        let interrupted = interrupt::catch()
+            .map_err(|cause| Error::failed(format!("cannot handle signals: {cause}")))?;
+        let result = module.launch(&launch.cancel(interrupted));
 
         let outcome = (result
             .as_ref()

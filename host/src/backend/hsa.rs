@@ -1,5 +1,6 @@
 //! The back end for ROCr, AMD's HSA runtime.
 
+mod agent;
 mod device;
 pub(super) mod fault;
 mod image;
@@ -35,9 +36,12 @@ static RUNTIME: LazyLock<Result<Runtime, Unavailable>> = LazyLock::new(Runtime::
 
 static DEVICES: LazyLock<Result<Vec<Arc<dyn Device>>, Unavailable>> = LazyLock::new(|| {
     let runtime = RUNTIME.as_ref().map_err(Clone::clone)?;
-    match device::discover(runtime)? {
+    match agent::discover(runtime)? {
         found if found.is_empty() => Err(probe::explain("ROCr", "it lists no GPU")),
-        found => Ok(found),
+        found => Ok(found
+            .into_iter()
+            .map(|agent| Arc::new(agent) as _)
+            .collect()),
     }
 });
 

@@ -9,7 +9,8 @@ use crate::Error;
 use crate::backend::module_api::{Context, Module};
 use crate::backend::{Device, Image};
 use crate::code_object::CodeObject;
-use crate::server::{Options, Owner, Report};
+use crate::report::Report;
+use crate::server::{Options, Owner};
 
 /// Serves an application's own module, from [`hip::attach`](crate::hip::attach) or
 /// [`cuda::attach`](crate::cuda::attach).
@@ -56,7 +57,7 @@ impl Attachment {
     pub fn drain(&mut self) -> Result<Report, Error> {
         let waited = self.context.synchronize();
         let server = self.server.as_mut().expect("it is whole");
-        let report = server.drain();
+        let report = server.drain(&|| false);
         waited.and(server.ensure_ready()).map(|()| report)
     }
 

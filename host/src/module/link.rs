@@ -2,19 +2,19 @@
 
 use std::sync::Arc;
 
-use wavelibc_wire::client::SYMBOL;
+use wavelibc_wire::client::{Client, SYMBOL};
+use wavelibc_wire::target::Vendor;
+use wavelibc_wire::varargs::Layout;
 
 use crate::Error;
 use crate::backend::{Device, Image, Memory};
 use crate::code_object::CodeObject;
-use crate::server::{Link, Options, Owner, SharedMemory};
+use crate::server::{Link, Loaded, Options, Owner, SharedMemory};
 
-struct ClientLink {
+struct DeviceLink {
     device: Arc<dyn Device>,
     /// Keeps the client loaded.
     _image: Arc<dyn Image>,
-    address: u64,
-    size: usize,
 }
 
 pub(super) fn attach(
@@ -30,13 +30,26 @@ pub(super) fn attach(
         )
     };
     let (address, size) = image.global(SYMBOL)?.ok_or_else(unlinked)?;
-    let link = ClientLink {
-        device: Arc::clone(device),
-        _image: Arc::clone(image),
-        address,
-        size,
+    if size < Client::SIZE {
+        let wanted = Client::SIZE;
+        return Err(Error::CodeObject(format!(
+            "{SYMBOL} has {size} bytes, not {wanted}"
+        )));
+    }
+    let loaded = Loaded {
+        link: Box::new(DeviceLink {
+            device: Arc::clone(device),
+            _image: Arc::clone(image),
+        }),
+        client_address: address,
+        sites: Arc::clone(code.sites()),
+        version: code.wire_version().ok_or_else(unlinked)?,
+        layout: match code.target().vendor() {
+            Vendor::Nvidia => Layout::Natural,
+            _ => Layout::Packed,
+        },
     };
-    Owner::attach(code, Box::new(link), options, previous)
+    Owner::attach(loaded, options, previous)
 }
 
 /// The address of a global that has at least `len` bytes.
@@ -52,17 +65,7 @@ pub(super) fn global(image: &dyn Image, name: &str, len: usize) -> Result<u64, E
     }
 }
 
-impl ClientLink {
-    fn address_for(&self, len: usize) -> Result<u64, Error> {
-        let too_small =
-            || Error::CodeObject(format!("{SYMBOL} has {} bytes, not {len}", self.size));
-        (len <= self.size)
-            .then_some(self.address)
-            .ok_or_else(too_small)
-    }
-}
-
-impl Link for ClientLink {
+impl Link for DeviceLink {
     fn allocate(&self, len: usize, coherent: bool) -> Result<Option<Box<dyn SharedMemory>>, Error> {
         Ok(self
             .device
@@ -70,12 +73,12 @@ impl Link for ClientLink {
             .map(|memory| Box::new(memory) as _))
     }
 
-    fn read_client(&self, bytes: &mut [u8]) -> Result<(), Error> {
-        self.device.read(self.address_for(bytes.len())?, bytes)
+    fn read(&self, address: u64, bytes: &mut [u8]) -> Result<(), Error> {
+        self.device.read(address, bytes)
     }
 
-    fn write_client(&self, bytes: &[u8]) -> Result<(), Error> {
-        self.device.write(self.address_for(bytes.len())?, bytes)
+    fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Error> {
+        self.device.write(address, bytes)
     }
 }
 

@@ -6,9 +6,9 @@ use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
 use std::{mem, ptr, thread};
 
-use super::report::Report;
 use super::thread::Shared;
 use crate::Error;
+use crate::report::Report;
 
 /// How long an abort waits for the drain, which may need a lock that the aborting thread holds.
 const PATIENCE_MILLISECONDS: i32 = 30_000;
@@ -74,7 +74,7 @@ fn drain_all() -> Vec<Report> {
         let mut service = server.visit();
         let service = service.as_mut()?;
         service.stop();
-        Some(service.drain(None))
+        Some(service.drain(None, &|| false))
     };
     servers
         .iter()

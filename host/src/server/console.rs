@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{io, mem};
 
-use super::report::Report;
 use crate::core_dumps::NoCoreDumps;
 use crate::output::{Call, FailedStreams, Sink, Stream};
+use crate::report::Report;
 
 /// How many different complaints about a kernel's calls are shown for one launch.
 const MAX_COMPLAINTS: usize = 32;

@@ -4,9 +4,9 @@ use wavelibc_format::Out;
 use wavelibc_wire::call::Op;
 
 use super::console::Console;
-use super::report::Ending;
 use super::request::Request;
 use crate::output::Origin;
+use crate::report::Ending;
 
 /// How many threads' reports are shown for one launch.
 const SHOWN: u64 = 4;
@@ -16,22 +16,21 @@ const MAX_TEXT: usize = 64 << 10;
 
 /// Records a request that ends the kernel.
 pub(super) fn request(console: &mut Console, origin: Origin, request: &Request) {
-    let text = |index| String::from_utf8_lossy(request.string(index).unwrap_or_default());
-    let line = request.number;
+    let text = |index| String::from_utf8_lossy(request.input(index).unwrap_or_default());
+    let [column, line, _] = request.numbers;
     console.expect_trap();
     match request.op {
         Op::Exit => {
             console
                 .report
                 .ending
-                .get_or_insert(Ending::Exit(request.number as i32));
+                .get_or_insert(Ending::Exit(request.numbers[1] as i32));
         }
         Op::Panic => failure(console, Ending::Panic, || {
             let separator = if text(1).is_empty() { "" } else { ": " };
             format!(
-                "{origin} panicked at {}:{line}:{}{separator}{}",
+                "{origin} panicked at {}:{line}:{column}{separator}{}",
                 text(0),
-                request.stream,
                 text(1)
             )
         }),

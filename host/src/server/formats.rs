@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use wavelibc_format::{CFormat, Error};
-use wavelibc_wire::call::{PLAN_ENTRIES, PlanEntry, PlanRef};
+use wavelibc_wire::plan::{PLAN_ENTRIES, PlanEntry, PlanRef};
 use wavelibc_wire::varargs::Layout;
 
 use super::region::Region;

@@ -6,7 +6,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::{io, iter};
 
 use wavelibc_format::Sites;
+use wavelibc_wire::call::Op;
 use wavelibc_wire::client::Client;
+use wavelibc_wire::function::HostFunction;
 use wavelibc_wire::record::{Header, REQUEST_SITE, VARIABLE_STRIDE, key, stream};
 use wavelibc_wire::ring::{Capacity, PIECE, Stamp, UNIT};
 use wavelibc_wire::site::{Descriptor, Kind};
@@ -14,6 +16,7 @@ use wavelibc_wire::varargs::Layout;
 
 use super::console::Console;
 use super::files::Files;
+use super::functions::Functions;
 use super::link::SharedMemory;
 use super::region::Region;
 use super::service::{Service, Setup};
@@ -67,6 +70,20 @@ impl Sink for Discard {
     }
 }
 
+/// Gives its arguments back many times, and fails on some.
+struct Echo;
+
+impl HostFunction for Echo {
+    fn signature(&self) -> &'static str {
+        "echo() -> ()"
+    }
+
+    fn run(&self, arguments: &[u8], reply: &mut dyn FnMut(&[u8])) -> Result<(), u32> {
+        reply(&arguments.repeat(8));
+        arguments.first().map(drop).ok_or(1)
+    }
+}
+
 struct Kernel<'a> {
     script: &'a [u8],
     region: Region,
@@ -115,14 +132,27 @@ impl Kernel<'_> {
     }
 
     fn request(&mut self) {
-        let numbers = [
-            u32::from(self.byte() % 16),
-            stream::STDOUT + u32::from(self.byte() % 3),
+        // One choice in the table's length and one is an operation that no host knows.
+        let op = Op::ALL.get(usize::from(self.byte()) % (Op::ALL.len() + 1));
+        let mut scalars = vec![op.map_or(0, |op| op.code())];
+        let (room, stream) = (
             self.byte().into(),
-        ];
-        let mut words: Vec<u8> = numbers.into_iter().flat_map(u32::to_le_bytes).collect();
+            stream::STDOUT + u32::from(self.byte() % 3),
+        );
+        match op.filter(|_| self.client.version > 1) {
+            Some(op) => {
+                scalars.extend(op.has_output().then_some(8 * room));
+                scalars.extend(op.has_stream().then_some(stream));
+                scalars.extend((0..op.numbers()).map(|_| u32::from(self.byte() / 64)));
+            }
+            None => scalars.extend([stream, room]),
+        }
+        let mut words: Vec<u8> = scalars.into_iter().flat_map(u32::to_le_bytes).collect();
         for _ in 0..self.byte() % 5 {
-            let string = self.bytes();
+            let string = match self.byte() % 8 {
+                0 => Echo.signature().into(),
+                _ => self.bytes(),
+            };
             words.extend(
                 (string.len() as u32)
                     .to_le_bytes()
@@ -136,15 +166,19 @@ impl Kernel<'_> {
     }
 }
 
-/// Runs `script` as a kernel's stores, and panics unless the next kernel's line is delivered.
-pub fn play(script: &[u8]) {
-    let flags = script.first().copied().unwrap_or(0);
+/// The low bits of `flags` choose the kind, the sink and the wire version.
+fn with_server(flags: u8, script: &[u8], then: impl FnOnce(&mut Service, &mut Kernel)) {
     let setup = Setup {
         capacity: CAPACITY,
         live: flags & 1 == 0,
         sync: false,
         epoch: 1,
         layout: Layout::Packed,
+        version: if flags & 4 == 0 {
+            wavelibc_wire::VERSION
+        } else {
+            1
+        },
     };
     let memory = Heap(
         iter::repeat_with(AtomicU64::default)
@@ -159,13 +193,23 @@ pub fn play(script: &[u8]) {
         Console::new(Box::new(Discard(flags & 2 != 0))),
         Files::new(&[]).unwrap(),
     );
-    let mut service = Service::new(setup, region, sites, streams);
+    let functions = Functions::new(vec![Arc::new(Echo)]).unwrap();
+    let mut service = Service::new(setup, region, sites, streams, functions);
     let mut kernel = Kernel {
         script,
         region,
         client: service.reopen(),
     };
+    then(&mut service, &mut kernel);
+}
 
+/// Runs `script` as a kernel's stores, and panics unless the next kernel's line is delivered.
+pub fn play(script: &[u8]) {
+    with_server(script.first().copied().unwrap_or(0), script, follow_script);
+}
+
+fn follow_script(service: &mut Service, kernel: &mut Kernel) {
+    let region = kernel.region;
     while !kernel.script.is_empty() {
         let choice = kernel.byte();
         match choice % 8 {
@@ -194,22 +238,47 @@ pub fn play(script: &[u8]) {
                 region.write(offset % CAPACITY.footprint(), &kernel.bytes());
             }
             5 => {
-                let mut bytes = kernel.client.to_bytes();
-                bytes[usize::from(kernel.byte() % 160)] = kernel.byte();
-                kernel.client = Client::from_bytes(bytes);
+                let (offset, byte) = (usize::from(kernel.byte() % 160), kernel.byte());
+                bytemuck::bytes_of_mut(&mut kernel.client)[offset] = byte;
             }
             6 => _ = service.poll(),
             _ => {
-                service.drain(Some(&kernel.client).filter(|_| choice & 8 == 0));
+                service.drain(Some(&kernel.client).filter(|_| choice & 8 == 0), &|| false);
                 kernel.client = service.reopen();
             }
         }
     }
 
-    service.drain(Some(&kernel.client));
+    service.drain(Some(&kernel.client), &|| false);
     kernel.client = service.reopen();
     kernel.record(key(SITES[0].id(), stream::STDOUT), vec![0; 8]);
-    assert_eq!(service.drain(Some(&kernel.client)).calls, 1);
+    assert_eq!(service.drain(Some(&kernel.client), &|| false).calls, 1);
+}
+
+#[test]
+fn an_unknown_operation_is_answered_and_is_no_damage() {
+    use wavelibc_wire::call::errno::ENOSYS;
+    use wavelibc_wire::mailbox::{Answer, mark_offset};
+
+    with_server(0, &[], |service, kernel| {
+        kernel.record(key(REQUEST_SITE, 0), 999u32.to_le_bytes().into());
+        service.poll();
+        let mailboxes = (kernel.client.mailboxes - kernel.region.device_address()) as usize;
+        let mut answer = Answer::default();
+        let slot = mailboxes + wavelibc_wire::mailbox::slot_offset(0, 63) as usize;
+        kernel
+            .region
+            .read(slot, bytemuck::bytes_of_mut(&mut answer));
+        let mark = kernel
+            .region
+            .load(mailboxes + mark_offset(0) as usize, Relaxed);
+        assert_eq!(
+            (answer.value, answer.error, mark),
+            (-1, ENOSYS, kernel.client.ring.head)
+        );
+        let report = service.drain(Some(&kernel.client), &|| false);
+        assert_eq!((report.refused, report.damaged), (1, false));
+    });
 }
 
 #[test]

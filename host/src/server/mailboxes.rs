@@ -1,39 +1,57 @@
-//! Answers to waves, and the text that `snprintf` has yet to fetch.
+//! Writes replies where their lanes find them, and keeps what a lane has yet to fetch.
 
 use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::atomic::Ordering;
 
-use wavelibc_wire::call::{MAILBOX_BYTES, MAILBOXES, SLOT_BYTES, SLOT_TEXT_BYTES};
+use wavelibc_wire::mailbox::{
+    self, Answer, BULK_BYTES, BULK_OFFSET, MAILBOXES, Marks, SLOT_BYTES, mark_offset, slot_offset,
+};
+use wavelibc_wire::ring::CLOSED;
 
+use super::bulk::Bulk;
 use super::region::Region;
+use super::reply::Reply;
 
-/// The most text that is kept for all `snprintf` calls in progress.
+/// The most output that is kept for all calls in progress.
 pub(super) const MAX_KEPT_BYTES: usize = 256 << 20;
+
+/// The room for output in a slot.
+const SHORT: usize = SLOT_BYTES as usize - size_of::<Answer>();
 
 pub(super) struct Mailboxes {
     region: Region,
-    /// Each text with the count that its call returns.
-    kept: HashMap<Slot, (Vec<u8>, i64)>,
+    /// Version 1 has no marks and no bulk area. Its slot is the value, then output.
+    version: u32,
+    /// What the host last wrote. A kernel may have overwritten the marks themselves.
+    marks: [u64; MAILBOXES as usize],
+    /// Replies that are partly sent, each with the part of the bulk area that its lane is reading.
+    kept: HashMap<Slot, (Reply, Option<Range<u32>>)>,
     kept_bytes: usize,
+    bulk: Bulk,
 }
 
 /// One lane's part of a mailbox.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Slot(usize);
+pub(super) struct Slot(u32);
 
 impl Slot {
     pub(super) fn new(mailbox: u32, lane: u32) -> Option<Self> {
-        (mailbox < MAILBOXES).then(|| Self((mailbox * MAILBOX_BYTES + lane * SLOT_BYTES) as usize))
+        (mailbox < MAILBOXES).then(|| Self(slot_offset(mailbox, lane)))
     }
 }
 
 impl Mailboxes {
-    pub(super) const BYTES: usize = (MAILBOXES * MAILBOX_BYTES) as usize;
+    pub(super) const BYTES: usize = (BULK_OFFSET + BULK_BYTES) as usize;
 
-    pub(super) fn new(region: Region) -> Self {
+    pub(super) fn new(region: Region, version: u32) -> Self {
         Self {
             region,
+            version,
+            marks: [0; _],
             kept: HashMap::new(),
             kept_bytes: 0,
+            bulk: Bulk::new(),
         }
     }
 
@@ -41,45 +59,98 @@ impl Mailboxes {
         self.region.device_address()
     }
 
-    /// The wave sees the answer once the limit has passed its record.
-    pub(super) fn answer(&self, slot: Slot, answer: i64) {
-        self.region.write(slot.0, &answer.to_le_bytes());
-    }
-
-    /// How much more text can be kept.
+    /// How much more output can be kept.
     pub(super) fn room(&self) -> usize {
-        MAX_KEPT_BYTES - self.kept_bytes
+        MAX_KEPT_BYTES.saturating_sub(self.kept_bytes)
     }
 
-    /// Sends the start of `text`, which is within [`Self::room`], and keeps the rest.
-    pub(super) fn send_text(&mut self, slot: Slot, text: Vec<u8>, count: i64) {
-        self.forget(slot);
-        self.kept_bytes += text.len();
-        self.kept.insert(slot, (text, count));
-        self.fetch(slot, 0);
-    }
-
-    /// Sends the kept text from `offset` on, and returns its call's count.
-    pub(super) fn fetch(&mut self, slot: Slot, offset: usize) -> Option<i64> {
-        let &(ref text, count) = self.kept.get(&slot)?;
-        let rest = text.get(offset..)?;
-        let sent = rest.len().min(SLOT_TEXT_BYTES as usize);
-        self.region.write(slot.0 + size_of::<i64>(), &rest[..sent]);
-        if sent == rest.len() {
-            self.forget(slot);
-        }
-        Some(count)
-    }
-
-    fn forget(&mut self, slot: Slot) {
-        if let Some((text, _)) = self.kept.remove(&slot) {
-            self.kept_bytes -= text.len();
+    /// Writes the answer and the next part of the output. The lane sees them after the next mark.
+    pub(super) fn send(&mut self, slot: Slot, reply: Reply) {
+        self.take_kept(slot);
+        let rest = reply.output.get(reply.fetched..).unwrap_or_default();
+        let (sent, part) = match self.version {
+            1 => (self.write_version_1(slot, reply.value, rest), None),
+            _ => self.write(slot, &reply, rest),
+        };
+        if sent < rest.len() {
+            self.kept_bytes += reply.output.len();
+            self.kept.insert(slot, (reply, part));
         }
     }
 
-    /// Forgets the texts of waves that are gone.
-    pub(super) fn clear(&mut self) {
+    fn write(&mut self, slot: Slot, reply: &Reply, rest: &[u8]) -> (usize, Option<Range<u32>>) {
+        // The end always goes through the slot. So a lane asks again after each part in the bulk
+        // area, and that shows when the part is free.
+        let part = (rest.len() > 2 * SHORT).then(|| self.bulk.take(rest.len() - SHORT));
+        let part = part.flatten();
+        let start = slot.0 + size_of::<Answer>() as u32;
+        let place = part.clone().unwrap_or(start..slot.0 + SLOT_BYTES);
+        let sent = &rest[..rest.len().min(place.len())];
+        let answer = Answer {
+            value: reply.value,
+            error: reply.error,
+            reply_len: reply.output.len() as u32,
+            part_offset: place.start,
+            part_len: sent.len() as u32,
+            reserved: 0,
+        };
+        self.region
+            .write(slot.0 as usize, bytemuck::bytes_of(&answer));
+        self.region.write(place.start as usize, sent);
+        (sent.len(), part)
+    }
+
+    fn write_version_1(&self, slot: Slot, value: i64, rest: &[u8]) -> usize {
+        let sent = rest.len().min(SLOT_BYTES as usize - size_of::<i64>());
+        self.region.write(slot.0 as usize, &value.to_le_bytes());
+        self.region
+            .write(slot.0 as usize + size_of::<i64>(), &rest[..sent]);
+        sent
+    }
+
+    /// The reply that the lane has been fetching. It has finished with the last part.
+    pub(super) fn take_kept(&mut self, slot: Slot) -> Option<Reply> {
+        // Most calls have no output, and need not pay for a hash.
+        let (reply, part) = (!self.kept.is_empty()).then(|| self.kept.remove(&slot))??;
+        self.kept_bytes -= reply.output.len();
+        part.into_iter().for_each(|part| self.bulk.give_back(part));
+        Some(reply)
+    }
+
+    /// Lets the wave whose record ends at `end` read its answers.
+    pub(super) fn mark(&mut self, mailbox: u32, end: u64) {
+        if let Some(&before) = self.marks.get(mailbox as usize) {
+            self.set_mark(mailbox, end | before & CLOSED);
+        }
+    }
+
+    /// Makes the waves give up that have no answer yet, and all that come later.
+    pub(super) fn close(&mut self) {
+        for mailbox in 0..MAILBOXES {
+            self.set_mark(mailbox, self.marks[mailbox as usize] | CLOSED);
+        }
+    }
+
+    /// Forgets the waves that are gone. The next ones' records end after `position`.
+    pub(super) fn reopen(&mut self, position: u64) {
         self.kept.clear();
-        self.kept_bytes = 0;
+        (self.kept_bytes, self.bulk) = (0, Bulk::new());
+        (0..MAILBOXES).for_each(|mailbox| self.set_mark(mailbox, position));
+    }
+
+    fn set_mark(&mut self, mailbox: u32, mark: u64) {
+        self.marks[mailbox as usize] = mark;
+        mailbox::set_mark(self, mailbox, mark);
+    }
+}
+
+impl Marks for Mailboxes {
+    fn load(&self, mailbox: u32, order: Ordering) -> u64 {
+        self.region.load(mark_offset(mailbox) as usize, order)
+    }
+
+    fn store(&self, mailbox: u32, mark: u64, order: Ordering) {
+        self.region
+            .store(mark_offset(mailbox) as usize, mark, order);
     }
 }

@@ -3,7 +3,9 @@
 use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
+use std::sync::Arc;
 
+use wavelibc_wire::function::HostFunction;
 use wavelibc_wire::ring::{Capacity, MAX_CAPACITY, PIECE};
 
 use crate::Error;
@@ -57,6 +59,7 @@ pub struct Options {
     pub(super) sync: bool,
     pub(super) allowed_dirs: Vec<PathBuf>,
     pub(super) sink: Box<dyn Sink>,
+    pub(super) functions: Vec<Arc<dyn HostFunction>>,
 }
 
 impl Options {
@@ -68,6 +71,7 @@ impl Options {
             sync: false,
             allowed_dirs: Vec::new(),
             sink: Box::new(Stdio::new()),
+            functions: Vec::new(),
         }
     }
 
@@ -103,6 +107,17 @@ impl Options {
     #[must_use]
     pub fn sink(mut self, sink: impl Sink + 'static) -> Self {
         self.sink = Box::new(sink);
+        self
+    }
+
+    /// Lets kernels call a function that `wavelibc::host_functions!` has declared. Pass what its
+    /// `serve` returns.
+    ///
+    /// It runs on a worker thread, so it may block. It must not call the GPU runtime, which may be
+    /// waiting for the kernel that waits for it.
+    #[must_use]
+    pub fn function(mut self, function: impl HostFunction) -> Self {
+        self.functions.push(Arc::new(function));
         self
     }
 

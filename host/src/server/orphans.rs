@@ -99,7 +99,7 @@ impl Orphan {
 struct Count(u64);
 
 impl Receiver for Count {
-    fn piece(&mut self, _: usize) {}
+    fn piece(&mut self, _: u32, _: u64) {}
 
     fn lanes(&mut self, _: &Header, run: Run) {
         self.0 += run.iter().count() as u64;

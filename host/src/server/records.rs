@@ -3,6 +3,8 @@
 use wavelibc_wire::record::{Header, MAX_LANE_WORDS, TOO_LONG, VARIABLE_STRIDE};
 use wavelibc_wire::ring::UNIT;
 
+use crate::output::Origin;
+
 /// A buffer larger than this is given back once its lane is done.
 const KEPT_BUFFER: usize = 1 << 20;
 
@@ -31,10 +33,18 @@ impl<'a> Run<'a> {
     }
 }
 
+#[inline(always)]
+pub(super) fn origin(header: &Header, lane: u32) -> Origin {
+    Origin {
+        block: header.block,
+        thread: header.thread(lane),
+    }
+}
+
 /// Takes the contents of records.
 pub(super) trait Receiver {
-    /// A piece of `len` bytes is about to be read.
-    fn piece(&mut self, len: usize);
+    /// A piece of `len` bytes, which ends at the position `end`, is about to be read.
+    fn piece(&mut self, len: u32, end: u64);
     /// Some lanes of a record.
     fn lanes(&mut self, header: &Header, run: Run);
     /// Every lane of the record has been passed on.
@@ -66,7 +76,6 @@ impl Parser {
         continuation: bool,
         receiver: &mut impl Receiver,
     ) {
-        receiver.piece(piece.len());
         if !continuation {
             if self.open.is_some() {
                 receiver.damage();

@@ -1,30 +1,64 @@
 //! One lane's request, read from its words.
 
-use wavelibc_wire::call::{NULL_STRING, Op};
+use wavelibc_wire::call::{MAX_NUMBERS, NULL_INPUT, Op};
 
+/// The fields that the operation's row does not list are 0.
 pub(super) struct Request<'a> {
     pub(super) op: Op,
+    /// The most bytes of output.
+    pub(super) room: usize,
     pub(super) stream: u32,
-    pub(super) number: u32,
-    strings: &'a [u8],
+    pub(super) numbers: [u32; MAX_NUMBERS],
+    inputs: &'a [u8],
+}
+
+/// Why words are no request.
+pub(super) enum Unreadable {
+    /// The code of an operation that this host does not have.
+    Unknown(u32),
+    /// No wave can have written them.
+    Damaged,
 }
 
 impl<'a> Request<'a> {
-    /// `None` if no wave can have written these words.
-    pub(super) fn parse(mut words: &'a [u8]) -> Option<Self> {
-        Some(Self {
-            op: Op::from_code(take_word(&mut words)?)?,
-            stream: take_word(&mut words)?,
-            number: take_word(&mut words)?,
-            strings: words,
+    pub(super) fn parse(mut words: &'a [u8], version: u32) -> Result<Self, Unreadable> {
+        let mut next = || take_word(&mut words).ok_or(Unreadable::Damaged);
+        let code = next()?;
+        let op = Op::from_code(code).ok_or(Unreadable::Unknown(code))?;
+        let (mut room, mut stream, mut numbers) = (0, 0, [0; MAX_NUMBERS]);
+        if version == 1 {
+            // Every operation had two words.
+            let (first, second) = (next()?, next()?);
+            match op {
+                Op::Format => room = second,
+                _ if op.numbers() == 2 => numbers = [first, second, 0],
+                _ => (stream, numbers[0]) = (first, second),
+            }
+        } else {
+            if op.has_output() {
+                room = next()?;
+            }
+            if op.has_stream() {
+                stream = next()?;
+            }
+            for number in &mut numbers[..op.numbers() as usize] {
+                *number = next()?;
+            }
+        }
+        Ok(Self {
+            op,
+            room: room as usize,
+            stream,
+            numbers,
+            inputs: words,
         })
     }
 
-    /// The strings that are whole; `None` stands for a null pointer.
-    pub(super) fn strings(&self) -> impl Iterator<Item = Option<&'a [u8]>> + use<'a> {
-        let mut rest = self.strings;
+    /// The inputs that are whole; `None` stands for a null pointer.
+    pub(super) fn inputs(&self) -> impl Iterator<Item = Option<&'a [u8]>> + use<'a> {
+        let mut rest = self.inputs;
         std::iter::from_fn(move || match take_word(&mut rest)? {
-            NULL_STRING => Some(None),
+            NULL_INPUT => Some(None),
             len => {
                 let padded = rest.split_off(..(len as usize).next_multiple_of(4))?;
                 Some(Some(&padded[..len as usize]))
@@ -32,9 +66,9 @@ impl<'a> Request<'a> {
         })
     }
 
-    /// A string, unless it is null or missing.
-    pub(super) fn string(&self, index: usize) -> Option<&'a [u8]> {
-        self.strings().nth(index).flatten()
+    /// An input, unless it is null or missing.
+    pub(super) fn input(&self, index: usize) -> Option<&'a [u8]> {
+        self.inputs().nth(index).flatten()
     }
 }
 

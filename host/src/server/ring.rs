@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::{self, Relaxed};
 
 use wavelibc_wire::client::Channel;
-use wavelibc_wire::ring::reader::{self, Slot};
+use wavelibc_wire::ring::reader::{self, Found};
 use wavelibc_wire::ring::{CLOSED, Capacity, HostMemory, PIECE, UNIT, Word, distance};
 
 use super::records::{Parser, Receiver};
@@ -131,31 +131,32 @@ impl Ring {
     }
 
     #[inline]
-    fn inspect(&self, position: u64) -> Slot {
+    fn inspect(&self, position: u64) -> Found {
         match reader::inspect(self, self.origin, position) {
             // No wave writes beyond the limit.
-            Slot::Published { len, .. } if distance(position, self.limit) < len.into() => {
-                Slot::Empty
+            Found::Published { len, .. } if distance(position, self.limit) < len.into() => {
+                Found::Empty
             }
-            slot => slot,
+            stamp => stamp,
         }
     }
 
     /// Deals with the piece at the tail, if there is one, and returns what the stamp said.
     #[inline]
-    pub(super) fn step(&mut self, receiver: &mut impl Receiver) -> Slot {
-        let slot = self.inspect(self.tail);
-        if let Slot::Published { len, continuation } = slot {
+    pub(super) fn step(&mut self, receiver: &mut impl Receiver) -> Found {
+        let stamp = self.inspect(self.tail);
+        if let Found::Published { len, continuation } = stamp {
             let offset = self.capacity.offset(self.tail);
             let piece = &mut self.piece[..len as usize];
             self.region.read(offset as usize, piece);
-            self.parser.feed(piece, continuation, receiver);
             self.tail = self.tail.wrapping_add(len.into());
+            receiver.piece(len, self.tail);
+            self.parser.feed(piece, continuation, receiver);
             if !self.is_closed() {
                 self.set_limit(self.full_limit());
             }
         }
-        slot
+        stamp
     }
 
     fn has_read(&self, position: u64) -> bool {
@@ -185,12 +186,12 @@ impl Ring {
         while !self.has_read(horizon) {
             let start = self.tail;
             match self.step(receiver) {
-                Slot::Published { .. } => {
+                Found::Published { .. } => {
                     found.holes += start.wrapping_sub(last_end);
                     last_end = self.tail;
                 }
-                slot => {
-                    found.damaged |= slot == Slot::Damaged;
+                stamp => {
+                    found.damaged |= stamp == Found::Damaged;
                     self.parser.abandon();
                     self.tail = start.wrapping_add(UNIT.into());
                 }

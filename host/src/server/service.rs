@@ -1,26 +1,25 @@
 //! All of a server's state: the rings, and what completes their calls. It makes no runtime call.
 
-use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use wavelibc_format::Sites;
 use wavelibc_wire::client::{Channel, Client, SPARE_CAPACITY};
 use wavelibc_wire::ring::Capacity;
-use wavelibc_wire::ring::reader::Slot;
+use wavelibc_wire::ring::reader::Found;
 use wavelibc_wire::varargs::Layout;
 
-use super::c_calls::CCalls;
 use super::calls::Calls;
 use super::console::Console;
 use super::endings;
-use super::formats::PlanTable;
+use super::formats::{Formats, PlanTable};
+use super::functions::Functions;
+use super::host_calls::HostCalls;
 use super::mailboxes::Mailboxes;
-use super::records::Receiver;
 use super::region::Region;
-use super::report::Report;
 use super::ring::{Offer, Ring};
 use super::streams::Streams;
+use crate::report::Report;
 
 /// How many pieces are read before others get a turn at the service.
 const BATCH: usize = 256;
@@ -39,9 +38,20 @@ pub(super) struct Setup {
     pub(super) sync: bool,
     pub(super) epoch: u32,
     pub(super) layout: Layout,
+    /// The code object's wire version.
+    pub(super) version: u32,
 }
 
 impl Setup {
+    /// The client of a code object that has no server.
+    pub(super) fn detached(&self) -> Client {
+        Client {
+            version: self.version,
+            epoch: self.epoch,
+            ..Client::DETACHED
+        }
+    }
+
     /// The bytes of shared memory that it takes.
     pub(super) fn footprint(&self) -> usize {
         let rest = if self.live {
@@ -73,20 +83,23 @@ impl Service {
         mut region: Region,
         sites: Arc<Sites>,
         streams: Streams,
+        functions: Functions,
     ) -> Self {
         let ring = Ring::new(region.take(setup.capacity.footprint()), setup.capacity);
         let spare = (!setup.live).then(|| Ring::new(region.take(SPARE.footprint()), SPARE));
         let answers = setup.live.then(|| {
             (
-                Mailboxes::new(region.take(Mailboxes::BYTES)),
+                Mailboxes::new(region.take(Mailboxes::BYTES), setup.version),
                 PlanTable::new(region.take(PlanTable::BYTES)),
             )
         });
         let calls = Calls {
             sites,
             streams,
-            c_calls: CCalls::new(setup.layout, answers),
+            host_calls: HostCalls::new(Formats::new(setup.layout), functions, answers),
             sync: setup.sync,
+            version: setup.version,
+            position: 0,
         };
         Self {
             setup,
@@ -114,32 +127,35 @@ impl Service {
             true => Offer::Endless,
             false => Offer::OneLap,
         };
-        self.calls.c_calls.listening = offer == Offer::Endless;
-        self.client = Client {
-            epoch: self.setup.epoch,
-            ..Client::DETACHED
-        };
+        self.client = self.setup.detached();
         self.client.ring = self.ring.reopen(offer, self.setup.sync);
         if let Some(spare) = &mut self.spare {
             self.client.spare = spare.reopen(Offer::OneLap, false);
         }
-        if let Some((mailboxes, plans)) = &mut self.calls.c_calls.answers {
-            mailboxes.clear();
-            self.client.mailboxes = mailboxes.device_address();
-            self.client.plans = plans.device_address();
+        if let Some(addresses) = self.calls.host_calls.reopen(self.client.ring.head) {
+            (self.client.mailboxes, self.client.plans) = addresses;
+        }
+        if self.stopped {
+            self.calls.host_calls.close();
         }
         self.client
     }
 
-    /// Reads a batch of pieces, or flushes if there is none. Says whether there was one.
+    /// Passes on the workers' replies and reads a batch of pieces, or flushes if there is none. Says
+    /// whether there was anything to do.
     pub(super) fn poll(&mut self) -> bool {
+        let replied = (self.calls.host_calls).collect(&mut self.calls.streams.console);
         for read in 0..BATCH {
-            match self.ring.step(&mut self.calls) {
-                Slot::Published { .. } => self.stuck_since = None,
+            let found = match self.calls.host_calls.is_backlogged() {
+                true => Found::Empty,
+                false => self.ring.step(&mut self.calls),
+            };
+            match found {
+                Found::Published { .. } => self.stuck_since = None,
                 _ if read > 0 => return true,
-                slot => {
-                    self.idle(slot == Slot::Damaged);
-                    return false;
+                _ => {
+                    self.idle(found == Found::Damaged);
+                    return replied;
                 }
             }
         }
@@ -149,7 +165,7 @@ impl Service {
     fn idle(&mut self, damaged: bool) {
         self.calls.streams.flush();
         if self.ring.mend_limit() | damaged {
-            self.calls.damage();
+            self.calls.tell_damage();
         }
         // The stamp may never be written again, and a hole is only stepped over in a drain.
         if damaged && self.stuck_since.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
@@ -160,7 +176,7 @@ impl Service {
     /// Makes waiting waves give up, until the next reopening.
     fn close(&mut self) {
         self.ring.close();
-        self.calls.c_calls.listening = false;
+        self.calls.host_calls.close();
     }
 
     /// Makes waiting waves give up, for good.
@@ -170,9 +186,9 @@ impl Service {
     }
 
     /// Delivers all that is published, and reports what is not. No writer may come back. `client`
-    /// is the device's, if that could be read.
-    pub(super) fn drain(&mut self, client: Option<&Client>) -> Report {
-        self.calls.c_calls.listening = false;
+    /// is the device's, if that could be read. Posted calls are waited for until `give_up` says so.
+    pub(super) fn drain(&mut self, client: Option<&Client>, give_up: &dyn Fn() -> bool) -> Report {
+        self.calls.host_calls.close();
         self.stuck_since = None;
         let intact = client.is_none_or(|client| self.is_intact(client));
         let client = client.filter(|_| intact);
@@ -189,7 +205,7 @@ impl Service {
         self.calls.streams.flush();
         self.calls.streams.closed = [false; 2];
         if !intact || main.damaged || spare.damaged {
-            self.calls.damage();
+            self.calls.tell_damage();
         }
         if self.console().report.damaged {
             self.ring.blank();
@@ -200,7 +216,7 @@ impl Service {
         let unfinished = main.holes + if dropped == 0 { main.trailing } else { 0 };
         let overflowed =
             !self.setup.live && !self.stopped && main.reserved > self.setup.capacity.0.into();
-        let unheard = mem::take(&mut self.calls.c_calls.unheard);
+        let unheard = (self.calls.host_calls).finish(&mut self.calls.streams.console, give_up);
         let dropped = dropped.saturating_add(unheard);
         let console = self.console();
         console.report.unfinished_bytes = unfinished;

@@ -6,7 +6,7 @@ use super::{HostMemory, PIECE, Stamp, UNIT, Word, distance};
 
 /// What the stamp at a position says.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Slot {
+pub enum Found {
     /// A piece starts here, and its bytes may be read.
     Published {
         /// Its length in bytes, at most [`PIECE`].
@@ -29,7 +29,7 @@ pub const fn blank_stamp(origin: u64) -> u64 {
 ///
 /// A piece of an earlier lap ended at or before `position`, so its stamp cannot pass for new.
 #[inline]
-pub fn inspect(ring: &impl HostMemory, origin: u64, position: u64) -> Slot {
+pub fn inspect(ring: &impl HostMemory, origin: u64, position: u64) -> Found {
     // Pairs with the release in `writer::publish`.
     let stamp = ring.load(Word::Stamp(position), Acquire);
     let low_bits = u64::from(UNIT - 1);
@@ -38,23 +38,23 @@ pub fn inspect(ring: &impl HostMemory, origin: u64, position: u64) -> Slot {
     match Stamp::from_bits(stamp & low_bits) {
         Some(flags) if flags.contains(Stamp::PUBLISHED) => {
             if (1..=i64::from(PIECE)).contains(&len) {
-                Slot::Published {
+                Found::Published {
                     len: len as u32,
                     continuation: flags.contains(Stamp::CONTINUATION),
                 }
             } else if end.wrapping_sub(origin) <= position.wrapping_sub(origin) {
-                Slot::Empty
+                Found::Empty
             } else {
-                Slot::Damaged
+                Found::Damaged
             }
         }
-        _ => Slot::Damaged,
+        _ => Found::Damaged,
     }
 }
 
-/// Gives room back to the waves, and with it the answers written so far.
+/// Gives room back to the waves.
 #[inline]
 pub fn set_limit(ring: &impl HostMemory, limit: u64) {
-    // Pairs with the acquire in `writer::await_answer`.
+    // A wave of wire version 1 acquires its answer with this.
     ring.store(Word::Limit, limit, Release);
 }

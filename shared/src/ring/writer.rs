@@ -2,7 +2,7 @@
 //!
 //! They are inlined so that all the wave operations of a call end up in one function.
 
-use core::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
+use core::sync::atomic::Ordering::{self, Relaxed, Release};
 
 use super::{CLOSED, HostMemory, Stamp, Word, distance};
 
@@ -110,30 +110,4 @@ pub fn publish(lanes: impl Lanes, ring: &impl HostMemory, start: u64, end: u64, 
 #[inline(always)]
 pub fn limit_once_read(ring: &impl HostMemory, end: u64) -> u64 {
     end.wrapping_add(ring.capacity().0 as u64)
-}
-
-/// Waits until the host has answered the record that ends at `end`. False if it never will.
-///
-/// This polls the host's own word, not the copy, since the answer must be acquired from the host.
-/// The number of mailboxes bounds the number of waves that do so.
-#[inline(always)]
-#[must_use]
-pub fn await_answer(lanes: impl Lanes, ring: &impl HostMemory, end: u64) -> bool {
-    let wanted = limit_once_read(ring, end);
-    loop {
-        // Every lane loads, so that every lane's fence has a load to pair with the release.
-        let limit = lanes.broadcast(ring.load(Word::Limit, Relaxed));
-        let missing = distance(limit, wanted);
-        if missing <= 0 {
-            lanes.converge();
-            // Pairs with the release in `reader::set_limit`.
-            lanes.fence(Acquire);
-            lanes.converge();
-            return true;
-        }
-        if limit & CLOSED != 0 {
-            return false;
-        }
-        back_off(lanes, missing);
-    }
 }

@@ -5,10 +5,9 @@ use std::time::{Duration, Instant};
 
 use wavelibc_host::output::{Call, Sink};
 use wavelibc_host::{Launch, Options};
+use wavelibc_test_functions::line_checksum as checksum;
 
 use crate::Result;
-
-include!("checksum.rs");
 
 const RING: usize = 64 << 10;
 const BLOCK: u32 = 250;

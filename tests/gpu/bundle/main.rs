@@ -35,8 +35,7 @@ fn main() -> ExitCode {
 
 fn export(target: TargetId, folder: &Path) -> Result<()> {
     wavelibc_gpu_tests::export(target, folder)?;
-    let builder =
-        || Builder::new(Path::new(env!("CARGO_MANIFEST_DIR")).join("bundle/kernels")).gpu(target);
+    let builder = || Builder::new(wavelibc_gpu_tests::kernel_crate("bundle")).gpu(target);
     fs::write(folder.join(OURS), builder().build()?.bytes())?;
     if target.vendor() == Vendor::Nvidia {
         fs::write(

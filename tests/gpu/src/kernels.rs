@@ -9,7 +9,7 @@ use wavelibc_build::Builder;
 use wavelibc_host::CodeObject;
 use wavelibc_wire::target::TargetId;
 
-/// One build of a kernel crate under `tests/gpu`.
+/// One build of a crate under `kernels`.
 #[derive(Clone, Copy, Debug)]
 pub struct Variant {
     /// The crate's folder.
@@ -21,22 +21,22 @@ pub struct Variant {
 impl Variant {
     /// The suite's kernels.
     pub const DEFAULT: Self = Self {
-        folder: "kernels",
+        folder: "suite",
         features: &[],
     };
     /// The same with the features that cost code.
     pub const EXTRAS: Self = Self {
-        folder: "kernels",
+        folder: "suite",
         features: &["wavelibc/buffered-printf", "wavelibc/panic-message"],
     };
     /// The kernels that test formats.
     pub const FORMATS: Self = Self {
-        folder: "format-kernels",
+        folder: "formats",
         features: &[],
     };
     /// The kernels that the compilers get wrong on their own.
     pub const COMPILER: Self = Self {
-        folder: "compiler-kernels",
+        folder: "compiler",
         features: &[],
     };
     /// Every variant that the suite runs.
@@ -52,8 +52,9 @@ impl Variant {
     }
 }
 
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR"))
+/// The folder of a crate in the workspace of kernels.
+pub fn kernel_crate(name: &str) -> PathBuf {
+    (Path::new(env!("CARGO_MANIFEST_DIR")).join("../../kernels")).join(name)
 }
 
 fn prebuilt() -> Option<PathBuf> {
@@ -73,7 +74,7 @@ pub fn build_for(variant: Variant, gpu: TargetId) -> CodeObject {
     let make = |name: &String| match prebuilt() {
         Some(folder) => CodeObject::read(folder.join(name)).unwrap(),
         None => {
-            let builder = Builder::new(root().join(variant.folder))
+            let builder = Builder::new(kernel_crate(variant.folder))
                 .gpu(gpu)
                 .features(variant.features);
             CodeObject::parse(builder.build().unwrap().bytes()).unwrap()
@@ -84,7 +85,7 @@ pub fn build_for(variant: Variant, gpu: TargetId) -> CodeObject {
 
 /// The `NAME.stdout` files beside the kernels: each kernel's name with its expected output.
 pub fn expected_outputs() -> Vec<(String, Vec<u8>)> {
-    let folder = prebuilt().unwrap_or_else(|| root().join("kernels/src"));
+    let folder = prebuilt().unwrap_or_else(|| kernel_crate("suite").join("src"));
     let paths = fs::read_dir(folder)
         .unwrap()
         .map(|entry| entry.unwrap().path());

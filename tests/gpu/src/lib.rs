@@ -20,7 +20,7 @@ use wavelibc_wire::target::TargetId;
 
 pub use checks::{assert_ordered, long_strings};
 pub use doomed::{Remains, doomed, drain_on_abort};
-pub use kernels::{Variant, build, build_for, expected_outputs, export};
+pub use kernels::{Variant, build, build_for, expected_outputs, export, kernel_crate};
 pub use llvm_launcher::LlvmLauncher;
 pub use run::{Finished, assert_same_lines, load, run, run_on};
 

@@ -106,7 +106,7 @@ fn targets_that_do_not_fit() {
     command.arg(xnack.path()).is_refused(&[
         "gfx942:xnack+",
         "is gfx942:sramecc+:xnack-",
-        "--gpu gfx942 ",
+        "--gpu gfx942)",
         "HSA_XNACK=1",
     ]);
 }

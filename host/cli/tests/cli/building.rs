@@ -137,7 +137,7 @@ fn compiler_and_linker_errors_are_shown_as_they_are() {
 fn build_flags_reach_the_kernel() {
     let run = |flags: &str| {
         wavelibc(&format!("run --backend emulator {flags}"))
-            .arg(repository("host/cli/tests/kernels"))
+            .arg(repository("kernels/command"))
             .prints()
     };
     assert_eq!(run("--kernel volume"), "quiet\n");

@@ -7,7 +7,7 @@ use wavelibc_host::code_object::ParameterKind;
 
 use crate::support::*;
 
-const SOURCE: &str = "host/cli/tests/kernels/src/lib.rs";
+const SOURCE: &str = "kernels/command/src/lib.rs";
 
 const PTX: &str = r#"
 // .entry commented(
@@ -26,12 +26,15 @@ const PTX: &str = r#"
 #[test]
 fn inspect_agrees_with_llvm_and_with_the_source() {
     let text = wavelibc("inspect").arg(KERNELS.path()).prints();
-    let site = format!("src/lib.rs:{}  \"%d %.1f %s\\n\"", line_of(SOURCE, "größe"));
+    let site = format!(
+        "command/src/lib.rs:{}  \"%d %.1f %s\\n\"",
+        line_of(SOURCE, "größe")
+    );
     assert_holds(
         &text,
         &[
             "target: gfx1100\n",
-            "wire version: 1\n",
+            "wire version: 2\n",
             "flood(32-bit value, buffer)\n",
             &site,
         ],
@@ -85,7 +88,7 @@ fn ptx_shows_the_same_kernels_and_formats() {
     let built = kernels().gpu("sm_90").build().unwrap();
     assert_holds(
         &wavelibc("inspect").arg(built.path()).prints(),
-        &["target: sm_90\n", "PTX", "wire version: 1\n"],
+        &["target: sm_90\n", "PTX", "wire version: 2\n"],
     );
     let [ptx, elf] =
         [built.bytes(), KERNELS.bytes()].map(|bytes| CodeObject::parse(bytes).unwrap());

@@ -62,7 +62,7 @@ fn a_signal_stops_the_kernel_and_drains() {
         // SAFETY: the process is our child, and has not been waited for.
         unsafe { libc::kill(child.id() as i32, signal) };
         let finished = Finished::from(child.wait_with_output().unwrap());
-        assert_holds(&finished.stderr, &["2 more from src/lib.rs"]);
+        assert_holds(&finished.stderr, &["2 more from command/src/lib.rs"]);
         assert_eq!(finished.status, Some(1));
         assert_holds(&finished.stderr, &[word]);
     }
@@ -121,7 +121,7 @@ fn a_stream_that_fails_does_not_take_the_other_with_it() {
         assert_eq!(command().stderr(full()).ends_with(1).stdout, lines("out"));
     }
     let finished = run("ending --arg i32:-2").stdout(full()).ends_with(1);
-    assert_holds(&finished.stderr, &["panicked at src/lib.rs"]);
+    assert_holds(&finished.stderr, &["panicked at command/src/lib.rs"]);
 }
 
 #[test]

@@ -9,6 +9,7 @@ mod code_objects;
 mod endings;
 mod examples;
 mod finishing;
+mod library;
 mod released;
 mod rocm;
 mod running;

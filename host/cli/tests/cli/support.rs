@@ -13,7 +13,7 @@ use wavelibc_build::{Artifact, Builder};
 pub static KERNELS: LazyLock<Artifact> = LazyLock::new(|| kernels().build().unwrap());
 
 pub fn kernels() -> Builder {
-    Builder::new(repository("host/cli/tests/kernels"))
+    Builder::new(repository("kernels/command"))
 }
 
 pub fn repository(path: &str) -> PathBuf {

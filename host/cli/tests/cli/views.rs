@@ -9,7 +9,7 @@ use wavelibc_host::{BackendKind, CodeObject, Gpu, Launch, Options};
 
 use crate::support::*;
 
-const SOURCE: &str = "host/cli/tests/kernels/src/lib.rs";
+const SOURCE: &str = "kernels/command/src/lib.rs";
 
 #[test]
 fn sorted_runs_are_identical() {
@@ -51,7 +51,7 @@ fn the_prefix_has_three_dimensions_and_the_source_line() {
         run("uniform --grid 2x3x4 --block 5,6,7 --prefix --only-block 1,2,3 --only-thread 4,5,6");
     assert_eq!(
         command.prints(),
-        format!("[block 1,2,3 thread 4,5,6 src/lib.rs:{line}] the same everywhere\n")
+        format!("[block 1,2,3 thread 4,5,6 command/src/lib.rs:{line}] the same everywhere\n")
     );
 }
 
@@ -63,7 +63,7 @@ fn limits_and_collapsing_count_the_rest() {
     assert_eq!(
         limited.stderr,
         format!(
-            "wavelibc: 98 more from src/lib.rs:{heading}\nwavelibc: 298 more from src/lib.rs:{value}\n"
+            "wavelibc: 98 more from command/src/lib.rs:{heading}\nwavelibc: 298 more from command/src/lib.rs:{value}\n"
         )
     );
 
@@ -79,14 +79,14 @@ fn limits_and_collapsing_count_the_rest() {
 fn a_flood_of_panics_stays_readable() {
     let finished = run("all_panic --grid 256 --block 256").ends_with(1);
     assert!(finished.stderr.lines().count() < 20, "{}", finished.stderr);
-    assert_holds(&finished.stderr, &["src/lib.rs", " more"]);
+    assert_holds(&finished.stderr, &["command/src/lib.rs", " more"]);
 }
 
 #[test]
 fn json_has_typed_arguments_for_every_kind_of_call() {
     let line = line_of(SOURCE, "größe");
     let object = |stream, line: Option<usize>, format, args: Value, text| {
-        json!({"block": [0, 0, 0], "thread": [1, 0, 0], "stream": stream, "file": line.map(|_| "src/lib.rs"),
+        json!({"block": [0, 0, 0], "thread": [1, 0, 0], "stream": stream, "file": line.map(|_| "command/src/lib.rs"),
             "line": line, "format": format, "args": args, "text": text})
     };
     let expected = [

@@ -1,15 +1,8 @@
 //! Rust kernels give what the same functions give on the CPU.
 
+use emulator_kernels::cases;
+
 use crate::bench::{Bench, code};
-
-macro_rules! cases {
-    ($($name:ident $function:expr;)*) => {
-        pub const ALL: &[(&str, fn(u64, u64, u64) -> u64)] = &[$((stringify!($name), $function)),*];
-    };
-}
-
-#[path = "../kernels/src/cases.rs"]
-mod cases;
 
 fn equals_the_cpu(processor: &str) {
     let bench = Bench::new(processor);

@@ -29,8 +29,10 @@ pub fn code(processor: &str) -> &'static [u8] {
         .position(|&known| known == processor)
         .unwrap();
     BUILT[index].get_or_init(|| {
-        let builder =
-            wavelibc_build::Builder::new(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/kernels"));
+        let builder = wavelibc_build::Builder::new(concat!(
+            env!("CARGO_MANIFEST_DIR"),
+            "/../../kernels/emulator"
+        ));
         builder.gpu(processor).build().unwrap().bytes().to_vec()
     })
 }

@@ -56,7 +56,7 @@ const BUILDS: [(&str, &str, &str); 19] = [
 ];
 
 fn compile(output: &Path, flags: &str) {
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/kernels/cases.c");
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/emulator/cases.c");
     let mut clang = Command::new(CLANG);
     clang
         .args(["-O2", "-ffp-contract=off", "-fno-math-errno", source, "-o"])

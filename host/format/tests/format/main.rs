@@ -3,11 +3,11 @@
 mod differential;
 mod encode;
 mod garbage;
-mod generate;
-mod glibc;
 mod layouts;
 mod limits;
 mod sites;
+
+use wavelibc_c_calls::{generate, glibc};
 
 /// How many cases a seeded test runs.
 fn cases() -> u64 {

@@ -4,7 +4,7 @@ use std::ptr;
 use std::sync::PoisonError;
 
 use super::abi::*;
-use super::device::Agent;
+use super::agent::Agent;
 use super::queue::Queue;
 use super::{call, fault};
 use crate::Error;
@@ -139,7 +139,7 @@ impl Image for Executable {
                 .unwrap_or_else(PoisonError::into_inner)
         };
         let queue = idle().pop();
-        let queue = queue.map_or_else(|| Queue::new(self.agent), Ok)?;
+        let queue = queue.map_or_else(|| Queue::new(self.agent.runtime, self.agent.handle), Ok)?;
         let run = queue.run(dispatch, descriptor, kernarg.address);
         match run.failure {
             None => idle().push(queue),

@@ -7,7 +7,6 @@ use std::time::Instant;
 use std::{mem, ptr};
 
 use super::abi::*;
-use super::device::Agent;
 use super::{Runtime, call, fault};
 use crate::backend::{Dispatch, Run};
 use crate::{Error, Failure};
@@ -42,8 +41,7 @@ unsafe extern "C" fn record_error(status: u32, _: *mut hsa_queue_t, error: *mut 
 }
 
 impl Queue {
-    pub fn new(agent: &Agent) -> Result<Self, Error> {
-        let runtime = agent.runtime;
+    pub fn new(runtime: &'static Runtime, agent: u64) -> Result<Self, Error> {
         let mut this = Self {
             runtime,
             queue: ptr::null_mut(),
@@ -67,7 +65,7 @@ impl Queue {
             call!(
                 runtime,
                 hsa_queue_create(
-                    agent.handle,
+                    agent,
                     PACKETS,
                     kind,
                     record_error,

@@ -2,8 +2,9 @@
 
 use wavelibc_gpu_tests::{Variant, assert_ordered, assert_same_lines, long_strings, run_on, runs};
 use wavelibc_host::{Launch, Options, Schedule};
+use wavelibc_test_functions::scramble;
 
-use crate::{build, emulated};
+use crate::{EMULATED, build, emulated};
 
 /// With `WAVELIBC_TEST_RUNS` set, that many seeds run with 16,384 waves each.
 fn few_resident_waves_print_in_order(processor: &str, wave_size: usize) {
@@ -54,6 +55,26 @@ fn c_calls_survive_a_frozen_ticket_holder_and_the_oldest_wave_first() {
             &finished.output.stdout(),
             (0..960).map(|line| line.to_string()),
         );
+    }
+}
+
+/// Every resident wave has a call in progress, and the workers answer them in any order.
+#[test]
+fn each_of_4096_waves_gets_its_own_answers() {
+    const WAVES: u32 = 4096;
+    // More lanes would only make it slower.
+    const LANES: u32 = 2;
+    let scrambled = |id: u32| u64::from(id + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    let expected = Vec::from_iter((0..WAVES * LANES).map(scrambled));
+    for seed in 0..runs(20) {
+        let processor = EMULATED[seed as usize % EMULATED.len()];
+        let gpu = emulated(processor, |gpu| (gpu.seed, gpu.resident_waves) = (seed, 8));
+        let results = gpu.buffer::<u64>(expected.len()).unwrap();
+        let launch = Launch::kernel("store_scrambled").grid(WAVES).block(LANES);
+        let options = Options::new().function(scramble::serve(scrambled));
+        let code = build(Variant::DEFAULT, processor);
+        run_on(&gpu, &code, options.buffer(4096), launch.arg(&results));
+        assert!(results.to_vec().unwrap() == expected, "seed {seed}");
     }
 }
 

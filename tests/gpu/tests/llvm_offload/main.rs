@@ -1,22 +1,17 @@
 //! The `llvm-rpc` transport. LLVM's own server prints, and no host code of wavelibc's runs.
 
-#[path = "../../../../host/format/tests/format/generate.rs"]
-mod generate;
-#[path = "../../../../host/format/tests/format/glibc.rs"]
-mod glibc;
 mod programs;
 mod scripted;
-#[path = "../../format-kernels/selection.rs"]
-mod selection;
 
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
 
 use wavelibc_build::Builder;
-use wavelibc_gpu_tests::assert_same_lines;
+use wavelibc_c_calls::{generate, glibc, selection};
+use wavelibc_gpu_tests::{assert_same_lines, kernel_crate};
 use wavelibc_host::{BackendKind, CodeObject, Gpu, Options};
 
-use programs::{FOLDER, programs};
+use programs::programs;
 
 fn letters() -> String {
     ('a'..='z').cycle().take(299).collect()
@@ -117,7 +112,7 @@ fn what_the_server_cannot_do_is_translated_or_refused() {
         assert_eq!(run.stdout(), "(null)|a\0%d  | é|a|-159|é|\0%\nabc\n");
         let stderr = run.stderr();
         assert!(
-            ["\"%2$d\n\"", "\"%2000000000d\n\"", "no snprintf"]
+            ["\"%2$d\n\"", "\"%2000000000d\n\"", "cannot serve snprintf"]
                 .iter()
                 .all(|text| stderr.contains(text)),
             "{stderr}"
@@ -203,7 +198,7 @@ fn a_panic_or_a_failed_assertion_is_reported_once_and_aborts() {
         (
             "panics",
             "before\n".repeat(3),
-            "wavelibc: block 0,0,0 thread 1,0,0 panicked at src/offload.rs:",
+            "wavelibc: block 0,0,0 thread 1,0,0 panicked at formats/src/offload.rs:",
         ),
         (
             "asserts",
@@ -247,7 +242,7 @@ fn wavelibcs_host_says_what_to_run_such_an_object_with() {
 
 #[test]
 fn rust_formats_are_compile_errors() {
-    let builder = Builder::new(format!("{FOLDER}/format-kernels")).features(["wavelibc/llvm-rpc"]);
+    let builder = Builder::new(kernel_crate("formats")).features(["wavelibc/llvm-rpc"]);
     let error = builder.build().map(drop).unwrap_err().to_string();
     let headings: Vec<_> = error
         .lines()

@@ -8,9 +8,9 @@ use std::{env, fs, io};
 
 use tempfile::TempDir;
 use wavelibc_build::Builder;
-use wavelibc_gpu_tests::LlvmLauncher;
+use wavelibc_gpu_tests::{LlvmLauncher, kernel_crate};
 
-pub const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
+const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
 /// The number of `int`s in a kernel's buffer.
 const RESULTS: usize = 1024;
@@ -33,9 +33,10 @@ pub fn programs() -> &'static [Program] {
             return Vec::new();
         }
         let build = |gpu| {
-            let builder = Builder::new(format!("{FOLDER}/format-kernels"))
+            let builder = Builder::new(kernel_crate("formats"))
                 .gpu(gpu)
-                .features(["llvm-rpc"]);
+                .default_features(false)
+                .features(["wavelibc/llvm-rpc"]);
             let artifact = builder
                 .link(format!("{FOLDER}/tests/llvm_offload/kernel.c"))
                 .build()

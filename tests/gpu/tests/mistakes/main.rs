@@ -4,7 +4,7 @@ use std::fs;
 
 use wavelibc_build::{Builder, Error};
 
-const KERNELS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/format-kernels");
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 
 /// A line that ends in `//~ CULPRIT => TEXT` has one error, which starts at the last `CULPRIT` and says `TEXT`.
 const SOURCE: &str = include_str!("calls.txt");
@@ -15,13 +15,13 @@ fn each_mistake_has_one_error_at_its_culprit() {
     let manifest = format!(
         "package = {{ name = 'mistakes', edition = '2024' }}\n\
          lib = {{ path = 'lib.rs', crate-type = ['cdylib'] }}\n\
-         dependencies.wavelibc.path = '{KERNELS}/../../../device'\n\
+         dependencies.wavelibc.path = '{ROOT}/device'\n\
          [workspace]\n"
     );
     fs::write(dir.path().join("Cargo.toml"), manifest).unwrap();
     fs::write(dir.path().join("lib.rs"), SOURCE).unwrap();
     fs::copy(
-        format!("{KERNELS}/Cargo.lock"),
+        format!("{ROOT}/examples/hello/Cargo.lock"),
         dir.path().join("Cargo.lock"),
     )
     .unwrap();

@@ -7,8 +7,11 @@ use wavelibc_host::hip::{Attachment, attach};
 use wavelibc_host::output::Capture;
 use wavelibc_host::{BackendKind, Options, PrintfKind};
 
-use crate::example::hip::{Handle, Hip, call};
 use crate::machine::{Child, FOLDER, Machine, assert_lines, small_ring, wait_until};
+use hip_attach::{
+    call,
+    hip::{Handle, Hip},
+};
 
 const HIP: &[BackendKind] = &[BackendKind::Hip];
 
@@ -38,7 +41,7 @@ fn the_example_prints_between_the_hosts_lines() {
     });
     for exit in Machine::bare("gfx1100")
         .variable(OBJECT, &object)
-        .run(HIP, |_| crate::example::run(object.as_ref()).unwrap())
+        .run(HIP, |_| hip_attach::run(object.as_ref()).unwrap())
     {
         let squares: String = (10..14)
             .map(|n| format!("{n} squared is {}\n", n * n))

@@ -71,13 +71,13 @@ pub fn rocm() -> Option<&'static Rocm> {
     ROCM_TOOLS.as_ref().inspect_err(|why| skip(why)).ok()
 }
 
-/// Builds `rocm-kernels` once for each processor and feature.
+/// Builds `kernels/rocm` once for each processor and feature.
 fn object(processor: &'static str, feature: Option<&'static str>) -> PathBuf {
     type Built = HashMap<(&'static str, Option<&'static str>), PathBuf>;
     static BUILT: LazyLock<Mutex<Built>> = LazyLock::new(Mutex::default);
     let mut built = BUILT.lock().unwrap();
     let path = built.entry((processor, feature)).or_insert_with(|| {
-        let artifact = Builder::new(Path::new(FOLDER).join("rocm-kernels"))
+        let artifact = Builder::new(wavelibc_gpu_tests::kernel_crate("rocm"))
             .gpu(processor)
             .features(feature)
             .build();

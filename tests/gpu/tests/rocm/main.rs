@@ -4,10 +4,6 @@
 //! A runtime reads the machine once, and a fault is the end of a process's GPU. So each test runs
 //! its body in child processes, one for each machine and back end.
 
-#[allow(dead_code)]
-#[path = "../../../../examples/hip-attach/src/main.rs"]
-mod example;
-
 mod attach;
 mod concurrency;
 mod crashes;

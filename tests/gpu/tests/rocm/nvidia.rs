@@ -46,7 +46,7 @@ fn tools() -> Option<&'static PathBuf> {
 }
 
 fn bundle_kernels(features: &[&str]) -> String {
-    let builder = Builder::new(Path::new(FOLDER).join("bundle/kernels"))
+    let builder = Builder::new(wavelibc_gpu_tests::kernel_crate("bundle"))
         .gpu("sm_90")
         .features(features);
     String::from_utf8(builder.build().unwrap().bytes().to_vec()).unwrap()
@@ -102,7 +102,7 @@ fn every_kernel_assembles() {
 #[test]
 fn the_oldest_gpu_that_is_promised_assembles() {
     let Some(tools) = tools() else { return };
-    let builder = Builder::new(Path::new(FOLDER).join("bundle/kernels"));
+    let builder = Builder::new(wavelibc_gpu_tests::kernel_crate("bundle"));
     let artifact = builder.gpu("sm_70").build().unwrap();
     let output = Command::new(tools.join("cuda_nvcc/bin/ptxas"))
         .args(["-arch=sm_70", "-O0", "--output-file=/dev/null"])
@@ -271,7 +271,7 @@ fn the_bundle_builds_and_without_a_gpu_says_what_it_needs() {
 
 fn flood_and_timing_pass_on_the_emulator(hardware: &Path) {
     let folder = tempfile::tempdir().unwrap();
-    let kernels = Builder::new(Path::new(FOLDER).join("bundle/kernels"))
+    let kernels = Builder::new(wavelibc_gpu_tests::kernel_crate("bundle"))
         .gpu("gfx1100")
         .build()
         .unwrap();

@@ -25,7 +25,7 @@ fn a_launch_returns_while_its_caller_holds_the_streams() {
             .unwrap_err();
         writeln!(stdout, "done").unwrap();
     }) {
-        assert!(exit.status.success() && exit.stderr.contains("panicked at src/lib.rs"));
+        assert!(exit.status.success() && exit.stderr.contains("panicked at rocm/src/lib.rs"));
         assert_lines(&exit.stdout, "first 1", 64, 50);
         assert!(exit.stdout.ends_with("first 2 0 0\ndone\n"));
     }

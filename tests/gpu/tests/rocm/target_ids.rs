@@ -5,8 +5,8 @@ use std::ptr;
 
 use wavelibc_host::{BackendKind, CodeObject, Error, Gpu};
 
-use crate::example::hip::{Hip as Library, call};
 use crate::machine::{Machine, ROCM};
+use hip_attach::{call, hip::Hip as Library};
 
 const E_FLAGS: usize = 48;
 const INCOMPATIBLE_ARGUMENTS: &str = "error 4109";
@@ -89,9 +89,7 @@ fn our_verdict_equals_the_loaders_on_every_combination() {
                                 let text = error.to_string();
                                 assert!(
                                     text.contains(&code.target().to_string())
-                                        && text.contains(&format!(
-                                            "is {id}: build it with --gpu gfx942"
-                                        )),
+                                        && text.contains(&format!("is {id}: build it for gfx942")),
                                     "{text}"
                                 );
                             }

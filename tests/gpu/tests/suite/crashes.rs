@@ -21,13 +21,13 @@ fn numbers(count: u32) -> impl Iterator<Item = String> {
 
 /// Where `out_of_bounds` panics.
 fn place_of_the_panic() -> String {
-    let source = include_str!("../../kernels/src/crashes.rs");
+    let source = include_str!("../../../../kernels/suite/src/crashes.rs");
     let line = source
         .lines()
         .position(|line| line.ends_with("// the panic"))
         .unwrap()
         + 1;
-    format!("panicked at src/crashes.rs:{line}:")
+    format!("panicked at suite/src/crashes.rs:{line}:")
 }
 
 #[test]

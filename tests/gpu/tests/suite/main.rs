@@ -3,6 +3,7 @@
 mod crashes;
 mod files;
 mod formats;
+mod functions;
 mod hostile;
 mod kinds;
 mod math;

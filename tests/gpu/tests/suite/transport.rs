@@ -171,7 +171,7 @@ fn a_second_launch_crosses_the_wrap_and_repeats_nothing() {
         );
         let mut client = [0; Client::SIZE];
         module.read_global(SYMBOL, &mut client).unwrap();
-        heads.push(Client::from_bytes(client).ring.head);
+        heads.push(bytemuck::pod_read_unaligned::<Client>(&client).ring.head);
     }
     assert!(
         heads[0] > u64::MAX - 4096 && heads[1] < heads[2] && heads[2] < 1 << 20,

@@ -2,28 +2,13 @@
 
 use std::time::Duration;
 
+use wavelibc_c_calls::{generate, glibc, selection};
 use wavelibc_gpu_tests::{Variant, build, gpu, load};
 use wavelibc_host::output::Capture;
 use wavelibc_host::{Gpu, Launch, Module, Options};
 
-macro_rules! case {
-    ($($call:tt)*) => {
-        crate::formats::rust::expect(format!($($call)*))
-    };
-}
-
 mod c;
-#[path = "../../../../../device/tests/macros/cases.rs"]
-mod cases;
-#[path = "../../../../../host/format/tests/format/generate.rs"]
-mod generate;
-#[path = "../../../../../host/format/tests/format/glibc.rs"]
-mod glibc;
 mod rust;
-#[path = "../../../format-kernels/selection.rs"]
-mod selection;
-#[path = "../../../../../device/tests/macros/values.rs"]
-mod values;
 
 /// The kernels, loaded once for several launches.
 struct Loaded {

@@ -1,42 +1,20 @@
 //! Rust's macros.
 
-use std::cell::RefCell;
-
 use wavelibc_gpu_tests::{Variant, build, doomed};
 use wavelibc_host::Launch;
+use wavelibc_rust_cases::on_cpu;
 
-use super::values::Seed;
-use super::{Loaded, cases};
-
-thread_local! {
-    static EXPECTED: RefCell<String> = RefCell::default();
-}
-
-/// Notes what `std` printed for one case.
-pub fn expect(line: String) {
-    EXPECTED.with_borrow_mut(|expected| *expected += &(line + "\n"));
-}
+use super::Loaded;
 
 #[test]
 fn seeded_values_equal_std() {
     const THREADS: u32 = 96;
-    macro_rules! groups {
-        ($($name:ident),*) => { [$((stringify!($name), cases::$name as fn(&mut Seed))),*] };
-    }
     let mut loaded = Loaded::new();
-    for (name, calls) in groups!(
-        integers,
-        floats,
-        text,
-        pointers,
-        arguments,
-        collections,
-        derived,
-        recursive
-    ) {
-        (0..THREADS).for_each(|thread| calls(&mut Seed(thread.into())));
+    for (name, group) in on_cpu::GROUPS {
+        let calls = (0..THREADS).flat_map(|thread| on_cpu::calls(group, thread.into()));
+        let expected: String = calls.map(|(text, _)| text + "\n").collect();
         loaded.run(Launch::kernel(name).block(THREADS));
-        let (actual, expected) = (loaded.output.stdout(), EXPECTED.take());
+        let actual = loaded.output.stdout();
         let [mut actual, mut expected] =
             [&actual, &expected].map(|text| text.split('\n').collect::<Vec<_>>());
         actual.sort_unstable();
@@ -96,7 +74,7 @@ fn a_slice_spans_many_pieces_of_the_ring() {
 
 #[test]
 fn each_macro_prints_to_its_stream() {
-    let source = include_str!("../../../format-kernels/src/rust.rs");
+    let source = include_str!("../../../../../kernels/formats/src/rust.rs");
     let place = |(line, text): (usize, &str)| Some((line + 1, text.find("wavelibc::dbg!")? + 1));
     let (line, column) = source.lines().enumerate().find_map(place).unwrap();
     let mut loaded = Loaded::new();
@@ -104,7 +82,7 @@ fn each_macro_prints_to_its_stream() {
     assert_eq!(loaded.output.stdout(), "out 10\n");
     assert_eq!(
         loaded.output.stderr(),
-        format!("err 4\n[src/rust.rs:{line}:{column}] x + 1 = 5\n")
+        format!("err 4\n[formats/src/rust.rs:{line}:{column}] x + 1 = 5\n")
     );
 }
 

@@ -1,0 +1,43 @@
+//! The ways to a host. A cargo feature chooses one.
+
+use crate::Stream;
+use crate::payload::Payload;
+use crate::request::{Answer, Ending, Request};
+
+#[cfg(llvm_rpc)]
+pub use crate::llvm_rpc::LlvmRpc as Chosen;
+#[cfg(not(any(llvm_rpc, feature = "no-print")))]
+pub use crate::ring::RingTransport as Chosen;
+#[cfg(feature = "no-print")]
+pub use crate::silent::Silent as Chosen;
+
+/// A way to a host.
+pub trait Transport {
+    /// What stands for a macro's format: its id, or its text.
+    type Format;
+
+    /// Whether `printf!` must widen its floats to `f64`, as C does.
+    const WIDENS_FLOATS: bool = false;
+
+    /// Sends a macro's call.
+    fn print(format: Self::Format, stream: Stream, arguments: &impl Payload);
+
+    /// Reports a failed assertion, and ends the kernel.
+    fn fail(format: Self::Format, arguments: &impl Payload) -> !;
+
+    /// Makes a host call. One that the transport does not know fails with `ENOSYS`.
+    ///
+    /// # Safety
+    /// The request's pointers are as its operation needs them. A stream for `Print` or `Write`
+    /// is open, or the call is made within [`Self::using`].
+    unsafe fn call(request: Request) -> Answer;
+
+    /// Makes `call`, unless the host could be harmed by `stream`.
+    #[inline(always)]
+    fn using(_stream: Stream, call: impl FnOnce() -> i64) -> i64 {
+        call()
+    }
+
+    /// Reports why the kernel ends, and ends it.
+    fn end(ending: Ending) -> !;
+}

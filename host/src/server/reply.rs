@@ -1,0 +1,92 @@
+//! What comes of one lane's request.
+
+use std::io;
+
+use wavelibc_wire::call::{FAILED, errno};
+
+/// What the lane is told.
+#[derive(Default)]
+pub(super) struct Reply {
+    pub(super) value: i64,
+    /// An error number, or 0.
+    pub(super) error: u32,
+    /// No more than the request had room for.
+    pub(super) output: Vec<u8>,
+    /// How much of the output the lane has already.
+    pub(super) fetched: usize,
+}
+
+/// A call that is wrong in itself. It is counted, and the sink is told why.
+pub(super) struct Refusal {
+    pub(super) error: u32,
+    pub(super) why: String,
+}
+
+/// Work that may take any time, and so is left to a worker.
+pub(super) struct Job {
+    pub(super) run: Box<dyn FnOnce() -> Result<Reply, Refusal> + Send>,
+    /// The memory that it holds while it waits.
+    pub(super) bytes: usize,
+}
+
+pub(super) enum Handled {
+    Now(Reply),
+    Later(Job),
+}
+
+impl Reply {
+    pub(super) fn of(value: i64) -> Self {
+        Self {
+            value,
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn failed(error: u32) -> Self {
+        Self {
+            error,
+            ..Self::of(FAILED)
+        }
+    }
+
+    /// 0, or the error of a stream that has failed.
+    pub(super) fn status(worked: bool) -> Self {
+        match worked {
+            true => Self::of(0),
+            false => Self::failed(errno::EIO),
+        }
+    }
+
+    pub(super) fn of_error(error: &io::Error) -> Self {
+        Self::failed(
+            error
+                .raw_os_error()
+                .map_or(errno::EINVAL, |number| number as u32),
+        )
+    }
+}
+
+impl Refusal {
+    pub(super) fn new(error: u32, why: impl ToString) -> Self {
+        Self {
+            error,
+            why: why.to_string(),
+        }
+    }
+
+    pub(super) fn invalid(why: impl ToString) -> Self {
+        Self::new(errno::EINVAL, why)
+    }
+}
+
+impl From<wavelibc_format::Error> for Refusal {
+    fn from(error: wavelibc_format::Error) -> Self {
+        Self::invalid(error)
+    }
+}
+
+impl From<Reply> for Handled {
+    fn from(reply: Reply) -> Self {
+        Self::Now(reply)
+    }
+}

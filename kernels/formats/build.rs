@@ -1,0 +1,89 @@
+//! Writes the kernels that are too long or too many to write by hand.
+
+use std::path::Path;
+use std::{env, fs};
+
+use wavelibc_c_calls::generate::Arg;
+use wavelibc_c_calls::selection;
+
+/// Numbers are mixed with a zero from the kernel's buffer, so that they are not constants.
+fn expression(arg: &Arg, through_macro: bool) -> String {
+    let number = |bits: u64, rust_type: &str| format!("({bits:#x}u64 ^ zero) as {rust_type}");
+    let single = |bits: u64| format!("f32::from_bits({})", number(bits, "u32"));
+    let double = |bits: u64| format!("f64::from_bits({bits:#x} ^ zero)");
+    let wide = |codes: &[u32]| format!("{{ const CODES: &[u32] = &{codes:?}; CODES }}");
+    match arg {
+        Arg::Int(value) | Arg::Char(value) => number(*value as u32 as u64, "i32"),
+        Arg::Long(value) => number(*value as u64, "i64"),
+        Arg::Single(bits) if through_macro => single((*bits).into()),
+        Arg::Single(bits) => format!("f64::from({})", single((*bits).into())),
+        Arg::Double(bits) => double(*bits),
+        Arg::Pointer(address) => number(*address, "*const u8"),
+        Arg::String(None) if through_macro => "None::<&str>".into(),
+        Arg::Wide(None) if through_macro => "None::<&[u32]>".into(),
+        Arg::String(None) | Arg::Wide(None) => "core::ptr::null::<u8>()".into(),
+        Arg::String(Some(bytes)) if through_macro => format!("b\"{}\"", bytes.escape_ascii()),
+        Arg::String(Some(bytes)) => format!("b\"{}\\0\".as_ptr()", bytes.escape_ascii()),
+        Arg::Wide(Some(codes)) if through_macro => wide(codes),
+        Arg::Wide(Some(codes)) => wide(&[&codes[..], &[0]].concat()) + ".as_ptr()",
+        Arg::Vector { size, float, bits } => {
+            let element = |&bits: &u64| match (float, size) {
+                (true, 4) => single(bits),
+                (true, 8) => double(bits),
+                _ => number(bits, &format!("i{}", 8 * size)),
+            };
+            format!(
+                "[{}]",
+                bits.iter().map(element).collect::<Vec<_>>().join(", ")
+            )
+        }
+    }
+}
+
+fn kernel(
+    name: &str,
+    through_macro: bool,
+    calls: impl Iterator<Item = (Vec<u8>, Vec<Arg>)>,
+) -> String {
+    let statement = |(index, (format, args)): (usize, (Vec<u8>, Vec<Arg>))| {
+        let format = format.escape_ascii();
+        let args: String = args
+            .iter()
+            .map(|arg| format!(", {}", expression(arg, through_macro)))
+            .collect();
+        match through_macro {
+            true => format!("    wavelibc::printf!(b\"{format}\"{args});\n"),
+            false => format!(
+                "    (*counts)[{index}] = wavelibc::printf(b\"{format}\\0\".as_ptr().cast(){args});\n"
+            ),
+        }
+    };
+    let body: String = calls.enumerate().map(statement).collect();
+    format!(
+        "kernel!({name}(counts: *mut [i32; 16]) {{\n    let zero = (*counts)[0] as u64;\n{body}}});\n"
+    )
+}
+
+fn main() {
+    let mut source = String::new();
+    for (kind, through_macro) in [("macro", true), ("function", false)] {
+        for index in 0..selection::KERNELS {
+            let calls = selection::calls(index, through_macro).map(|call| call.spell());
+            source += &kernel(&format!("generated_{kind}_{index}"), through_macro, calls);
+        }
+        let pairs =
+            (0..128).flat_map(|i| [Arg::Int(i), Arg::Double((f64::from(i) / 2.0).to_bits())]);
+        let call = ("%d:%g ".repeat(128).into(), pairs.collect());
+        source += &kernel(
+            &format!("arguments_256_{kind}"),
+            through_macro,
+            [call].into_iter(),
+        );
+    }
+    fs::write(
+        Path::new(&env::var("OUT_DIR").unwrap()).join("generated.rs"),
+        source,
+    )
+    .unwrap();
+    println!("cargo::rerun-if-changed=build.rs");
+}

@@ -1,0 +1,30 @@
+//! Which generated calls become kernels.
+
+use super::generate::{Arg, Call};
+
+pub const KERNELS: u64 = 20;
+const CALLS_PER_KERNEL: u64 = 16;
+
+/// Ends the text of every call.
+pub const END: &[u8] = b"<end>\n";
+
+/// The calls of one kernel, through the macro or through the C function.
+pub fn calls(kernel: u64, through_macro: bool) -> impl Iterator<Item = Call> {
+    let call = |seed| {
+        let mut call = Call::random(&mut fastrand::Rng::with_seed(seed));
+        call.tail.extend(END);
+        call
+    };
+    // Rust cannot pass a vector to a variadic function.
+    let can_be_made = move |call: &Call| {
+        through_macro
+            || !call
+                .conversions
+                .iter()
+                .any(|conversion| matches!(conversion.value, Arg::Vector { .. }))
+    };
+    (1000 * kernel..)
+        .map(call)
+        .filter(can_be_made)
+        .take(CALLS_PER_KERNEL as usize)
+}
