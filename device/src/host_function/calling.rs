@@ -73,6 +73,7 @@ struct Encoded {
 impl Encoded {
     /// Sends the tail and then `more`.
     #[cold]
+    #[optimize(size)]
     fn upload(&mut self, more: &[u8]) -> postcard::Result<()> {
         static UPLOADS: AtomicU32 = AtomicU32::new(0);
         while self.upload == 0 {

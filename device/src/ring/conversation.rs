@@ -35,7 +35,7 @@ pub unsafe fn call(request: Request) -> Answer {
 }
 
 // The two copies of `converse` call nothing and take the request field by field, so they need no
-// stack. On amdgcn rustc ignores `inline(never)`; `cold` keeps them out of line.
+// stack. On amdgcn rustc ignores `inline(never)`; the other two attributes keep them out of line.
 
 /// `printf`'s own copy, which has fewer values to keep in registers.
 #[cold]

@@ -12,7 +12,7 @@ use crate::input::Input;
 use crate::progress::Progress;
 use crate::rustc::Rustc;
 use crate::toolchain::Toolchain;
-use crate::{Artifact, Error, cache, cargo, clang, files, flags, settings};
+use crate::{Artifact, Error, cache, cargo, clang, flags, settings};
 
 /// Builds one kernel crate for one GPU. Any number of builds may run at once.
 #[derive(Clone, Debug)]
@@ -95,7 +95,8 @@ impl Builder {
         self
     }
 
-    /// Adds a flag for rustc, such as `-Ctarget-feature=+cumode`. Every crate gets it, `core` too.
+    /// Adds a flag for rustc, such as `-Ctarget-feature=+cumode`. Every crate gets it, and `core`
+    /// too unless it is a `--cfg`.
     pub fn rustc_flag(mut self, flag: impl Into<String>) -> Builder {
         self.flags.rustc.push(flag.into());
         self
@@ -150,13 +151,15 @@ impl Builder {
         let rustc = Rustc {
             toolchain,
             gpu,
+            processor: &gpu.processor().to_string(),
             user_flags: &flags.rustc.clone(),
             target_dir,
             progress,
         };
 
-        let lock = files::lock(&rustc.lock_path(), progress)?;
-        let linked = clang::prepare(&self.linked, &self.flags.c, gpu, &target_dir.join("clang"))?;
+        let lock = rustc.lock()?;
+        let from_clang = rustc.folder().join("clang");
+        let linked = clang::prepare(&self.linked, &self.flags.c, gpu, &from_clang)?;
         let outcome = rustc.compile(dir, |cargo| self.add_crate_flags(cargo, dir))?;
         let library = outcome.library(&self.crate_dir, gpu)?;
         let mut inputs = linked.inputs;

@@ -16,9 +16,10 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/builtins.rs")
 
 /// Their bitcode.
 pub fn build(rustc: &Rustc) -> Result<Vec<u8>, Error> {
-    let _lock = files::lock(&rustc.lock_path(), rustc.progress)?;
+    let rustc = rustc.shared();
+    let _lock = rustc.lock()?;
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(FILES);
-    let dir = rustc.target_dir.join(format!("builtins-{hash:016x}"));
+    let dir = rustc.folder().join(format!("builtins-{hash:016x}"));
     for (name, text) in FILES {
         files::write(&dir.join(name), text.as_bytes())?;
     }

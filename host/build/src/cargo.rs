@@ -60,12 +60,14 @@ pub fn describe(mut cargo: Command, dir: &Path) -> Result<Package, Error> {
 /// What one `cargo rustc` did.
 #[derive(Default)]
 pub struct Outcome {
-    succeeded: bool,
+    pub succeeded: bool,
     /// The kernel crate's output. The next build of any crate with its name replaces it.
     output: Option<PathBuf>,
     pub diagnostics: String,
     /// The manifests of the local packages in the build.
     pub manifests: Vec<PathBuf>,
+    /// What rustc made of each dependency, `core` included.
+    pub rust_libraries: Vec<PathBuf>,
     /// The message about each build script that has run.
     scripts: Vec<BuildScript>,
     package_id: Option<PackageId>,
@@ -118,14 +120,18 @@ impl Outcome {
         match message {
             Message::CompilerMessage(said) => self.diagnostics.extend(said.message.rendered),
             Message::BuildScriptExecuted(script) => self.scripts.push(script),
-            Message::CompilerArtifact(artifact)
-                if artifact.package_id.repr.starts_with("path+") =>
-            {
+            Message::CompilerArtifact(artifact) => {
+                let files = artifact.filenames.iter();
+                let libraries =
+                    files.filter(|file| matches!(file.extension(), Some("rlib" | "rmeta")));
+                self.rust_libraries.extend(libraries.map(PathBuf::from));
+                if artifact.package_id.repr.starts_with("path+") {
+                    self.manifests.push(artifact.manifest_path.clone().into());
+                }
                 if artifact.manifest_path == manifest && !artifact.target.is_custom_build() {
                     self.package_id = Some(artifact.package_id);
                     self.output = artifact.filenames.into_iter().next().map(PathBuf::from);
                 }
-                self.manifests.push(artifact.manifest_path.into());
             }
             _ => {}
         }

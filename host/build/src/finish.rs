@@ -21,8 +21,8 @@ use crate::flags::Sorted;
 use crate::input::Input;
 use crate::llvm::{Context, Module};
 use crate::rewrites::{
-    convergent, flat_scratch, half_products, hidden_arguments, internal, math, modes,
-    target_features, traps, version,
+    convergent, flat_scratch, half_products, hidden_arguments, internal, math, modes, out_of_line,
+    processor, target_features, traps, version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
@@ -56,6 +56,9 @@ impl Job<'_> {
         let llvm = rustc.toolchain.llvm()?;
         let context = Context::new(llvm.api);
         let (units, objects) = link::read(&context, self.inputs)?;
+        for unit in &units {
+            processor::apply(&unit.module, self.gpu);
+        }
         agreement::check(&units, &objects, self.gpu)?;
         let default_version = || version::default(self.gpu, &objects.inputs);
         let version = self.code_object_version.or_else(default_version);
@@ -69,6 +72,7 @@ impl Job<'_> {
         lld.set_features(&features);
         let prepare = |module: &Module| {
             convergent::apply(module);
+            out_of_line::apply(module);
             version::apply(module, version);
             modes::set_flags(module, self.gpu);
             target_features::apply(module, &features, &self.flags.features);
@@ -89,6 +93,7 @@ impl Job<'_> {
                 break;
             }
             let library = Unit::parse(&context, "the builtins", &builtins::build(rustc)?)?;
+            processor::apply(&library.module, self.gpu);
             prepare(&library.module);
             if round > MOST_ROUNDS
                 || !link::builtins(&mut module, library.module, &missing, &objects)

@@ -52,6 +52,20 @@ impl Given {
     }
 }
 
+/// What `core` gets of rustc's flags. A `--cfg` is for the user's crates, and need not cost a build.
+pub fn without_cfgs(flags: &[String]) -> Vec<String> {
+    let mut kept = Vec::new();
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        if flag == "--cfg" {
+            flags.next();
+        } else if !flag.starts_with("--cfg=") {
+            kept.push(flag.clone());
+        }
+    }
+    kept
+}
+
 /// Splits `-C opt-level=2`, which was quoted as one word.
 fn option_and_value(flag: &str) -> Vec<&str> {
     match flag.trim().split_once(' ') {

@@ -23,6 +23,7 @@ mod finish;
 mod flags;
 mod input;
 mod llvm;
+mod processor_folder;
 mod progress;
 mod rewrites;
 mod rustc;

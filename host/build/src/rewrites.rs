@@ -8,6 +8,8 @@ pub mod hidden_arguments;
 pub mod internal;
 pub mod math;
 pub mod modes;
+pub mod out_of_line;
+pub mod processor;
 pub mod target_features;
 pub mod traps;
 pub mod version;

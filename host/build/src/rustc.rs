@@ -1,28 +1,63 @@
 //! Compiles a crate, with `core` and all its dependencies, to one module of bitcode.
 
+use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use wavelibc_wire::target::TargetId;
+use wavelibc_wire::target::{TargetId, Vendor};
 
 use crate::cargo::{self, Outcome};
 use crate::progress::Progress;
 use crate::toolchain::Toolchain;
-use crate::{Error, settings};
+use crate::{Error, files, flags, processor_folder, settings};
 
-/// What all crates of one build have in common. Builds that agree on it share their `core`.
+/// A crate whose build leaves behind `core` and `alloc`, and nothing else.
+const EMPTY_CRATE: [(&str, &str); 2] = [
+    (
+        "Cargo.toml",
+        "[package]\nname = 'sysroot'\nedition = '2024'\n[lib]\npath = 'lib.rs'\n[workspace]\n",
+    ),
+    (
+        "lib.rs",
+        "#![no_std]\n#[panic_handler]\nfn panic(_: &core::panic::PanicInfo) -> ! { loop {} }\n",
+    ),
+];
+
+/// What all crates of one build have in common.
+#[derive(Clone, Copy)]
 pub struct Rustc<'a> {
     pub toolchain: &'a Toolchain,
     pub gpu: TargetId,
+    /// What rustc is told: that of `gpu`, except for [shared](Self::shared) crates.
+    pub processor: &'a str,
     pub user_flags: &'a [String],
     pub target_dir: &'a Path,
     pub progress: &'a Progress,
 }
 
 impl Rustc<'_> {
-    /// Cargo's own lock ends too early: its output must stay ours until we have read it.
-    pub fn lock_path(&self) -> PathBuf {
-        self.target_dir.join("code-objects/.lock")
+    /// For crates that are the same on every processor, and so need only one build.
+    pub fn shared(&self) -> Self {
+        // A later Rust may refuse to join crates that name different processors.
+        match self.gpu.vendor() == Vendor::Amd && self.toolchain.is_tested() {
+            true => Self {
+                processor: settings::ANY_AMD_PROCESSOR,
+                ..*self
+            },
+            false => *self,
+        }
+    }
+
+    /// Where this processor's intermediate files are.
+    pub fn folder(&self) -> PathBuf {
+        self.target_dir.join("processors").join(self.processor)
+    }
+
+    /// Takes [`folder`](Self::folder). Cargo's own lock ends too early: its output must stay ours
+    /// until we have read it.
+    pub fn lock(&self) -> Result<File, Error> {
+        processor_folder::take(&self.folder(), self.progress)
     }
 
     /// Builds the crate in `dir`. `finish_command` adds cargo's and rustc's flags for it alone.
@@ -31,37 +66,79 @@ impl Rustc<'_> {
         dir: &Path,
         finish_command: impl FnOnce(&mut Command),
     ) -> Result<Outcome, Error> {
-        let flags = [&settings::all_crates(self.gpu), self.user_flags].concat();
-        let manifest = dir.join("Cargo.toml");
+        let mut flags = [&settings::all_crates(self.processor), self.user_flags].concat();
+        // No option undoes that setting, and a second `core` would clash with the sysroot's.
+        let builds_core = self.toolchain.is_configured("unstable.build-std");
+        if !builds_core {
+            match self.sysroot()? {
+                Ok(sysroot) => flags.push(format!("--sysroot={}", sysroot.display())),
+                Err(failed) => return Ok(failed),
+            }
+        }
+        let mut cargo = self.cargo(dir, &self.folder(), &flags);
+        if builds_core {
+            cargo.args(settings::STANDARD_LIBRARY);
+        }
+        finish_command(&mut cargo);
+        cargo::compile(cargo, &dir.join("Cargo.toml"), self.progress)
+    }
+
+    /// A folder with `core` and `alloc`, or the build of them that failed.
+    fn sysroot(&self) -> Result<Result<PathBuf, Outcome>, Error> {
+        let mut flags = settings::all_crates(self.shared().processor);
+        flags.extend(flags::without_cfgs(self.user_flags));
+        let triple = self.gpu.triple();
+        let profile = (settings::STANDARD_LIBRARY, settings::PROFILE_SETTINGS);
+        let key = (self.toolchain.identity(), triple, &flags, profile);
+        let key = BuildHasherDefault::<DefaultHasher>::new().hash_one(key);
+        let sysroot = self.target_dir.join(format!("sysroots/{key:016x}"));
+        let _lock = files::lock(&sysroot.with_extension("lock"), self.progress)?;
+        if sysroot.is_dir() {
+            return Ok(Ok(sysroot));
+        }
+
+        let work = sysroot.with_extension("partial");
+        for (name, text) in EMPTY_CRATE {
+            files::write(&work.join(name), text.as_bytes())?;
+        }
+        let work = work.canonicalize().map_err(Error::io(&work))?;
+        let mut cargo = self.cargo(&work, &work.join("target"), &flags);
+        cargo.args(settings::STANDARD_LIBRARY);
+        let outcome = cargo::compile(cargo, &work.join("Cargo.toml"), self.progress)?;
+        if !outcome.succeeded {
+            return Ok(Err(outcome));
+        }
+        let libraries = work.join(format!("sysroot/lib/rustlib/{triple}/lib"));
+        fs::create_dir_all(&libraries).map_err(Error::io(&libraries))?;
+        for file in &outcome.rust_libraries {
+            let name = file.file_name().expect("cargo names a file");
+            fs::copy(file, libraries.join(name)).map_err(Error::io(file))?;
+        }
+        fs::rename(work.join("sysroot"), &sysroot).map_err(Error::io(&sysroot))?;
+        fs::remove_dir_all(&work).map_err(Error::io(&work))?;
+        Ok(Ok(sysroot))
+    }
+
+    fn cargo(&self, dir: &Path, target_dir: &Path, flags: &[String]) -> Command {
         let mut cargo = self.toolchain.cargo();
         cargo
-            .args([
-                "rustc",
-                "--lib",
-                "--crate-type=staticlib",
-                "--manifest-path",
-            ])
-            .arg(&manifest)
-            .args(settings::STANDARD_LIBRARY)
+            .args(["rustc", "--lib", "--crate-type=staticlib"])
+            .arg("--manifest-path")
+            .arg(dir.join("Cargo.toml"))
             // Projects that share the folder may have different crates at one relative path, which
             // cargo cannot tell apart by the times of their files. Later cargos need the variable.
             .arg("-Zchecksum-freshness")
             .env("CARGO_BUILD_FINGERPRINT", "content")
             .args(["--message-format=json", "--color=never"])
-            .args([
-                "--target",
-                self.gpu.triple(),
-                "--profile",
-                settings::PROFILE,
-            ])
+            .args(["--target", self.gpu.triple()])
+            .args(["--profile", settings::PROFILE])
             .arg("--target-dir")
-            .arg(self.target_dir)
-            .env("CARGO_BUILD_BUILD_DIR", self.target_dir)
+            .arg(target_dir)
+            .env("CARGO_BUILD_BUILD_DIR", target_dir)
             .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
         for setting in settings::PROFILE_SETTINGS {
             cargo.arg(format!("--config=profile.{}.{setting}", settings::PROFILE));
         }
-        finish_command(&mut cargo);
-        cargo::compile(cargo, &manifest, self.progress)
+        cargo
     }
 }

@@ -11,6 +11,9 @@ pub const STANDARD_LIBRARY: [&str; 2] = [
     "-Zbuild-std-features=compiler-builtins-mem",
 ];
 
+/// What `core` and the builtins are compiled for. Bitcode that LLVM has not optimised is the same for all.
+pub const ANY_AMD_PROCESSOR: &str = "generic-hsa";
+
 pub const PROFILE_SETTINGS: &[&str] = &[
     "inherits='release'",
     "opt-level=3",
@@ -28,7 +31,7 @@ pub const PROFILE_SETTINGS: &[&str] = &[
 ];
 
 /// Flags for every crate, `core` included: each distinct list costs one build of `core`.
-pub fn all_crates(gpu: TargetId) -> Vec<String> {
+pub fn all_crates(processor: &str) -> Vec<String> {
     let fixed = [
         // A per-package profile overrides ours, but not these. Unoptimised, `core` does not
         // compile for amdgcn.
@@ -44,7 +47,7 @@ pub fn all_crates(gpu: TargetId) -> Vec<String> {
         // rustc gives `llvm.used` the wrong type on amdgcn, and this pass happens to mend it.
         "-Cpasses=globalopt",
     ];
-    let processor = format!("-Ctarget-cpu={}", gpu.processor());
+    let processor = format!("-Ctarget-cpu={processor}");
     fixed
         .map(String::from)
         .into_iter()

@@ -2,6 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
+use std::hash::Hash;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -35,6 +36,8 @@ pub struct Toolchain {
     /// What `rustc --version` says.
     version: String,
     sysroot: PathBuf,
+    /// The source of `core`.
+    library: PathBuf,
 }
 
 /// The toolchain's LLVM, as a library and as a program.
@@ -122,6 +125,7 @@ impl Toolchain {
             name,
             version: String::new(),
             sysroot: PathBuf::new(),
+            library: PathBuf::new(),
         };
         toolchain.version = toolchain.ask_rustc("--version")?;
         if toolchain
@@ -135,12 +139,12 @@ impl Toolchain {
             )));
         }
         toolchain.sysroot = toolchain.ask_rustc("--print=sysroot")?.into();
-        let library = match env::var_os("__CARGO_TESTS_ONLY_SRC_ROOT") {
+        toolchain.library = match env::var_os("__CARGO_TESTS_ONLY_SRC_ROOT") {
             Some(root) => PathBuf::from(root),
             None => toolchain.sysroot.join("lib/rustlib/src/rust/library"),
         };
-        if !library.join("core/Cargo.toml").is_file() {
-            return Err(Error::MissingRustSrc(library));
+        if !toolchain.library.join("core/Cargo.toml").is_file() {
+            return Err(Error::MissingRustSrc(toolchain.library));
         }
         Ok(toolchain)
     }
@@ -149,7 +153,21 @@ impl Toolchain {
         self.version.split('.').nth(1)?.parse().ok()
     }
 
-    fn is_tested(&self) -> bool {
+    /// Differs between any two toolchains that would build different `core`s.
+    pub fn identity(&self) -> impl Hash {
+        (&self.version, &self.sysroot, &self.library)
+    }
+
+    /// Whether one of cargo's configuration files sets `key`.
+    pub fn is_configured(&self, key: &str) -> bool {
+        let mut cargo = self.cargo();
+        let answer = cargo
+            .args(["-Zunstable-options", "config", "get", key])
+            .output();
+        answer.is_ok_and(|answer| answer.status.success())
+    }
+
+    pub fn is_tested(&self) -> bool {
         self.minor().is_some_and(|minor| TESTED.contains(&minor))
     }
 

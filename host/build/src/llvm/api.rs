@@ -112,6 +112,7 @@ functions! {
     LLVMGetGEPSourceElementType(Ref) -> Ref;
 
     LLVMGetEnumAttributeKindForName(Bytes, usize) -> c_uint;
+    LLVMGetEnumAttributeAtIndex(Ref, c_uint, c_uint) -> Ref;
     LLVMCreateEnumAttribute(Ref, c_uint, u64) -> Ref;
     LLVMCreateStringAttribute(Ref, Bytes, c_uint, Bytes, c_uint) -> Ref;
     LLVMAddAttributeAtIndex(Ref, c_uint, Ref);

@@ -44,12 +44,17 @@ impl<'m> Deref for Call<'m> {
     }
 }
 
-fn attribute(owner: Value, name: &str) -> Ref {
+fn attribute_kind(owner: Value, name: &str) -> c_uint {
     let kind = call!(
         owner,
         LLVMGetEnumAttributeKindForName(name.as_ptr(), name.len())
     );
     assert!(kind != 0, "LLVM has no attribute `{name}`");
+    kind
+}
+
+fn attribute(owner: Value, name: &str) -> Ref {
+    let kind = attribute_kind(owner, name);
     call!(
         owner,
         LLVMCreateEnumAttribute(owner.module.context.raw, kind, 0)
@@ -98,6 +103,15 @@ impl<'m> Function<'m> {
             self,
             LLVMAddAttributeAtIndex(self.raw, WHOLE_FUNCTION, attribute)
         );
+    }
+
+    pub fn is_marked(self, name: &str) -> bool {
+        let kind = attribute_kind(*self, name);
+        !call!(
+            self,
+            LLVMGetEnumAttributeAtIndex(self.raw, WHOLE_FUNCTION, kind)
+        )
+        .is_null()
     }
 
     /// The text of an attribute such as `target-cpu`.

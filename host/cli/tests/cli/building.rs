@@ -105,7 +105,10 @@ fn builds_at_once_get_their_own_code_and_stay_cached() {
 /// Each code object that rustc has written for crates of this name, with its time.
 fn outputs_of(name: &str) -> BTreeMap<PathBuf, SystemTime> {
     let target_dir = KERNELS.path().ancestors().nth(2).unwrap();
-    let entries = fs::read_dir(target_dir.join("amdgcn-amd-amdhsa/wavelibc/deps")).unwrap();
+    let entries = ["gfx1100", "gfx942"].into_iter().flat_map(|processor| {
+        let folder = format!("processors/{processor}/amdgcn-amd-amdhsa/wavelibc/deps");
+        fs::read_dir(target_dir.join(folder)).unwrap()
+    });
     (entries.map(Result::unwrap))
         .filter(|entry| entry.file_name().to_string_lossy().starts_with(name))
         .map(|entry| (entry.path(), entry.metadata().unwrap().modified().unwrap()))

@@ -83,5 +83,7 @@ fn cargos_new_layout_works() {
         &ptx,
         &[".version 6.3", ".target sm_70", ".entry k", "ANSWER = 42"],
     );
-    assert!(!fs::exists(format!("{target_dir}/nvptx64-nvidia-cuda/wavelibc/deps")).unwrap());
+    let built_in = format!("{target_dir}/processors/sm_70/nvptx64-nvidia-cuda/wavelibc");
+    assert!(fs::exists(&built_in).unwrap());
+    assert!(!fs::exists(format!("{built_in}/deps")).unwrap());
 }
