@@ -18,7 +18,7 @@ const FOLDER: &str = "host/cli/library";
 type Links = BTreeMap<PathBuf, PathBuf>;
 
 #[test]
-fn the_command_carries_all_that_the_device_crate_needs() {
+fn the_derived_links_are_all_that_the_device_crate_needs() {
     let wanted = wanted().unwrap();
     if env::var_os("WAVELIBC_UPDATE").is_some() {
         fs::remove_dir_all(repository(FOLDER)).unwrap();

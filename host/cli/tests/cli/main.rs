@@ -9,6 +9,7 @@ mod code_objects;
 mod endings;
 mod examples;
 mod finishing;
+mod headers;
 mod library;
 mod released;
 mod rocm;
