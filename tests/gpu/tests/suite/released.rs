@@ -20,17 +20,17 @@ macro_rules! stored {
 }
 
 /// For each processor, the default build and one with `buffered-printf` and `panic-message`.
-const STORED: [(&str, [&[u8]; 2]); 3] = stored!("gfx1100", "gfx942", "gfx1201");
+const STORED: [(&str, [&[u8]; 2]); 5] =
+    stored!("gfx1100", "gfx942", "gfx1201", "gfx90a", "gfx1030");
 
-/// The two files for the GPU under test. The release stored none for other processors, and a file
-/// that was built later would prove nothing, so a test that gets `None` is reported as skipped.
+/// The two files for the GPU under test. A test that gets `None` is reported as skipped.
 fn stored() -> Option<[CodeObject; 2]> {
     let processor = target().processor().to_string();
     let Some((_, files)) = STORED.iter().find(|(name, _)| *name == processor) else {
         let thread = thread::current();
         let test = thread.name().unwrap_or("a test");
         // Not `eprintln!`, which the test harness hides.
-        let line = format!("SKIPPED {test}: the release stored no code object for {processor}\n");
+        let line = format!("SKIPPED {test}: no released code object is stored for {processor}\n");
         io::stderr().write_all(line.as_bytes()).unwrap();
         return None;
     };
