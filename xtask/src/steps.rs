@@ -2,8 +2,10 @@
 
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode};
+use std::process::{Command, ExitCode, ExitStatus};
+use std::sync::Mutex;
 use std::time::Instant;
+use std::{io, iter, thread};
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -13,6 +15,19 @@ pub fn root() -> &'static Path {
 
 pub fn in_ci() -> bool {
     std::env::var_os("CI").is_some_and(|value| value == "true")
+}
+
+/// Runs a step, and describes its failure.
+fn failure_of(name: &str, run: impl FnOnce() -> io::Result<ExitStatus>) -> Option<String> {
+    let started = Instant::now();
+    match run() {
+        Ok(status) if status.success() => {
+            eprintln!("== {name}: done in {} s", started.elapsed().as_secs());
+            None
+        }
+        Ok(status) => Some(format!("{name} ({status})")),
+        Err(error) => Some(format!("{name} (cannot start: {error})")),
+    }
 }
 
 pub struct Steps {
@@ -68,19 +83,40 @@ impl Steps {
     /// Says whether the command succeeded.
     pub fn run(&mut self, name: &str, command: &mut Command) -> bool {
         eprintln!("== {name}");
-        let started = Instant::now();
-        match command.status() {
-            Ok(status) if status.success() => {
-                eprintln!("== {name}: done in {} s", started.elapsed().as_secs());
-                return true;
-            }
-            Ok(status) => self.fail(format!("{name} ({status})")),
-            Err(error) => self.fail(format!(
-                "{name} (cannot run {}: {error})",
-                command.get_program().display()
-            )),
+        let failure = failure_of(name, || command.status());
+        let succeeded = failure.is_none();
+        self.failed.extend(failure);
+        succeeded
+    }
+
+    /// Runs two commands at a time, since tests often wait for one build on one core. The first
+    /// prints as it goes, and the output of the others is shown after it.
+    pub fn run_side_by_side(&mut self, commands: Vec<(String, Command)>) {
+        let mut commands = commands.into_iter();
+        let (name, mut first) = commands.next().expect("there is a first command");
+        let waiting = Mutex::new(commands);
+        let work = || {
+            let next = || waiting.lock().expect("no thread panics").next();
+            let run = |(name, mut command): (String, Command)| {
+                let mut text = format!("== {name}\n").into_bytes();
+                let failure = failure_of(&name, || {
+                    let output = command.output()?;
+                    text.extend([output.stdout, output.stderr].concat());
+                    Ok(output.status)
+                });
+                (text, failure)
+            };
+            iter::from_fn(next).map(run).collect::<Vec<_>>()
+        };
+        let results = thread::scope(|scope| {
+            let beside = scope.spawn(work);
+            self.run(&name, &mut first);
+            [work(), beside.join().expect("no thread panics")].concat()
+        });
+        for (text, failure) in results {
+            eprint!("{}", String::from_utf8_lossy(&text));
+            self.failed.extend(failure);
         }
-        false
     }
 
     pub fn fail(&mut self, what: String) {

@@ -8,17 +8,20 @@ const SUITE: &str = "test --locked --workspace --test suite -- --quiet";
 
 pub fn all(steps: &mut Steps) {
     setup::system_packages(steps);
-    steps.run(
-        "all tests, with the suite on an emulated gfx1100",
-        &mut steps.cargo("test --locked --workspace --no-fail-fast"),
-    );
-    for gpu in ["gfx942", "gfx1201", "gfx90a", "gfx1030"] {
-        steps.run(
-            &format!("the suite on an emulated {gpu}"),
-            steps.cargo(SUITE).env("WAVELIBC_TEST_GPU", gpu),
-        );
+    let mut build = steps.cargo("test --locked --workspace --no-run");
+    if !steps.run("build the tests", &mut build) {
+        return;
     }
-    for gpu in ["gfx1100", "gfx942", "gfx90a", "gfx1030"] {
+    let mut runs = vec![(
+        "all tests, with the suite on an emulated gfx1100".to_owned(),
+        steps.cargo("test --locked --workspace --no-fail-fast"),
+    )];
+    for gpu in ["gfx942", "gfx1201", "gfx90a", "gfx1030"] {
+        let mut command = steps.cargo(SUITE);
+        command.env("WAVELIBC_TEST_GPU", gpu);
+        runs.push((format!("the suite on an emulated {gpu}"), command));
+    }
+    for gpu in ["gfx942", "gfx90a", "gfx1030", "gfx1100"] {
         for backend in ["hsa", "hip"] {
             let name = format!("the suite through {backend} on a mock {gpu}");
             if setup::conda().is_none() {
@@ -29,14 +32,13 @@ pub fn all(steps: &mut Steps) {
                 root().join("tests/gpu/with-rocm"),
                 &format!("{gpu} cargo {SUITE}"),
             );
-            steps.run(
-                &name,
-                command
-                    .env("WAVELIBC_TEST_BACKEND", backend)
-                    .env("WAVELIBC_TEST_GPU", gpu),
-            );
+            command
+                .env("WAVELIBC_TEST_BACKEND", backend)
+                .env("WAVELIBC_TEST_GPU", gpu);
+            runs.push((name, command));
         }
     }
+    steps.run_side_by_side(runs);
     eprintln!(
         "SKIPPED the suite on a real GPU: run `cargo xtask test-gpu` on a machine that has one"
     );

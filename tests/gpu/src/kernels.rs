@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::{env, fs, io};
 
 use wavelibc_build::Builder;
@@ -68,10 +68,10 @@ pub fn build(variant: Variant) -> CodeObject {
 
 /// The variant for `gpu`.
 pub fn build_for(variant: Variant, gpu: TargetId) -> CodeObject {
-    static BUILT: Mutex<BTreeMap<String, CodeObject>> = Mutex::new(BTreeMap::new());
+    static BUILT: Mutex<BTreeMap<String, Arc<OnceLock<CodeObject>>>> = Mutex::new(BTreeMap::new());
     let name = variant.file_name(gpu);
-    let mut built = BUILT.lock().unwrap_or_else(PoisonError::into_inner);
-    let make = |name: &String| match prebuilt() {
+    let built = Arc::clone(BUILT.lock().unwrap().entry(name.clone()).or_default());
+    let make = || match prebuilt() {
         Some(folder) => CodeObject::read(folder.join(name)).unwrap(),
         None => {
             let builder = Builder::new(kernel_crate(variant.folder))
@@ -80,7 +80,7 @@ pub fn build_for(variant: Variant, gpu: TargetId) -> CodeObject {
             CodeObject::parse(builder.build().unwrap().bytes()).unwrap()
         }
     };
-    built.entry(name).or_insert_with_key(make).clone()
+    built.get_or_init(make).clone()
 }
 
 /// The `NAME.stdout` files beside the kernels: each kernel's name with its expected output.

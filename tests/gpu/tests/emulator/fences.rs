@@ -16,7 +16,7 @@ type Step = &'static [&'static str];
 struct Family {
     /// How its processors' names start. The first family that matches counts.
     prefixes: &'static [&'static str],
-    /// The one that is checked by default, since each processor takes a build of `core`.
+    /// The one that is checked by default, since each processor takes a build.
     example: &'static str,
     release: &'static [Step],
     /// The scope bits of the store that publishes.
