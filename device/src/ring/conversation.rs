@@ -6,9 +6,9 @@ use wavelibc_wire::record::{REQUEST_SITE, key};
 
 use super::client;
 use super::mailbox::Mailboxes;
-use super::message::Message;
 use super::plan::{self, Plan};
 use super::record::Record;
+use super::request_words::RequestWords;
 use crate::arch::Wave;
 use crate::request::{Answer, Input, Output, Request};
 use crate::stream;
@@ -132,7 +132,7 @@ unsafe fn converse(request: Request) -> Answer {
         }
         let record = Record::new(group, key(REQUEST_SITE, mailbox));
         // SAFETY: the caller's promise, and the plan is that of the format.
-        let sent = record.send(unsafe { Message::new(step, plan) });
+        let sent = record.send(unsafe { RequestWords::new(step, plan) });
         result = Answer::failed(errno::ENOTCONN);
         let Some(end) = sent else { continue };
         if !waits {

@@ -3,9 +3,9 @@
 mod client;
 mod conversation;
 mod mailbox;
-mod message;
 mod plan;
 mod record;
+mod request_words;
 mod words;
 
 use wavelibc_wire::client::SPARE_LANE_WORDS;

@@ -105,6 +105,11 @@ fn cargo_alone_builds_as_the_manual_says() {
         &cargo(" -F exp").ends_with(101).stderr,
         &["no libcall available"],
     );
+
+    // The command builds the same crate, although its configuration asks cargo for a `core`.
+    let mut run = wavelibc("run . --backend emulator --features exp --kernel e --arg out:8:e");
+    run.arg("--quiet").current_dir(&dir).prints();
+    assert_eq!(fs::read(dir.path().join("e")).unwrap(), 1f64.to_le_bytes());
 }
 
 #[test]

@@ -14,7 +14,7 @@ use crate::request::{Input, Request, string_len};
 /// Longer than a lane's words may be, so there is no use in looking further for a NUL.
 const MAX_SCAN: u32 = 4 * MAX_LANE_WORDS;
 
-pub struct Message {
+pub struct RequestWords {
     request: Request,
     plan: Plan,
     /// The next of the request's scalars and inputs.
@@ -23,7 +23,7 @@ pub struct Message {
     rest: Input,
 }
 
-impl Message {
+impl RequestWords {
     /// # Safety
     /// The request's pointers are as its operation and `plan` need them.
     #[inline(always)]
@@ -162,7 +162,7 @@ unsafe fn wide_len(start: *const u32, limit: u32) -> u32 {
     4 * characters
 }
 
-impl Source for Message {
+impl Source for RequestWords {
     const WORDS: Option<u32> = None;
 
     #[inline(always)]
