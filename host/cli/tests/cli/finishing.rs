@@ -19,6 +19,17 @@ fn a_file_holds_only_what_its_kernels_call() {
     assert!(!code.bytes().windows(7).any(|bytes| bytes == b"fprintf"));
 }
 
+/// Each call passes a pointer to the stack, which tempts LLVM to inline kilobytes of the library.
+#[test]
+fn calls_share_one_copy_of_the_library() {
+    let calls = "wavelibc::putchar(c); wavelibc::fflush(wavelibc::stdout());".repeat(10);
+    let source =
+        format!(r#"#[unsafe(no_mangle)] pub extern "gpu-kernel" fn k(c: i32) {{ {calls} }}"#);
+    let code = parsed(Builder::new(&outside_crate(&source, "")));
+    let size = code.kernel(None).unwrap().code_size;
+    assert!(size < 20 * 250, "{size}");
+}
+
 fn services(code: &CodeObject, kernel: &str) -> Vec<&'static str> {
     let hidden = format!("{:?}", code.kernel(Some(kernel)).unwrap().hidden_args);
     let all = [
