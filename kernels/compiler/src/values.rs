@@ -43,3 +43,18 @@ extern "gpu-kernel" fn count_then_trap(count: u32) {
     }
     core::intrinsics::abort()
 }
+
+/// LLVM lays the loop out after the trap, where it would never finish its 64-bit additions.
+#[unsafe(no_mangle)]
+unsafe extern "gpu-kernel" fn sums_after_a_trap(sums: *mut u64, count: u32, step: u64) {
+    // SAFETY: there are `count` sums, and at least one.
+    unsafe {
+        if count == 3 {
+            *sums = 1;
+            core::intrinsics::abort();
+        }
+        for index in 0..count as usize {
+            *sums.add(index) += u64::from(count) * 77 + step;
+        }
+    }
+}

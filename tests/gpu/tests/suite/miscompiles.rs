@@ -90,3 +90,19 @@ fn a_kernel_may_end_in_a_trap() {
         },
     );
 }
+
+#[test]
+fn code_may_follow_a_trap() {
+    let gpu = gpu();
+    let sums = gpu.buffer_from(&[1u64, u32::MAX.into()]).unwrap();
+    let launch = Launch::kernel("sums_after_a_trap")
+        .arg(&sums)
+        .arg(2u32)
+        .arg(1u64 << 40);
+    run_on(&gpu, &build(Variant::COMPILER), Options::new(), launch);
+    let added = 2 * 77 + (1 << 40);
+    assert_eq!(
+        sums.to_vec().unwrap(),
+        [1 + added, u64::from(u32::MAX) + added]
+    );
+}
