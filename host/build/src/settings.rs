@@ -115,8 +115,12 @@ pub fn llvm(gpu: TargetId, code_object_version: Option<u32>, major: u32) -> Vec<
         // LLVM otherwise fears that a trap calls back, so that any kernel which can panic might
         // recurse and gets a dynamic stack.
         flags.push("-force-attribute=llvm.trap:nocallback".into());
-        // This pass drops the sign extension of a byte whose bits then serve as a float.
-        flags.push("-amdgpu-sdwa-peephole=false".into());
+        // This pass drops the sign extension of a byte whose bits then serve as a float. Its own
+        // switch also takes away the clean-up after it, but an LLVM that renames it will say so.
+        flags.push(match major {
+            22 => "-opt-disable=si-peephole-sdwa".into(),
+            _ => "-amdgpu-sdwa-peephole=false".into(),
+        });
         // With this, a lane that leaves a loop early can get a value from a later trip
         // (llvm-project pull request 203256).
         flags.push("-disable-adv-copy-opt".into());

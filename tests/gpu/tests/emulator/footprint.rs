@@ -41,6 +41,14 @@ fn the_reference_call_is_small() {
 }
 
 #[test]
+fn twenty_calls_are_small() {
+    for (processor, bytes) in MEASURED.into_iter().zip([18_840, 16_912]) {
+        let kernel = kernel(processor, "twenty_sites");
+        assert!(kernel.code_size <= bytes, "{processor}: {kernel:?}");
+    }
+}
+
+#[test]
 fn an_untaken_print_stays_within_its_budget() {
     for processor in MEASURED {
         let (with, without) = (
