@@ -25,7 +25,8 @@ fn calls_share_one_copy_of_the_library() {
     let calls = "wavelibc::putchar(c); wavelibc::fflush(wavelibc::stdout());".repeat(10);
     let source =
         format!(r#"#[unsafe(no_mangle)] pub extern "gpu-kernel" fn k(c: i32) {{ {calls} }}"#);
-    let code = parsed(Builder::new(&outside_crate(&source, "")));
+    let dir = outside_crate(&source, "");
+    let code = parsed(Builder::new(&dir));
     let size = code.kernel(None).unwrap().code_size;
     assert!(size < 20 * 250, "{size}");
 }
