@@ -23,6 +23,7 @@ pub struct Builder {
     features: Vec<String>,
     default_features: bool,
     debug_assertions: bool,
+    tests: bool,
     target_dir: Option<PathBuf>,
     pub(crate) fallback_target_dir: Option<PathBuf>,
     code_object_version: Option<u32>,
@@ -40,6 +41,7 @@ impl Builder {
             features: Vec::new(),
             default_features: true,
             debug_assertions: false,
+            tests: false,
             target_dir: None,
             fallback_target_dir: None,
             code_object_version: None,
@@ -73,6 +75,12 @@ impl Builder {
     /// Turns on `debug_assert!` and overflow checks in the kernel crate. It is still optimised.
     pub fn debug_assertions(mut self, on: bool) -> Builder {
         self.debug_assertions = on;
+        self
+    }
+
+    /// Compiles the kernel crate with `cfg(test)`, which makes a kernel of each `#[wavelibc::test]`.
+    pub fn tests(mut self, on: bool) -> Builder {
+        self.tests = on;
         self
     }
 
@@ -235,7 +243,7 @@ impl Builder {
     fn crate_key(&self, dir: &Path) -> DefaultHasher {
         let mut hasher = DefaultHasher::new();
         (dir, &self.features).hash(&mut hasher);
-        (self.default_features, self.debug_assertions).hash(&mut hasher);
+        (self.default_features, self.debug_assertions, self.tests).hash(&mut hasher);
         hasher
     }
 
@@ -265,5 +273,6 @@ impl Builder {
         let key = self.crate_key(dir).finish();
         cargo.args(["--", &format!("-Cmetadata={key:016x}")]);
         cargo.args(settings::kernel_crate(self.debug_assertions));
+        cargo.args(self.tests.then_some("--cfg=test"));
     }
 }
