@@ -6,18 +6,20 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Attribute, Data, DeriveInput, Error, Fields, Meta, Result, parse_quote};
 
+use crate::library;
 use crate::output::{generated_at, variable};
 
 pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
     let packed = input.attrs.iter().any(is_packed);
-    let name = &input.ident;
+    let (name, root) = (&input.ident, library::path());
     let (arms, size) = match &input.data {
         Data::Struct(data) => {
             let sizes = data.fields.iter().map(|field| {
                 let field_type = &field.ty;
-                quote_spanned!(generated_at(field_type.span())=> <#field_type as ::wavelibc::Format>::SIZE)
+                quote_spanned!(generated_at(field_type.span())=> <#field_type as #root::Format>::SIZE)
             });
-            let size = quote!(::wavelibc::__private::total(&[::wavelibc::__private::rust::SHAPE_SIZE, #(#sizes),*]));
+            let size =
+                quote!(#root::__private::total(&[#root::__private::rust::SHAPE_SIZE, #(#sizes),*]));
             (vec![arm(quote!(Self), name, &data.fields, packed)], size)
         }
         Data::Enum(data) => {
@@ -30,7 +32,7 @@ pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
                 .iter()
                 .all(|variant| variant.fields.is_empty())
             {
-                quote!(::wavelibc::__private::rust::SHAPE_SIZE)
+                quote!(#root::__private::rust::SHAPE_SIZE)
             } else {
                 quote!(::core::option::Option::None)
             };
@@ -45,9 +47,9 @@ pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
     };
 
     let bound = if packed {
-        quote!(::wavelibc::Format + ::core::marker::Copy)
+        quote!(#root::Format + ::core::marker::Copy)
     } else {
-        quote!(::wavelibc::Format)
+        quote!(#root::Format)
     };
     let parameters: Vec<_> = input
         .generics
@@ -64,11 +66,11 @@ pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
     let (impl_generics, type_generics, where_clause) = input.generics.split_for_impl();
     Ok(quote! {
         #[automatically_derived]
-        impl #impl_generics ::wavelibc::Format for #name #type_generics #where_clause {
+        impl #impl_generics #root::Format for #name #type_generics #where_clause {
             const SIZE: ::core::option::Option<u32> = #size;
 
             #[inline(always)]
-            fn encode<__W: ::wavelibc::__private::Words>(&self, __out: &mut ::wavelibc::__private::Encoder<'_, __W>) {
+            fn encode<__W: #root::__private::Words>(&self, __out: &mut #root::__private::Encoder<'_, __W>) {
                 match *self { #(#arms)* }
             }
         }
@@ -89,7 +91,7 @@ fn is_packed(attribute: &Attribute) -> bool {
 }
 
 fn arm(path: TokenStream, name: &Ident, fields: &Fields, packed: bool) -> TokenStream {
-    let members = fields.members();
+    let (members, root) = (fields.members(), library::path());
     let variables: Vec<_> = fields
         .iter()
         .enumerate()
@@ -103,9 +105,9 @@ fn arm(path: TokenStream, name: &Ident, fields: &Fields, packed: bool) -> TokenS
     let shape = Literal::byte_string(shape(name, fields).as_bytes());
     quote! {
         #path { #(#members: #binding #variables),* } => {
-            __out.shape(::wavelibc::__site!(Shape, #shape, "", 0, 0));
-            #(::wavelibc::Format::encode(#borrow #variables, __out);)*
-            __out.end(<Self as ::wavelibc::Format>::SIZE);
+            __out.shape(#root::__site!(Shape, #shape, "", 0, 0));
+            #(#root::Format::encode(#borrow #variables, __out);)*
+            __out.end(<Self as #root::Format>::SIZE);
         }
     }
 }

@@ -6,6 +6,7 @@
 mod c_call;
 mod derive;
 mod input;
+mod library;
 mod output;
 mod rust_call;
 
