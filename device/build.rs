@@ -8,7 +8,9 @@ const BROKEN_RELEASE_FENCE: [&str; 4] = ["gfx90a", "gfx942", "gfx950", "gfx9-4-g
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    println!("cargo::rustc-check-cfg=cfg(gpu, llvm_rpc, broken_release_fence, old_intrinsic_abi)");
+    println!(
+        "cargo::rustc-check-cfg=cfg(gpu, gfx9, llvm_rpc, broken_release_fence, old_intrinsic_abi)"
+    );
     let arch = env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
     if arch == "amdgpu" || arch == "nvptx64" {
         println!("cargo::rustc-cfg=gpu");
@@ -24,6 +26,9 @@ fn main() {
     let processor = flags
         .rsplit('\x1f')
         .find_map(|flag| Some(flag.split_once("target-cpu=")?.1));
+    if processor.is_some_and(|name| name.starts_with("gfx9")) {
+        println!("cargo::rustc-cfg=gfx9");
+    }
     // The extra wait is harmless, so an unknown processor gets it too.
     if arch == "amdgpu" && processor.is_none_or(|name| BROKEN_RELEASE_FENCE.contains(&name)) {
         println!("cargo::rustc-cfg=broken_release_fence");

@@ -1,24 +1,18 @@
-//! Where a thread is in its launch, and a barrier.
+//! Where a thread is in its launch, and how threads work together.
 //!
-//! On the CPU there is one workgroup of one thread.
-
-#[cfg(gpu)]
-use crate::arch;
+//! On the CPU each thread is a launch of its own: one workgroup, with one wave of one lane.
 
 #[cfg(not(gpu))]
-mod arch {
-    pub fn thread_id() -> [u32; 3] {
-        [0; 3]
-    }
+mod on_cpu;
+pub(crate) mod shared;
+mod wave;
 
-    pub use thread_id as block_id;
-
-    pub fn block_dim() -> [u32; 3] {
-        [1; 3]
-    }
-
-    pub fn barrier() {}
-}
+#[cfg(not(gpu))]
+use self::on_cpu as arch;
+pub use self::shared::dynamic_shared;
+pub use self::wave::{Shuffle, ballot, lane_id, shuffle, wave_size};
+#[cfg(gpu)]
+use crate::arch;
 
 /// A place or a size in three dimensions.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,11 +46,26 @@ pub fn block_dim() -> Dim3 {
     Dim3 { x, y, z }
 }
 
-/// Waits for every thread of the workgroup, and makes their earlier writes visible.
+/// The size of the grid, in workgroups.
+#[inline(always)]
+pub fn grid_dim() -> Dim3 {
+    let [x, y, z] = arch::grid_dim();
+    Dim3 { x, y, z }
+}
+
+/// Waits for every thread of the workgroup, and makes their earlier writes visible to it.
 ///
-/// All threads of the workgroup must reach the same call. Rust has only system-scope fences, so
-/// this costs more than HIP's or CUDA's `__syncthreads`.
+/// All threads of the workgroup must reach the same call.
 #[inline(always)]
 pub fn barrier() {
     arch::barrier();
+}
+
+/// A count that rises at a steady rate, for timing parts of a kernel.
+///
+/// It counts nanoseconds on NVIDIA and on the CPU. On AMD the rate is what HIP reports as
+/// `hipDeviceAttributeWallClockRate`; the emulator's is 100 MHz.
+#[inline(always)]
+pub fn clock() -> u64 {
+    arch::clock()
 }

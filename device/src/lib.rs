@@ -7,6 +7,7 @@
 
 #![no_std]
 #![cfg_attr(gpu, feature(c_variadic, core_intrinsics, link_llvm_intrinsics))]
+#![cfg_attr(gpu, feature(const_type_name, f16, rustc_attrs))]
 #![cfg_attr(old_intrinsic_abi, feature(abi_unadjusted))]
 #![cfg_attr(target_arch = "amdgpu", feature(gpu_intrinsics, stdarch_amdgpu))]
 #![cfg_attr(gpu, feature(optimize_attribute))]
@@ -25,6 +26,7 @@ mod host_function;
 #[cfg(llvm_rpc)]
 mod llvm_rpc;
 mod macros;
+pub mod math;
 #[cfg(all(gpu, feature = "panic-handler"))]
 mod panic;
 mod payload;
@@ -50,6 +52,9 @@ pub use wavelibc_wire::function::HostFunction;
 #[doc(hidden)]
 pub mod __private {
     pub use crate::args::exports::*;
+    pub mod shared {
+        pub use crate::gpu::shared::{type_key, variable};
+    }
     pub use crate::host_function::exports as function;
     pub use crate::payload::{Payload, Words};
 }

@@ -7,6 +7,7 @@ use core::ffi::c_char;
 use core::ptr::{null, null_mut};
 
 use wavelibc_wire::call::{FAILED, MAX_NUMBERS, Op};
+use wavelibc_wire::panic::Reason;
 
 use crate::Stream;
 
@@ -181,9 +182,22 @@ pub struct Ending<'a> {
     pub column: u32,
     /// The strings that `op` takes. The rest are empty.
     pub texts: [&'a [u8]; 3],
+    /// Of a panic, with its numbers. It takes the place of the last text.
+    pub reason: Option<(Reason, [u64; 2])>,
 }
 
 impl Ending<'_> {
     /// The most bytes of each text that are reported, so that a report always has room.
     pub const MAX_TEXT: usize = 1024;
+
+    #[inline(always)]
+    pub const fn new(op: Op) -> Self {
+        Self {
+            op,
+            number: 0,
+            column: 0,
+            texts: [&[]; 3],
+            reason: None,
+        }
+    }
 }

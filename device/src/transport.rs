@@ -40,4 +40,11 @@ pub trait Transport {
 
     /// Reports why the kernel ends, and ends it.
     fn end(ending: Ending) -> !;
+
+    /// As [`Self::end`] with `ending(words)`, in few registers however slowly.
+    #[inline(always)]
+    #[allow(dead_code, reason = "only the default panic handler calls it")]
+    fn end_cheaply(words: [usize; 4], ending: impl Fn([usize; 4]) -> Ending<'static>) -> ! {
+        Self::end(ending(words))
+    }
 }

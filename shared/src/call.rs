@@ -106,7 +106,8 @@ operations! {
     Error = 9, "ferror", STREAM;
     /// Forgets that a write to the stream has failed.
     ClearError = 10, "clearerr", STREAM;
-    /// Numbers: column and line. Inputs: file and message.
+    /// Numbers: column and line. Inputs: file, message, and nothing or a
+    /// [reason](crate::panic).
     Panic = 11, "panic", numbers(2) | inputs(3) | NO_ANSWER;
     /// Numbers: 0 and the line. Inputs: file, condition and function.
     Assert = 12, "assert", numbers(2) | inputs(3) | NO_ANSWER;

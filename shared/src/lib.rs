@@ -8,6 +8,7 @@ pub mod client;
 pub mod function;
 pub mod llvm_rpc;
 pub mod mailbox;
+pub mod panic;
 pub mod plan;
 mod processors;
 pub mod record;

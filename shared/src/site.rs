@@ -52,7 +52,7 @@ pub struct Descriptor<'a> {
 impl<'a> Descriptor<'a> {
     /// A hash of every field: even, at least [`FIRST_ID`], and [`ID_BITS`] wide.
     pub const fn id(&self) -> u64 {
-        let mut hash = fnv1a(0xcbf2_9ce4_8422_2325, &[self.kind as u8]);
+        let mut hash = hash(&[self.kind as u8]);
         hash = fnv1a(hash, &self.line.to_le_bytes());
         hash = fnv1a(hash, &self.column.to_le_bytes());
         hash = fnv1a(hash, &(self.file.len() as u32).to_le_bytes());
@@ -114,6 +114,11 @@ impl<'a> Descriptor<'a> {
             },
         ))
     }
+}
+
+/// The 64-bit FNV-1a hash.
+pub const fn hash(bytes: &[u8]) -> u64 {
+    fnv1a(0xcbf2_9ce4_8422_2325, bytes)
 }
 
 const fn fnv1a(mut hash: u64, mut bytes: &[u8]) -> u64 {

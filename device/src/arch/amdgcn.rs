@@ -3,10 +3,12 @@
 use core::arch::amdgpu as isa;
 use core::sync::atomic::Ordering;
 
-// SAFETY: this is LLVM's signature, and the intrinsic has no precondition.
+// SAFETY: these are LLVM's signatures, and the intrinsics have no precondition.
 llvm_intrinsics! {
     #[link_name = "llvm.amdgcn.s.waitcnt"]
     safe fn wait_for_counters(counts: u32);
+    #[link_name = "llvm.readsteadycounter"]
+    pub safe fn clock() -> u64;
 }
 
 /// How this target lays out variadic arguments.
@@ -40,7 +42,23 @@ pub fn block_dim() -> [u32; 3] {
     [xy & 0xffff, xy >> 16, z & 0xffff]
 }
 
+/// The packet counts threads, and the last workgroup along an axis may be smaller than the others.
 #[inline(always)]
+pub fn grid_dim() -> [u32; 3] {
+    let packet = core::intrinsics::gpu::amdgpu_dispatch_ptr().cast::<[u32; 3]>();
+    // SAFETY: HSA keeps the packet valid while the kernel runs, with the grid at bytes 12 to 24.
+    let (threads, block) = (unsafe { packet.add(1).read() }, block_dim());
+    // SAFETY: no dispatch has a workgroup or a grid without threads.
+    let count = |axis: usize| unsafe {
+        core::intrinsics::unchecked_div(threads[axis].wrapping_sub(1), block[axis]).wrapping_add(1)
+    };
+    [count(0), count(1), count(2)]
+}
+
+/// Rust has only fences of system scope. The builder's rewrite `barrier_scope` looks for this
+/// function by its name, and gives each call fences of workgroup scope.
+#[inline(always)]
+#[rustc_no_mir_inline]
 pub fn barrier() {
     // Pairs with the other threads' acquire below.
     fence(Ordering::Release);
@@ -88,6 +106,24 @@ pub fn ballot(_lanes: u64, condition: bool) -> u64 {
 pub fn read_lane(_lanes: u64, lane: u32, value: u32) -> u32 {
     // SAFETY: `lane` comes from a mask of the wave's lanes, so it is uniform and in range.
     unsafe { isa::readlane_u32(value, lane) }
+}
+
+/// As [`read_lane`], where each lane names its own source among `lanes`.
+#[inline(always)]
+pub fn read_any_lane(mut lanes: u64, lane: u32, value: u32) -> u32 {
+    if cfg!(gfx9) || wave_size() == 32 {
+        // SAFETY: the source is an active lane. The instruction counts in bytes.
+        return unsafe { isa::ds_bpermute(lane << 2, value) };
+    }
+    // From gfx10 on, that instruction stays within each half of a wave of 64.
+    let mut found = value;
+    while lanes != 0 {
+        let source = lanes.trailing_zeros();
+        let theirs = read_lane(lanes, source, value);
+        found = if source == lane { theirs } else { found };
+        lanes &= lanes - 1;
+    }
+    found
 }
 
 #[inline(always)]

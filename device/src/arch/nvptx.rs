@@ -24,6 +24,14 @@ llvm_intrinsics! {
     safe fn size_y() -> u32;
     #[link_name = "llvm.nvvm.read.ptx.sreg.ntid.z"]
     safe fn size_z() -> u32;
+    #[link_name = "llvm.nvvm.read.ptx.sreg.nctaid.x"]
+    safe fn grid_x() -> u32;
+    #[link_name = "llvm.nvvm.read.ptx.sreg.nctaid.y"]
+    safe fn grid_y() -> u32;
+    #[link_name = "llvm.nvvm.read.ptx.sreg.nctaid.z"]
+    safe fn grid_z() -> u32;
+    #[link_name = "llvm.nvvm.read.ptx.sreg.globaltimer"]
+    pub safe fn clock() -> u64;
     #[link_name = "llvm.nvvm.read.ptx.sreg.laneid"]
     pub safe fn lane_id() -> u32;
     #[link_name = "llvm.nvvm.read.ptx.sreg.lanemask.lt"]
@@ -59,6 +67,11 @@ pub fn block_id() -> [u32; 3] {
 #[inline(always)]
 pub fn block_dim() -> [u32; 3] {
     [size_x(), size_y(), size_z()]
+}
+
+#[inline(always)]
+pub fn grid_dim() -> [u32; 3] {
+    [grid_x(), grid_y(), grid_z()]
 }
 
 /// The instruction orders the block's memory accesses by itself.
@@ -97,6 +110,8 @@ pub fn ballot(lanes: u64, condition: bool) -> u64 {
 pub fn read_lane(lanes: u64, lane: u32, value: u32) -> u32 {
     shuffle(lanes as u32, value, lane, 31)
 }
+
+pub use read_lane as read_any_lane;
 
 #[inline(always)]
 pub fn read_leader(lanes: u64, value: u64) -> u64 {

@@ -12,10 +12,8 @@ use crate::transport::{Chosen, Transport};
 #[optimize(size)]
 fn end_with(op: Op, status: c_int) -> ! {
     Chosen::end(Ending {
-        op,
         number: status as u32,
-        column: 0,
-        texts: [&[]; 3],
+        ..Ending::new(op)
     })
 }
 
@@ -51,9 +49,8 @@ pub unsafe extern "C" fn __assert_fail(
         unsafe { Input::c(text).bytes(Ending::MAX_TEXT as u32) }
     };
     Chosen::end(Ending {
-        op: Op::Assert,
         number: line,
-        column: 0,
         texts: [bytes(file), bytes(condition), bytes(function)],
+        ..Ending::new(Op::Assert)
     })
 }

@@ -13,6 +13,7 @@ use core::sync::atomic::AtomicBool;
 use core::sync::atomic::Ordering::Relaxed;
 
 use wavelibc_wire::call::{FAILED, Op, errno};
+use wavelibc_wire::panic::Reason;
 use wavelibc_wire::ring::writer::Lanes;
 
 use self::arguments::Encoding;
@@ -52,12 +53,7 @@ impl Transport for LlvmRpc {
     #[inline(always)]
     fn fail(format: Self::Format, arguments: &impl Payload) -> ! {
         Self::print(format, stderr(), arguments);
-        end(Ending {
-            op: Op::Abort,
-            number: 0,
-            column: 0,
-            texts: [&[]; 3],
-        })
+        end(Ending::new(Op::Abort))
     }
 
     #[inline(always)]
@@ -253,18 +249,37 @@ fn report(ending: &Ending) {
         number: line,
         column,
         texts: [file, text, function],
+        reason,
     } = *ending;
+    let (reason, numbers) = reason.unwrap_or((Reason::Literal, [0; 2]));
+    let [before, between, after] = reason.words();
+    // With a precision of 0, a zero prints nothing.
+    let (digits, [first, second]) = match reason.has_numbers() {
+        true => (1, numbers),
+        false => (0, [0; 2]),
+    };
     match op {
         Op::Panic => crate::fprintf!(
             stderr(),
-            "wavelibc: block %v3hlu thread %v3hlu panicked at %s:%u:%u%s%s\n",
+            "wavelibc: block %v3hlu thread %v3hlu panicked at %s:%u:%u%s%s%s%.*lu%s%.*lu%s\n",
             block,
             thread,
             file,
             line,
             column,
-            if text.is_empty() { "" } else { ": " },
-            text
+            if text.is_empty() && before.is_empty() {
+                ""
+            } else {
+                ": "
+            },
+            text,
+            before,
+            digits,
+            first,
+            between,
+            digits,
+            second,
+            after
         ),
         Op::Assert => crate::fprintf!(
             stderr(),

@@ -5,8 +5,9 @@ use wavelibc_wire::ring::writer::{self, Lanes};
 use wavelibc_wire::ring::{PIECE, Stamp, UNIT, distance};
 
 use super::client::Ring;
-use super::words::Source;
+use super::words::{Arguments, Cursor, Source};
 use crate::arch::{self, Wave};
+use crate::payload::{Payload, Words};
 
 const PIECE_WORDS: u32 = PIECE / 4;
 
@@ -105,8 +106,52 @@ impl Record {
     /// The fast path: every offset but the lane's is a constant, so the words go from registers.
     #[inline(always)]
     fn send_whole(&self, mut source: impl Source, stride: u32) -> Option<u64> {
+        let (wave, ring) = (self.wave, &self.ring);
+        self.send_one_piece(
+            wave.count() * stride,
+            // SAFETY: the limit has passed the record, and the slack after the ring keeps it whole.
+            #[inline(always)]
+            |start| unsafe {
+                // For the leader this is the record's start, so one address serves both.
+                let place = ring.words(start, wave.rank() * stride);
+                source.write(0, stride, place.add(HEADER_WORDS as usize));
+                self.write_header(place, stride, arch::thread_id());
+            },
+        )
+    }
+
+    /// A wave of one lane needs no offsets and no bounds, which saves many registers.
+    ///
+    /// # Safety
+    /// The wave has one lane. The payload fits a piece, and is the same each time that it is encoded.
+    #[inline(always)]
+    pub unsafe fn send_alone(&self, payload: &impl Payload) {
+        let words = Arguments::new(payload).count();
+        self.send_one_piece(
+            1 + words,
+            // SAFETY: the limit has passed the record, which by the caller's promise has room.
+            #[inline(always)]
+            |start| unsafe {
+                let place = self.ring.words(start, 0);
+                let [x, y, z] = arch::thread_id();
+                let packed = self.wave.uniform((x | y << 10 | z << 20).into()) as u32;
+                self.write_header(
+                    place,
+                    VARIABLE_STRIDE,
+                    [packed & 1023, packed >> 10 & 1023, packed >> 20],
+                );
+                let mut cursor = Cursor::new(place.add(HEADER_WORDS as usize));
+                cursor.word(words);
+                payload.encode(&mut cursor);
+            },
+        );
+    }
+
+    /// `write` gets the position of a record whose lanes have `words` in all, once there is room.
+    #[inline(always)]
+    fn send_one_piece(&self, words: u32, write: impl FnOnce(u64)) -> Option<u64> {
         let Self { wave, ref ring, .. } = *self;
-        let bytes = 4 * record_words(wave.count() * stride);
+        let bytes = 4 * record_words(words);
         let start = writer::take_ticket(wave, ring, bytes.into());
         let end = start.wrapping_add(bytes.into());
         if distance(end, ring.first_limit) < 0 {
@@ -116,13 +161,7 @@ impl Record {
                 return None;
             }
         }
-        // SAFETY: the limit has passed `end`, and the slack after the ring keeps a piece whole.
-        unsafe {
-            // For the leader this is the record's start, so one address serves both.
-            let place = ring.words(start, wave.rank() * stride);
-            source.write(0, stride, place.add(HEADER_WORDS as usize));
-            self.write_header(place, stride);
-        }
+        write(start);
         writer::publish(wave, ring, start, end, Stamp::empty());
         self.linger(end);
         Some(end)
@@ -166,7 +205,7 @@ impl Record {
             // SAFETY: the limit has passed `end`, and each write is cut to the piece.
             unsafe {
                 if done == 0 {
-                    self.write_header(ring.words(position, 0), stride);
+                    self.write_header(ring.words(position, 0), stride, arch::thread_id());
                 }
                 let prefix_at = (span.start - 1).wrapping_sub(done);
                 if let Some(prefix) = span.prefix.filter(|_| prefix_at < piece) {
@@ -197,7 +236,7 @@ impl Record {
     /// # Safety
     /// For the leader, `to` is the start of this wave's record.
     #[inline(always)]
-    unsafe fn write_header(&self, to: *mut u32, stride: u32) {
+    unsafe fn write_header(&self, to: *mut u32, stride: u32, [x, y, z]: [u32; 3]) {
         let header = |width: u32, height: u32, index: u32| {
             let header = Header {
                 key: self.key,
@@ -209,7 +248,6 @@ impl Record {
             };
             header.to_words()
         };
-        let [x, y, z] = arch::thread_id();
         // In the first row the workgroup's size makes no difference, and on AMD it is in host memory.
         let mut words = header(1024, 1, x);
         if self.wave.ballot(y | z != 0) != 0 {

@@ -163,3 +163,41 @@ impl Words for Window {
         unwanted
     }
 }
+
+/// Writes every word, one after another.
+pub struct Cursor(*mut u32);
+
+impl Cursor {
+    /// # Safety
+    /// `to` has room for all the words that will come.
+    #[inline(always)]
+    pub unsafe fn new(to: *mut u32) -> Self {
+        Self(to)
+    }
+}
+
+impl Words for Cursor {
+    #[inline(always)]
+    fn word(&mut self, word: u32) {
+        // SAFETY: `new`'s caller has room.
+        unsafe {
+            self.0.write(word);
+            self.0 = self.0.add(1);
+        }
+    }
+
+    #[inline(always)]
+    fn bytes(&mut self, bytes: &[u8]) {
+        let (mut done, len) = (0, bytes.len() as u32);
+        while done < len {
+            // SAFETY: the rest of `bytes` is readable, and not empty.
+            self.word(unsafe { read_word(bytes.as_ptr().add(done as usize), len - done) });
+            done += 4;
+        }
+    }
+
+    #[inline(always)]
+    fn skip(&mut self, _words: u32) -> bool {
+        false
+    }
+}

@@ -21,8 +21,8 @@ use crate::flags::Sorted;
 use crate::input::Input;
 use crate::llvm::{Context, Module};
 use crate::rewrites::{
-    convergent, flat_scratch, half_products, hidden_arguments, internal, math, modes, out_of_line,
-    processor, target_features, traps, version,
+    barrier_scope, convergent, flat_scratch, half_products, hidden_arguments, internal, math,
+    modes, out_of_line, panics, processor, shared_memory, target_features, traps, version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
@@ -79,7 +79,12 @@ impl Job<'_> {
         };
         units.iter().for_each(|unit| prepare(&unit.module));
         let mut module = link::all(units, &objects).map_err(self.failure())?;
+        panics::apply(&mut module);
         internal::apply(&mut module, &objects.symbols());
+        shared_memory::apply(&mut module).map_err(self.failure())?;
+        if self.gpu.vendor() == Vendor::Amd {
+            barrier_scope::apply(&mut module);
+        }
 
         // Builtins are optimised with their callers, which may bring out the need for more.
         for round in 1.. {

@@ -1,6 +1,7 @@
 //! Changes to the whole program's module, a file each. `docs/builder.md` lists them, and
 //! [`crate::finish`] gives their order.
 
+pub mod barrier_scope;
 pub mod convergent;
 pub mod flat_scratch;
 pub mod half_products;
@@ -9,7 +10,9 @@ pub mod internal;
 pub mod math;
 pub mod modes;
 pub mod out_of_line;
+pub mod panics;
 pub mod processor;
+pub mod shared_memory;
 pub mod target_features;
 pub mod traps;
 pub mod version;

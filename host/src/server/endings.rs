@@ -2,6 +2,7 @@
 
 use wavelibc_format::Out;
 use wavelibc_wire::call::Op;
+use wavelibc_wire::panic::Reason;
 
 use super::console::Console;
 use super::request::Request;
@@ -27,11 +28,11 @@ pub(super) fn request(console: &mut Console, origin: Origin, request: &Request) 
                 .get_or_insert(Ending::Exit(request.numbers[1] as i32));
         }
         Op::Panic => failure(console, Ending::Panic, || {
-            let separator = if text(1).is_empty() { "" } else { ": " };
+            let message = text(1).into_owned() + &reason(request.input(2)).unwrap_or_default();
+            let separator = if message.is_empty() { "" } else { ": " };
             format!(
-                "{origin} panicked at {}:{line}:{column}{separator}{}",
-                text(0),
-                text(1)
+                "{origin} panicked at {}:{line}:{column}{separator}{message}",
+                text(0)
             )
         }),
         Op::Assert => failure(console, Ending::Abort, || {
@@ -44,6 +45,18 @@ pub(super) fn request(console: &mut Console, origin: Origin, request: &Request) 
         }),
         _ => failure(console, Ending::Abort, || format!("{origin} called abort")),
     }
+}
+
+/// The text of a panic's third input, if it has one.
+fn reason(input: Option<&[u8]>) -> Option<String> {
+    let (code, numbers) = input?.split_first_chunk()?;
+    let reason = Reason::from_code(u32::from_le_bytes(*code))?;
+    let [first, second] = numbers.as_chunks().0.first_chunk()?.map(u64::from_le_bytes);
+    let [before, between, after] = reason.words();
+    Some(match reason.has_numbers() {
+        true => format!("{before}{first}{between}{second}{after}"),
+        false => before.to_owned(),
+    })
 }
 
 /// Counts a failed thread, and shows its message if it is among the first.

@@ -7,6 +7,7 @@
 mod barriers;
 mod math;
 mod values;
+mod workgroups;
 
 fn thread() -> usize {
     wavelibc::gpu::thread_id().x as usize

@@ -1,8 +1,9 @@
-//! Every float operation of `core`, and its 128-bit integers. Each line has a thread's number, an
-//! operation's name and the bits of its result.
+//! Every float operation of `core` and of `Float`, and 128-bit integers. Each line has a thread's
+//! number, an operation's name and the bits of its result.
 
 use core::intrinsics::*;
 
+use wavelibc::math::Float;
 use wavelibc::println;
 
 use crate::thread;
@@ -66,4 +67,43 @@ unsafe extern "gpu-kernel" fn math_128(pairs: *const [u128; 2]) {
     show("to_f64", (x as f64).to_bits().into());
     show("signed_to_f32", (signed_x as f32).to_bits().into());
     show("signed_to_f64", (signed_x as f64).to_bits().into());
+}
+
+macro_rules! method_kernel {
+    ($kernel:ident $ty:ident) => {
+        method_kernel! {
+            $kernel $ty: floor ceil round round_ties_even trunc fract sqrt cbrt exp exp2 exp_m1 ln ln_1p
+            log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh;
+            div_euclid rem_euclid powf hypot log atan2
+        }
+    };
+    ($kernel:ident $ty:ident: $($unary:ident)*; $($binary:ident)*) => {
+        #[unsafe(no_mangle)]
+        unsafe extern "gpu-kernel" fn $kernel(pairs: *const [$ty; 2]) {
+            // SAFETY: there is a pair for each thread.
+            let [x, y] = unsafe { *pairs.add(thread()) };
+            let float = |name: &str, value: $ty| show(name, value.to_bits().into());
+            $(float(stringify!($unary), x.$unary());)*
+            $(float(stringify!($binary), x.$binary(y));)*
+            float("powi", x.powi(y as i32));
+            float("fma", x.mul_add(y, x));
+            float("sin", x.sin_cos().0);
+            float("cos", x.sin_cos().1);
+        }
+    };
+}
+
+method_kernel!(methods_f32 f32);
+method_kernel!(methods_f64 f64);
+
+#[unsafe(no_mangle)]
+unsafe extern "gpu-kernel" fn methods_f16(pairs: *const [f32; 2]) {
+    // SAFETY: there is a pair for each thread.
+    let [x, y] = unsafe { *pairs.add(thread()) }.map(|wide| wide as f16);
+    let float = |name: &str, value: f16| show(name, (value as f32).to_bits().into());
+    float("floor", Float::floor(x));
+    float("sqrt", Float::sqrt(x));
+    float("exp", Float::exp(x));
+    float("tanh", Float::tanh(x));
+    float("powf", Float::powf(x, y));
 }

@@ -99,3 +99,8 @@ extern "gpu-kernel" fn half_written() {
         PRINTED.store(1, Release);
     }
 }
+
+#[unsafe(no_mangle)]
+extern "gpu-kernel" fn panic_of_kind(case: u32, words: &mut [u32], nine: usize) {
+    words[0] = wavelibc_rust_cases::panics::fail(case, words, nine);
+}

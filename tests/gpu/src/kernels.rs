@@ -9,10 +9,10 @@ use wavelibc_build::Builder;
 use wavelibc_host::CodeObject;
 use wavelibc_wire::target::TargetId;
 
-/// One build of a crate under `kernels`.
+/// One build of a kernel crate.
 #[derive(Clone, Copy, Debug)]
 pub struct Variant {
-    /// The crate's folder.
+    /// The crate's folder, from `kernels`.
     pub folder: &'static str,
     /// Its cargo features.
     pub features: &'static [&'static str],
@@ -39,8 +39,25 @@ impl Variant {
         folder: "compiler",
         features: &[],
     };
+    /// The example of shared memory.
+    pub const MATMUL: Self = Self {
+        folder: "../examples/matmul",
+        features: &[],
+    };
+    /// The example of shuffles.
+    pub const SOFTMAX: Self = Self {
+        folder: "../examples/softmax",
+        features: &[],
+    };
     /// Every variant that the suite runs.
-    pub const ALL: &[Self] = &[Self::DEFAULT, Self::EXTRAS, Self::FORMATS, Self::COMPILER];
+    pub const ALL: &[Self] = &[
+        Self::DEFAULT,
+        Self::EXTRAS,
+        Self::FORMATS,
+        Self::COMPILER,
+        Self::MATMUL,
+        Self::SOFTMAX,
+    ];
 
     fn file_name(self, gpu: TargetId) -> String {
         let features: String = self
@@ -48,7 +65,8 @@ impl Variant {
             .iter()
             .map(|name| format!("+{}", name.replace('/', "-")))
             .collect();
-        format!("{}{features}.{gpu}", self.folder)
+        let name = self.folder.rsplit('/').next().unwrap_or_default();
+        format!("{name}{features}.{gpu}")
     }
 }
 

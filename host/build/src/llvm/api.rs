@@ -85,6 +85,11 @@ functions! {
     LLVMGetFirstGlobal(Ref) -> Ref;
     LLVMGetNextGlobal(Ref) -> Ref;
     LLVMGetOrInsertFunction(Ref, Bytes, usize, Ref) -> Ref;
+    LLVMAddGlobalInAddressSpace(Ref, Ref, Text, c_uint) -> Ref;
+    LLVMSetInitializer(Ref, Ref);
+    LLVMSetAlignment(Ref, c_uint);
+    LLVMConstAddrSpaceCast(Ref, Ref) -> Ref;
+    LLVMIsAConstant(Ref) -> Ref;
     LLVMIsDeclaration(Ref) -> c_int;
     LLVMGetLinkage(Ref) -> c_int;
     LLVMSetLinkage(Ref, c_int);
@@ -116,6 +121,7 @@ functions! {
     LLVMCreateEnumAttribute(Ref, c_uint, u64) -> Ref;
     LLVMCreateStringAttribute(Ref, Bytes, c_uint, Bytes, c_uint) -> Ref;
     LLVMAddAttributeAtIndex(Ref, c_uint, Ref);
+    LLVMRemoveEnumAttributeAtIndex(Ref, c_uint, c_uint);
     LLVMRemoveStringAttributeAtIndex(Ref, c_uint, Bytes, c_uint);
     LLVMAddCallSiteAttribute(Ref, c_uint, Ref);
     LLVMGetStringAttributeAtIndex(Ref, c_uint, Bytes, c_uint) -> Ref;
@@ -156,6 +162,8 @@ functions! {
     LLVMIntTypeInContext(Ref, c_uint) -> Ref;
     LLVMFloatTypeInContext(Ref) -> Ref;
     LLVMDoubleTypeInContext(Ref) -> Ref;
+    LLVMArrayType2(Ref, u64) -> Ref;
+    LLVMPointerTypeInContext(Ref, c_uint) -> Ref;
     LLVMFunctionType(Ref, *const Ref, c_uint, c_int) -> Ref;
     LLVMGetPointerAddressSpace(Ref) -> c_uint;
     LLVMIsFunctionVarArg(Ref) -> c_int;
@@ -164,6 +172,8 @@ functions! {
     LLVMDisposeBuilder(Ref);
     LLVMPositionBuilderBefore(Ref, Ref);
     LLVMBuildCall2(Ref, Ref, Ref, *const Ref, c_uint, Text) -> Ref;
+    LLVMGetSyncScopeID(Ref, Bytes, usize) -> c_uint;
+    LLVMBuildFenceSyncScope(Ref, c_int, c_uint, Text) -> Ref;
     LLVMGetInlineAsm(Ref, Text, usize, Bytes, usize, c_int, c_int, c_int, c_int) -> Ref;
     LLVMBuildFPCast(Ref, Ref, Ref, Text) -> Ref;
     LLVMBuildIntCast2(Ref, Ref, Ref, c_int, Text) -> Ref;

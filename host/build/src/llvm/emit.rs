@@ -1,6 +1,7 @@
 //! Adds instructions to a function.
 
 use std::ffi::{CStr, c_uint};
+use std::sync::atomic::Ordering;
 
 use super::api::{Api, Ref};
 use super::{Instruction, Kind, Type, Value};
@@ -45,6 +46,25 @@ impl<'m> Emitter<'m> {
                 NO_NAME.as_ptr()
             )
         ))
+    }
+
+    /// A release or an acquire, among the threads of a scope such as `workgroup`.
+    pub fn fence(&self, order: Ordering, scope: &str) {
+        // The numbers of `LLVMAtomicOrdering`.
+        let order = match order {
+            Ordering::Acquire => 4,
+            Ordering::Release => 5,
+            _ => unreachable!("no rewrite needs a fence of {order:?}"),
+        };
+        let context = self.place.module.context.raw;
+        let scope = call!(
+            self,
+            LLVMGetSyncScopeID(context, scope.as_ptr(), scope.len())
+        );
+        call!(
+            self,
+            LLVMBuildFenceSyncScope(self.raw, order, scope, NO_NAME.as_ptr())
+        );
     }
 
     /// Passes a value through empty inline assembly with these constraints.

@@ -105,6 +105,16 @@ impl<'m> Function<'m> {
         );
     }
 
+    /// Has the optimiser copy it into every caller.
+    pub fn inline_always(self) {
+        let never = attribute_kind(*self, "noinline");
+        call!(
+            self,
+            LLVMRemoveEnumAttributeAtIndex(self.raw, WHOLE_FUNCTION, never)
+        );
+        self.mark("alwaysinline");
+    }
+
     pub fn is_marked(self, name: &str) -> bool {
         let kind = attribute_kind(*self, name);
         !call!(

@@ -6,7 +6,8 @@ use std::mem::ManuallyDrop;
 use std::ptr::{self, null, null_mut};
 
 use super::api::{Api, Ref, copied, list};
-use super::{Function, Instruction, Value};
+use super::value::{SHARED_SPACE, linkage};
+use super::{Call, Function, Instruction, Value};
 
 /// Owns the types and constants of modules that may be linked together.
 pub struct Context {
@@ -207,6 +208,28 @@ impl<'c> Module<'c> {
         list(first, |raw| call!(self, LLVMGetNextGlobal(raw))).filter_map(|raw| self.value(raw))
     }
 
+    /// Adds a variable in shared memory, and gives a generic pointer to it. One with no size is the
+    /// memory that a launch asks for.
+    pub fn add_shared(&self, size: Option<u64>, align: u32) -> Value<'_> {
+        let ty = call!(
+            self,
+            LLVMArrayType2(self.integer_type(8).raw, size.unwrap_or(0))
+        );
+        let name = c"wavelibc_shared".as_ptr();
+        let raw = call!(
+            self,
+            LLVMAddGlobalInAddressSpace(self.raw, ty, name, SHARED_SPACE)
+        );
+        call!(self, LLVMSetAlignment(raw, align));
+        if size.is_some() {
+            call!(self, LLVMSetInitializer(raw, self.ty(ty).poison().raw));
+            call!(self, LLVMSetLinkage(raw, linkage::INTERNAL));
+        }
+        let generic = call!(self, LLVMPointerTypeInContext(self.context.raw, 0));
+        let raw = call!(self, LLVMConstAddrSpaceCast(raw, generic));
+        Value { module: self, raw }
+    }
+
     /// Functions and variables.
     pub fn symbols(&self) -> impl Iterator<Item = Value<'_>> {
         (self.functions().map(|function| *function)).chain(self.variables())
@@ -228,6 +251,19 @@ impl<'c> Module<'c> {
                 call!(self, LLVMInstructionEraseFromParent(instruction.raw));
             }
         }
+    }
+
+    /// Deletes each call that `replacements` lists, once, with the value to use in its place.
+    pub fn replace_calls<E>(
+        &mut self,
+        replacements: impl for<'m> FnOnce(&'m Module<'m>) -> Result<Vec<(Call<'m>, Value<'m>)>, E>,
+    ) -> Result<(), E> {
+        for (call, value) in replacements(self)? {
+            call.replace_with(value);
+            // Nothing else can hold it: `self` is ours alone, and `replacements` has returned.
+            call!(self, LLVMInstructionEraseFromParent(call.raw));
+        }
+        Ok(())
     }
 
     pub(super) fn value(&self, raw: Ref) -> Option<Value<'_>> {

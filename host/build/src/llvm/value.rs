@@ -16,6 +16,9 @@ impl PartialEq for Value<'_> {
     }
 }
 
+/// The address space of a workgroup's shared memory, on both vendors' GPUs.
+pub(super) const SHARED_SPACE: u32 = 3;
+
 /// Numbers of `LLVMLinkage`.
 pub(super) mod linkage {
     pub const INTERNAL: i32 = 8;
@@ -89,6 +92,10 @@ impl<'m> Value<'m> {
             .then(|| call!(self, LLVMConstIntGetSExtValue(self.raw)))
     }
 
+    pub fn is_constant(self) -> bool {
+        !call!(self, LLVMIsAConstant(self.raw)).is_null()
+    }
+
     fn is_variable(self) -> bool {
         !call!(self, LLVMIsAGlobalVariable(self.raw)).is_null()
     }
@@ -99,7 +106,7 @@ impl<'m> Value<'m> {
 
     /// Whether this is a variable in a workgroup's shared memory, which a launch can supply.
     pub fn is_shared(self) -> bool {
-        self.is_variable() && call!(self, LLVMGetPointerAddressSpace(self.ty().raw)) == 3
+        self.is_variable() && call!(self, LLVMGetPointerAddressSpace(self.ty().raw)) == SHARED_SPACE
     }
 
     /// Whether this is `other`, or is loaded from where `other` was stored. Unoptimised code keeps

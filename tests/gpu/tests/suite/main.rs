@@ -1,6 +1,7 @@
 //! The suite that runs on every back end. The harness's documentation says how to choose one.
 
 mod crashes;
+mod examples;
 mod files;
 mod formats;
 mod functions;
@@ -8,6 +9,8 @@ mod hostile;
 mod kinds;
 mod math;
 mod miscompiles;
+mod panics;
 mod released;
 mod text;
 mod transport;
+mod workgroups;

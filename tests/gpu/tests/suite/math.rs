@@ -9,6 +9,13 @@ use wavelibc_host::{Launch, Options};
 
 const THREADS: usize = 512;
 
+// SAFETY: these are glibc's, and have no precondition.
+unsafe extern "C" {
+    safe fn asinh(x: f64) -> f64;
+    safe fn acosh(x: f64) -> f64;
+    safe fn atanh(x: f64) -> f64;
+}
+
 /// Gives each thread a pair, and `is_right` each of the kernel's `operations` results for it.
 fn compare<T: Pod + std::fmt::Debug>(
     kernel: &str,
@@ -38,7 +45,7 @@ fn compare<T: Pod + std::fmt::Debug>(
 }
 
 macro_rules! floats_agree {
-    ($test:ident, $kernel:literal, $ty:ident, $bits:ident, $exponentials:literal) => {
+    ($test:ident, $kernel:literal, $operations:literal, $ty:ident, $bits:ident, $exponentials:literal) => {
         #[test]
         fn $test() {
             let notable = [
@@ -66,7 +73,7 @@ macro_rules! floats_agree {
             };
             pairs.resize_with(THREADS, || [any(), any()]);
 
-            compare($kernel, 25, &pairs, |name, [x, y], bits| {
+            compare($kernel, $operations, &pairs, |name, [x, y], bits| {
                 let name = name.trim_end_matches(stringify!($ty));
                 let got = $ty::from_bits(bits as $bits);
                 let (expected, units_off) = match name {
@@ -80,10 +87,11 @@ macro_rules! floats_agree {
                     "max" => (x.max(y), 0),
                     "sin" => (x.sin(), 1),
                     "cos" => (x.cos(), 1),
-                    "pow" => (x.powf(y), 1),
+                    "pow" | "powf" => (x.powf(y), 1),
                     "exp" => (x.exp(), $exponentials),
                     "exp2" => (x.exp2(), $exponentials),
-                    "log" => (x.ln(), $exponentials),
+                    "log" if $kernel.starts_with("methods") => (x.log(y), 2 * $exponentials + 1),
+                    "log" | "ln" => (x.ln(), $exponentials),
                     "log2" => (x.log2(), $exponentials),
                     "log10" => (x.log10(), $exponentials),
                     "sqrt" => (x.sqrt(), 0),
@@ -91,12 +99,31 @@ macro_rules! floats_agree {
                     "ceil" => (x.ceil(), 0),
                     "trunc" => (x.trunc(), 0),
                     "round" => (x.round(), 0),
-                    "round_ties_even_" => (x.round_ties_even(), 0),
+                    "round_ties_even_" | "round_ties_even" => (x.round_ties_even(), 0),
                     "copysign" => (x.copysign(y), 0),
                     "powi" => (x.powi(y as i32), 0),
                     "fma" => (x.mul_add(y, x), 0),
                     "divide" => (x / y, 0),
                     "remainder" => (x % y, 0),
+                    "fract" => (x.fract(), 0),
+                    "div_euclid" => (x.div_euclid(y), 0),
+                    "rem_euclid" => (x.rem_euclid(y), 0),
+                    "cbrt" => (x.cbrt(), 2),
+                    "hypot" => (x.hypot(y), 2),
+                    "exp_m1" => (x.exp_m1(), 2),
+                    "ln_1p" => (x.ln_1p(), 2),
+                    "tan" => (x.tan(), 2),
+                    "asin" => (x.asin(), 2),
+                    "acos" => (x.acos(), 2),
+                    "atan" => (x.atan(), 2),
+                    "atan2" => (x.atan2(y), 2),
+                    "sinh" => (x.sinh(), 2),
+                    "cosh" => (x.cosh(), 2),
+                    "tanh" => (x.tanh(), 2),
+                    // std has formulas of its own for these, which lose digits and overflow.
+                    "asinh" => (asinh(x.into()) as $ty, 2),
+                    "acosh" => (acosh(x.into()) as $ty, 2),
+                    "atanh" => (atanh(x.into()) as $ty, 2),
                     _ => panic!("no such operation: {name}"),
                 };
                 match expected.is_nan() || got.is_nan() {
@@ -108,8 +135,27 @@ macro_rules! floats_agree {
     };
 }
 
-floats_agree!(every_f32_operation_is_right, "math_f32", f32, u32, 2);
-floats_agree!(every_f64_operation_is_right, "math_f64", f64, u64, 1);
+floats_agree!(every_f32_operation_is_right, "math_f32", 25, f32, u32, 2);
+floats_agree!(every_f64_operation_is_right, "math_f64", 25, f64, u64, 1);
+floats_agree!(every_f32_method_is_right, "methods_f32", 37, f32, u32, 2);
+floats_agree!(every_f64_method_is_right, "methods_f64", 37, f64, u64, 1);
+
+#[test]
+fn f16_methods_are_right_to_its_precision() {
+    let pairs: Vec<_> = (1..65)
+        .map(|n| [n as f32 / 8.0, (n % 7) as f32 / 2.0])
+        .collect();
+    compare("methods_f16", 5, &pairs, |name, [x, y], bits| {
+        let expected = match name {
+            "floor" => x.floor(),
+            "sqrt" => x.sqrt(),
+            "exp" => x.exp(),
+            "tanh" => x.tanh(),
+            _ => x.powf(y),
+        };
+        (f32::from_bits(bits as u32) - expected).abs() <= expected / 1024.0
+    });
+}
 
 #[test]
 fn the_exponential_of_one_is_e() {
