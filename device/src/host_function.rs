@@ -7,10 +7,6 @@ mod serving;
 
 use core::fmt;
 
-use crate::Format;
-use crate::args::exports::Encoder;
-use crate::payload::Words;
-
 /// Declares functions that kernels call and the host program runs. Put the declarations in a
 /// `no_std` crate that both depend on.
 ///
@@ -142,7 +138,7 @@ pub enum HostError {
 }
 
 impl HostError {
-    const fn message(self) -> &'static str {
+    pub(crate) const fn message(self) -> &'static str {
         match self {
             Self::Unknown => "the host has no such function",
             Self::Mismatch => "the host declares the function differently",
@@ -167,17 +163,6 @@ impl fmt::Debug for HostError {
 }
 
 impl core::error::Error for HostError {}
-
-impl Format for HostError {
-    const SIZE: Option<u32> = None;
-
-    #[inline(always)]
-    fn encode<W: Words>(&self, out: &mut Encoder<'_, W>) {
-        self.message().encode(out);
-    }
-}
-
-impl crate::args::rust::DisplayArgument for HostError {}
 
 /// What the macro expands to.
 pub mod exports {

@@ -13,6 +13,8 @@
 #![cfg_attr(gpu, feature(optimize_attribute))]
 #![cfg_attr(gpu, allow(internal_features))]
 
+#[cfg(feature = "alloc")]
+extern crate alloc;
 #[cfg(not(gpu))]
 extern crate std;
 
@@ -25,6 +27,8 @@ pub mod gpu;
 mod host_function;
 #[cfg(llvm_rpc)]
 mod llvm_rpc;
+#[cfg(feature = "log")]
+pub mod log;
 mod macros;
 pub mod math;
 #[cfg(all(gpu, feature = "panic-handler"))]

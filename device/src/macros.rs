@@ -39,11 +39,14 @@ macro_rules! fprintf {
     };
 }
 
-/// Prints to standard output, as `std::print!` does. [`Format`](trait@crate::Format) lists the types.
+/// Prints to standard output, as `std::print!` does.
+///
+/// Types that implement [`Format`](trait@crate::Format) are sent as they are. Others are formatted
+/// on the device, which links `core::fmt` into the kernel.
 #[macro_export]
 macro_rules! print {
     ($format:expr $(, $argument:expr)* $(,)?) => {
-        $crate::__private::rust_call!($crate, print_out, Rust, "", $format, "" $(, $argument)*)
+        $crate::__private::rust_call!($crate, (print_to, $crate::stdout()), Rust, "", $format, "" $(, $argument)*)
     };
 }
 
@@ -59,7 +62,7 @@ macro_rules! println {
         $crate::print!("\n")
     };
     ($format:expr $(, $argument:expr)* $(,)?) => {
-        $crate::__private::rust_call!($crate, print_out, Rust, "", $format, "\n" $(, $argument)*)
+        $crate::__private::rust_call!($crate, (print_to, $crate::stdout()), Rust, "", $format, "\n" $(, $argument)*)
     };
 }
 
@@ -67,7 +70,7 @@ macro_rules! println {
 #[macro_export]
 macro_rules! eprint {
     ($format:expr $(, $argument:expr)* $(,)?) => {
-        $crate::__private::rust_call!($crate, print_err, Rust, "", $format, "" $(, $argument)*)
+        $crate::__private::rust_call!($crate, (print_to, $crate::stderr()), Rust, "", $format, "" $(, $argument)*)
     };
 }
 
@@ -78,7 +81,33 @@ macro_rules! eprintln {
         $crate::eprint!("\n")
     };
     ($format:expr $(, $argument:expr)* $(,)?) => {
-        $crate::__private::rust_call!($crate, print_err, Rust, "", $format, "\n" $(, $argument)*)
+        $crate::__private::rust_call!($crate, (print_to, $crate::stderr()), Rust, "", $format, "\n" $(, $argument)*)
+    };
+}
+
+/// Prints to a [`Stream`](crate::Stream), and gives `Ok(())`: the wave does not wait for the host.
+///
+/// With any other destination it does what `core::write!` does.
+///
+/// ```
+/// wavelibc::write!(wavelibc::stderr(), "{:>4}", 7)?;
+/// # core::fmt::Result::Ok(())
+/// ```
+#[macro_export]
+macro_rules! write {
+    ($destination:expr, $format:expr $(, $argument:expr)* $(,)?) => {
+        $crate::__private::rust_call!($crate, (write_fmt, $destination), Rust, "", $format, "" $(, $argument)*)
+    };
+}
+
+/// Like [`write!`](crate::write!), with a newline.
+#[macro_export]
+macro_rules! writeln {
+    ($destination:expr $(,)?) => {
+        $crate::write!($destination, "\n")
+    };
+    ($destination:expr, $format:expr $(, $argument:expr)* $(,)?) => {
+        $crate::__private::rust_call!($crate, (write_fmt, $destination), Rust, "", $format, "\n" $(, $argument)*)
     };
 }
 
@@ -91,14 +120,14 @@ macro_rules! eprintln {
 #[macro_export]
 macro_rules! dbg {
     () => {
-        $crate::__private::rust_call!($crate, print_err, Located, "", "", "\n")
+        $crate::__private::rust_call!($crate, (print_to, $crate::stderr()), Located, "", "", "\n")
     };
     ($value:expr $(,)?) => {
         // `match` keeps the expression's temporaries alive.
         match $value {
             value => {
                 $crate::__private::rust_call!(
-                    $crate, print_err, Located, concat!(" ", stringify!($value), " = "), "{:#?}", "\n", value
+                    $crate, (print_to, $crate::stderr()), Located, concat!(" ", stringify!($value), " = "), "{:#?}", "\n", value
                 );
                 value
             }
@@ -121,14 +150,14 @@ macro_rules! assert {
         match $condition {
             true => {}
             false => $crate::__private::rust_call!(
-                $crate, fail_with, Rust, concat!("assertion failed: ", stringify!($condition)), "", ""
+                $crate, (fail_with), Rust, concat!("assertion failed: ", stringify!($condition)), "", ""
             ),
         }
     };
     ($condition:expr, $format:expr $(, $argument:expr)* $(,)?) => {
         match $condition {
             true => {}
-            false => $crate::__private::rust_call!($crate, fail_with, Rust, "", $format, "" $(, $argument)*),
+            false => $crate::__private::rust_call!($crate, (fail_with), Rust, "", $format, "" $(, $argument)*),
         }
     };
 }
@@ -163,7 +192,7 @@ macro_rules! __compare {
             (left, right) => {
                 if !(*left $operator *right) {
                     $crate::__private::rust_call!(
-                        $crate, fail_with, Rust, $heading, $format, "\n  left: {__left:?}\n right: {__right:?}"
+                        $crate, (fail_with), Rust, $heading, $format, "\n  left: {__left:?}\n right: {__right:?}"
                         $(, $argument)*, __left = *left, __right = *right
                     )
                 }
@@ -192,7 +221,18 @@ macro_rules! __site {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __intern {
+    (C, $descriptor:ident) => {
+        $crate::__intern!(@id $descriptor)
+    };
+    (Shape, $descriptor:ident) => {
+        $crate::__intern!(@id $descriptor)
+    };
     ($kind:ident, $descriptor:ident) => {{
+        #[unsafe(link_section = ".AMDGPU.comment.wavelibc")]
+        static MARK: [u8; $crate::__private::MARK_LEN] = $descriptor.on_device_mark();
+        ($crate::__intern!(@id $descriptor), &raw const MARK)
+    }};
+    (@id $descriptor:ident) => {{
         // An attribute cannot name `wavelibc_wire::site::SECTION`.
         #[unsafe(link_section = ".AMDGPU.comment.wavelibc")]
         #[used]
@@ -211,18 +251,6 @@ macro_rules! __intern {
     };
     (Shape, $descriptor:ident) => {
         const { $descriptor.id() }
-    };
-}
-
-/// Takes the place of `rust_call!`.
-#[cfg(llvm_rpc)]
-#[doc(hidden)]
-#[macro_export]
-macro_rules! __refuse_rust_call {
-    ($($call:tt)*) => {
-        ::core::compile_error!(
-            "LLVM's server has no Rust formats: with the `llvm-rpc` feature, use `printf!` and `core`'s assertions"
-        )
     };
 }
 

@@ -2,6 +2,9 @@
 
 /// Receives one lane's arguments as 32-bit words.
 pub trait Words {
+    /// Whether it takes all words in one pass and holds no ticket, so that the user's code may run.
+    const MAY_FORMAT: bool = false;
+
     /// Appends one word.
     fn word(&mut self, word: u32);
 
@@ -10,6 +13,10 @@ pub trait Words {
 
     /// Steps over the next `words` words if none of them is wanted, and says whether it did.
     fn skip(&mut self, words: u32) -> bool;
+
+    /// Appends the text of `value`, if it knows the options of the placeholder.
+    #[inline(always)]
+    fn format(&mut self, _value: &dyn core::fmt::Debug) {}
 }
 
 /// One lane's arguments.

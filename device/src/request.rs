@@ -5,6 +5,8 @@
 
 use core::ffi::c_char;
 use core::ptr::{null, null_mut};
+use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::Relaxed;
 
 use wavelibc_wire::call::{FAILED, MAX_NUMBERS, Op};
 use wavelibc_wire::panic::Reason;
@@ -75,6 +77,17 @@ pub unsafe fn string_len(start: *const u8, limit: u32) -> u32 {
         more = found & (len < limit);
     }
     len
+}
+
+/// The number for an upload, which no other one in progress has. It is not 0.
+#[inline(always)]
+pub fn new_upload() -> u32 {
+    static UPLOADS: AtomicU32 = AtomicU32::new(0);
+    loop {
+        if let number @ 1.. = UPLOADS.fetch_add(1, Relaxed) {
+            return number;
+        }
+    }
 }
 
 /// Where the bytes of a reply go.

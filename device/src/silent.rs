@@ -2,6 +2,7 @@
 
 use wavelibc_wire::call::{Op, errno};
 
+use crate::args::exports::Call;
 use crate::payload::Payload;
 use crate::request::{Answer, Ending, Request};
 use crate::transport::Transport;
@@ -17,11 +18,6 @@ impl Transport for Silent {
     fn print(_site: u64, _stream: Stream, _arguments: &impl Payload) {}
 
     #[inline(always)]
-    fn fail(_site: u64, _arguments: &impl Payload) -> ! {
-        arch::trap()
-    }
-
-    #[inline(always)]
     unsafe fn call(Request { op, .. }: Request) -> Answer {
         let is_output = op.has_stream() && !op.needs_answer();
         match is_output || op == Op::Error {
@@ -32,6 +28,16 @@ impl Transport for Silent {
 
     #[inline(always)]
     fn end(_ending: Ending) -> ! {
+        arch::trap()
+    }
+}
+
+impl<V> Call for (u64, V) {
+    #[inline(always)]
+    fn print(self, _stream: Stream) {}
+
+    #[inline(always)]
+    fn fail(self) -> ! {
         arch::trap()
     }
 }

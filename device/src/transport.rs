@@ -22,9 +22,6 @@ pub trait Transport {
     /// Sends a macro's call.
     fn print(format: Self::Format, stream: Stream, arguments: &impl Payload);
 
-    /// Reports a failed assertion, and ends the kernel.
-    fn fail(format: Self::Format, arguments: &impl Payload) -> !;
-
     /// Makes a host call. One that the transport does not know fails with `ENOSYS`.
     ///
     /// # Safety

@@ -29,6 +29,7 @@ mod ring;
 mod service;
 mod streams;
 mod thread;
+mod uploads;
 mod workers;
 
 use std::mem;
@@ -41,7 +42,7 @@ use self::files::Files;
 use self::functions::Functions;
 pub use self::handle::Server;
 pub(crate) use self::link::{Link, Loaded, SharedMemory};
-pub use self::options::{Options, PrintfKind};
+pub use self::options::{LogLevel, Options, PrintfKind};
 use self::orphans::Orphan;
 use self::region::Region;
 use self::service::{Service, Setup};

@@ -115,8 +115,8 @@ operations! {
     Abort = 13, "abort", numbers(2) | inputs(3) | NO_ANSWER;
     /// As `Abort`, with the status as the second number.
     Exit = 14, "exit", numbers(2) | inputs(3) | NO_ANSWER;
-    /// Adds both inputs to the upload with this number: the start of a function's long arguments.
-    Upload = 15, "a host function", numbers(1) | inputs(2) | NO_ANSWER;
+    /// Adds both inputs to the upload with this number: the start of a call's long arguments.
+    Upload = 15, "a call with long arguments", numbers(1) | inputs(2) | NO_ANSWER;
     /// Runs a function of the user's. Numbers: its upload or 0, and that upload's length. Inputs:
     /// its signature, and the rest of its arguments. Output: its result.
     Call = 16, "a host function", OUTPUT | numbers(2) | inputs(2) | BLOCKS;

@@ -7,6 +7,7 @@ pub mod call;
 pub mod client;
 pub mod function;
 pub mod llvm_rpc;
+pub mod log;
 pub mod mailbox;
 pub mod panic;
 pub mod plan;

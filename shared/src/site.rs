@@ -18,8 +18,14 @@ pub const FIRST_ID: u64 = 256;
 /// Clear in a descriptor's id. A C-style call sets it when its floats travel as `f64`.
 pub const DOUBLES: u64 = 1;
 
+/// The same bit in a Rust-style call: its payload starts with an [upload](crate::call::Op::Upload).
+pub const UPLOADED: u64 = 1;
+
 const ID_LEN: usize = ID_BITS as usize / 8;
 const HEADER_LEN: usize = MAGIC.len() + 1 + ID_LEN + 4 * 4;
+
+/// The size of a descriptor of the kind [`Kind::OnDevice`].
+pub const MARK_LEN: usize = HEADER_LEN + 8;
 
 /// What a descriptor's text is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -32,6 +38,8 @@ pub enum Kind {
     Located = 3,
     /// A struct or enum variant: `Name`, `Name(_,_)` or `Name{x,y}`.
     Shape = 4,
+    /// The 8-byte id of a site that formats on the device.
+    OnDevice = 5,
 }
 
 /// One call site, or one shape of a derived type.
@@ -61,6 +69,19 @@ impl<'a> Descriptor<'a> {
         // The shift keeps the hash's lowest bit, in which two texts may differ alone.
         let id = ((hash ^ (hash >> (ID_BITS - 1))) << 1) & ((1 << ID_BITS) - 1);
         if id < FIRST_ID { id + FIRST_ID } else { id }
+    }
+
+    /// The encoded descriptor which says that this site formats on the device.
+    pub const fn on_device_mark(&self) -> [u8; MARK_LEN] {
+        let (kind, text) = (Kind::OnDevice, &self.id().to_le_bytes());
+        Descriptor {
+            kind,
+            text,
+            file: "",
+            line: 0,
+            column: 0,
+        }
+        .encode()
     }
 
     /// The size of the encoded descriptor.
@@ -93,9 +114,15 @@ impl<'a> Descriptor<'a> {
             return None;
         }
         let kind = take(1)?;
-        let kind = [Kind::C, Kind::Rust, Kind::Located, Kind::Shape]
-            .into_iter()
-            .find(|&known| kind == [known as u8])?;
+        let kind = [
+            Kind::C,
+            Kind::Rust,
+            Kind::Located,
+            Kind::Shape,
+            Kind::OnDevice,
+        ]
+        .into_iter()
+        .find(|&known| kind == [known as u8])?;
         let id = little_endian(take(ID_LEN)?);
         let line = little_endian(take(4)?) as u32;
         let column = little_endian(take(4)?) as u32;

@@ -6,6 +6,45 @@ pub const NULL_STRING: u32 = u32::MAX;
 /// Set in the word of a `%c` argument that is a Rust `char`, to be printed as UTF-8.
 pub const UNICODE_CHAR: u32 = 1 << 31;
 
+/// Ends a [`Tag::Text`]. No UTF-8 has this byte.
+pub const END_OF_TEXT: u8 = 0xff;
+
+/// Shapes that need no descriptor, so that only a kernel which prints one pays for it. The index is
+/// the id, so new ones go last.
+pub const KNOWN_SHAPES: &[&str] = &[
+    "Dim3{x,y,z}",
+    "Less",
+    "Equal",
+    "Greater",
+    "Reverse(_)",
+    "Included(_)",
+    "Excluded(_)",
+    "Unbounded",
+    "Continue(_)",
+    "Break(_)",
+    "Ready(_)",
+    "Pending",
+    "Cell{value}",
+    "Nan",
+    "Infinite",
+    "Zero",
+    "Subnormal",
+    "Normal",
+    "Complex{re,im}",
+];
+
+/// The id of one of [`KNOWN_SHAPES`].
+///
+/// # Panics
+/// If it is not among them.
+pub const fn known_shape(text: &str) -> u64 {
+    let mut id = 0;
+    while crate::site::hash(KNOWN_SHAPES[id].as_bytes()) != crate::site::hash(text.as_bytes()) {
+        id += 1;
+    }
+    id as u64
+}
+
 /// The value of a 16-bit float.
 #[inline]
 pub fn widen_half(bits: u16) -> f32 {
@@ -135,4 +174,18 @@ tags! {
     Ok = 24,
     /// A tagged value follows.
     Err = 25,
+    /// 2 bytes follow.
+    F16 = 26,
+    /// UTF-8 follows, up to [`END_OF_TEXT`]. It is printed as it is.
+    Text = 27,
+    /// A 1-byte count and that many tagged values follow, to be printed with nothing between them.
+    Joined = 28,
+    /// A tagged value follows, to be printed with none of the options but the precision.
+    Plain = 29,
+    /// 8 bytes of seconds and 4 of nanoseconds follow.
+    Duration = 30,
+    /// As for `Str`, but any bytes, and the last is a NUL.
+    CStr = 31,
+    /// Two tagged floats follow, to be printed as `a+bi`.
+    Complex = 32,
 }

@@ -1,42 +1,51 @@
 //! `#[derive(Format)]`.
 
 use proc_macro2::{Ident, Literal, TokenStream};
-use quote::{quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{Attribute, Data, DeriveInput, Error, Fields, Meta, Result, parse_quote};
+use syn::{Attribute, Data, DeriveInput, Error, Field, Fields, Meta, Result, parse_quote};
 
 use crate::library;
 use crate::output::{generated_at, variable};
 
+/// A struct, or one variant of an enum.
+struct Shape<'a> {
+    path: TokenStream,
+    name: &'a Ident,
+    fields: &'a Fields,
+    packed: bool,
+}
+
 pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
     let packed = input.attrs.iter().any(is_packed);
     let (name, root) = (&input.ident, library::path());
-    let (arms, size) = match &input.data {
+    let shape = |path, name, fields| Shape {
+        path,
+        name,
+        fields,
+        packed,
+    };
+    let (shapes, size) = match &input.data {
         Data::Struct(data) => {
-            let sizes = data.fields.iter().map(|field| {
-                let field_type = &field.ty;
-                quote_spanned!(generated_at(field_type.span())=> <#field_type as #root::Format>::SIZE)
-            });
-            let size =
-                quote!(#root::__private::total(&[#root::__private::rust::SHAPE_SIZE, #(#sizes),*]));
-            (vec![arm(quote!(Self), name, &data.fields, packed)], size)
+            let sizes = data.fields.iter().map(|field| item_of(field, quote!(SIZE)));
+            let size = quote!(__wavelibc::total(&[__wavelibc::SHAPE_SIZE, #(#sizes),*]));
+            (vec![shape(quote!(Self), name, &data.fields)], size)
         }
         Data::Enum(data) => {
-            let arms = data.variants.iter().map(|variant| {
+            let shapes = data.variants.iter().map(|variant| {
                 let name = &variant.ident;
-                arm(quote!(Self::#name), name, &variant.fields, false)
+                shape(quote!(Self::#name), name, &variant.fields)
             });
-            let size = if data
+            let size = match data
                 .variants
                 .iter()
                 .all(|variant| variant.fields.is_empty())
             {
-                quote!(#root::__private::rust::SHAPE_SIZE)
-            } else {
-                quote!(::core::option::Option::None)
+                true => quote!(__wavelibc::SHAPE_SIZE),
+                false => quote!(::core::option::Option::None),
             };
-            (arms.collect(), size)
+            (shapes.collect(), size)
         }
         Data::Union(data) => {
             return Err(Error::new(
@@ -45,6 +54,10 @@ pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
             ));
         }
     };
+    let patterns: Vec<_> = shapes.iter().map(Shape::pattern).collect();
+    let needs_formatting = shapes.iter().map(Shape::needs_formatting);
+    let encode = shapes.iter().map(|shape| shape.encode(&root));
+    let show = shapes.iter().map(Shape::show);
 
     let bound = if packed {
         quote!(#root::Format + ::core::marker::Copy)
@@ -65,16 +78,42 @@ pub fn expand(mut input: DeriveInput) -> Result<TokenStream> {
     }
     let (impl_generics, type_generics, where_clause) = input.generics.split_for_impl();
     Ok(quote! {
-        #[automatically_derived]
-        impl #impl_generics #root::Format for #name #type_generics #where_clause {
-            const SIZE: ::core::option::Option<u32> = #size;
+        const _: () = {
+            use #root::__private as __wavelibc;
+            #[allow(unused_imports)]
+            use __wavelibc::DebugField as _;
 
-            #[inline(always)]
-            fn encode<__W: #root::__private::Words>(&self, __out: &mut #root::__private::Encoder<'_, __W>) {
-                match *self { #(#arms)* }
+            #[automatically_derived]
+            impl #impl_generics __wavelibc::Encode for #name #type_generics #where_clause {
+                const SIZE: ::core::option::Option<u32> = #size;
+                const MAY_NEED_FORMATTING: bool = <Self as __wavelibc::Encode>::SIZE.is_none();
+
+                #[inline(always)]
+                fn needs_formatting(&self) -> bool {
+                    match *self { #(#patterns => #needs_formatting,)* }
+                }
+
+                #[inline(always)]
+                fn encode<__W: __wavelibc::Words>(&self, __out: &mut __wavelibc::Encoder<'_, __W>) {
+                    match *self { #(#patterns => { #encode })* }
+                }
             }
-        }
+
+            #[automatically_derived]
+            impl #impl_generics #root::Format for #name #type_generics #where_clause {
+                #[inline]
+                fn show_as_debug(&self, __f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
+                    match *self { #(#patterns => #show,)* }
+                }
+            }
+        };
     })
+}
+
+/// An item of the library's `Field`, which tells a type that is `Format` from one that is only `Debug`.
+fn item_of(field: &Field, item: impl ToTokens) -> TokenStream {
+    let field_type = &field.ty;
+    quote_spanned!(generated_at(field_type.span())=> <__wavelibc::Field<#field_type>>::#item)
 }
 
 /// The fields of a packed struct cannot be borrowed, so they are copied.
@@ -90,24 +129,52 @@ fn is_packed(attribute: &Attribute) -> bool {
             .any(|token| token.to_string() == "packed")
 }
 
-fn arm(path: TokenStream, name: &Ident, fields: &Fields, packed: bool) -> TokenStream {
-    let (members, root) = (fields.members(), library::path());
-    let variables: Vec<_> = fields
-        .iter()
-        .enumerate()
-        .map(|(index, field)| variable(index, field.ty.span()))
-        .collect();
-    let (binding, borrow) = if packed {
-        (quote!(), quote!(&))
-    } else {
-        (quote!(ref), quote!())
-    };
-    let shape = Literal::byte_string(shape(name, fields).as_bytes());
-    quote! {
-        #path { #(#members: #binding #variables),* } => {
-            __out.shape(#root::__site!(Shape, #shape, "", 0, 0));
-            #(#root::Format::encode(#borrow #variables, __out);)*
-            __out.end(<Self as #root::Format>::SIZE);
+impl Shape<'_> {
+    fn variables(&self) -> impl Iterator<Item = Ident> {
+        let fields = self.fields.iter().enumerate();
+        fields.map(|(index, field)| variable(index, field.ty.span()))
+    }
+
+    fn pattern(&self) -> TokenStream {
+        let (path, members, variables) = (&self.path, self.fields.members(), self.variables());
+        let binding = (!self.packed).then(|| quote!(ref));
+        quote!(#path { #(#members: #binding #variables),* })
+    }
+
+    /// Each field, passed to this function of the library's `Field`.
+    fn fields_as(&self, function: &str) -> Vec<TokenStream> {
+        let borrow = self.packed.then(|| quote!(&));
+        let pass = |(field, variable): (&Field, Ident)| {
+            let function = item_of(field, Ident::new(function, variable.span()));
+            quote_spanned!(variable.span()=> #function(#borrow #variable))
+        };
+        self.fields.iter().zip(self.variables()).map(pass).collect()
+    }
+
+    fn needs_formatting(&self) -> TokenStream {
+        let fields = self.fields_as("sent");
+        quote!(false #(|| __wavelibc::Encode::needs_formatting(&#fields))*)
+    }
+
+    fn encode(&self, root: &TokenStream) -> TokenStream {
+        let text = Literal::byte_string(shape(self.name, self.fields).as_bytes());
+        let fields = self.fields_as("sent");
+        quote! {
+            __out.shape(#root::__site!(Shape, #text, "", 0, 0));
+            #(__wavelibc::Encode::encode(&#fields, __out);)*
+            __out.end(<Self as __wavelibc::Encode>::SIZE);
+        }
+    }
+
+    fn show(&self) -> TokenStream {
+        let (name, fields) = (self.name.unraw().to_string(), self.fields_as("shown"));
+        let names = self.fields.iter().filter_map(|field| field.ident.as_ref());
+        let names = names.map(|name| name.unraw().to_string());
+        match self.fields {
+            Fields::Named(_) => {
+                quote!(__f.debug_struct(#name) #(.field(#names, &#fields))* .finish())
+            }
+            _ => quote!(__f.debug_tuple(#name) #(.field(&#fields))* .finish()),
         }
     }
 }

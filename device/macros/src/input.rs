@@ -5,6 +5,7 @@ use syn::ext::IdentExt;
 use syn::{Error, Lit, Result};
 
 /// The tokens between two commas.
+#[derive(Clone)]
 pub struct Expression {
     pub tokens: TokenStream,
 }
@@ -58,6 +59,18 @@ impl Expression {
 
     pub fn error(&self, message: impl std::fmt::Display) -> Error {
         Error::new_spanned(&self.tokens, message)
+    }
+
+    /// The expressions in a tuple.
+    pub fn members(&self) -> Vec<Expression> {
+        match &self.trees()[..] {
+            [TokenTree::Group(group)] => expressions(group.stream()),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn is_macro_call(&self) -> bool {
+        matches!(&self.trees()[..], [.., TokenTree::Ident(_), bang, TokenTree::Group(_)] if is_punct(bang, '!'))
     }
 
     /// Splits `name = value`.

@@ -9,8 +9,11 @@ mod input;
 mod library;
 mod output;
 mod rust_call;
+mod rust_format;
 
 use proc_macro::TokenStream;
+
+use crate::rust_call::Formatter;
 
 /// `$crate, stream, format, arguments...`
 #[doc(hidden)]
@@ -21,11 +24,20 @@ pub fn c_call(input: TokenStream) -> TokenStream {
         .into()
 }
 
-/// `$crate, function, kind, text before, format, format after, arguments...`
+/// `$crate, (function, its first argument), kind, text before, format, format after, arguments...`
 #[doc(hidden)]
 #[proc_macro]
 pub fn rust_call(input: TokenStream) -> TokenStream {
-    rust_call::expand(input.into())
+    rust_call::expand(input.into(), Formatter::Host)
+        .unwrap_or_else(output::error)
+        .into()
+}
+
+/// As `rust_call!`, for a host that knows no Rust formats.
+#[doc(hidden)]
+#[proc_macro]
+pub fn formatted_call(input: TokenStream) -> TokenStream {
+    rust_call::expand(input.into(), Formatter::Device)
         .unwrap_or_else(output::error)
         .into()
 }

@@ -14,7 +14,7 @@ pub(super) const MAX_LEN: usize = 1 << 31;
 
 /// Turns a run of bytes into words, holding back up to three bytes in a register.
 pub struct Encoder<'a, W> {
-    /// Raw for the same reason as in [`Borrowed`](super::format::Borrowed).
+    /// Raw for the same reason as in [`Borrowed`](super::parts::Borrowed).
     words: *mut W,
     borrow: PhantomData<&'a mut W>,
     pending: u32,
@@ -26,7 +26,7 @@ pub struct Encoder<'a, W> {
 
 impl<'a, W: Words> Encoder<'a, W> {
     #[inline(always)]
-    pub(super) fn new(words: &'a mut W) -> Self {
+    pub(crate) fn new(words: &'a mut W) -> Self {
         Self {
             words,
             borrow: PhantomData,
@@ -38,7 +38,7 @@ impl<'a, W: Words> Encoder<'a, W> {
     }
 
     #[inline(always)]
-    fn words(&mut self) -> &mut W {
+    pub(super) fn words(&mut self) -> &mut W {
         // SAFETY: the pointer came from a `&'a mut W`, and `self` is borrowed mutably.
         unsafe { &mut *self.words }
     }
@@ -74,7 +74,7 @@ impl<'a, W: Words> Encoder<'a, W> {
 
     /// Pads with zeros to a whole word.
     #[inline(always)]
-    pub(super) fn align(&mut self) {
+    pub(crate) fn align(&mut self) {
         if self.pending_len > 0 {
             let word = self.pending;
             self.words().word(word);
@@ -87,6 +87,14 @@ impl<'a, W: Words> Encoder<'a, W> {
     pub(super) fn run(&mut self, bytes: &[u8]) {
         self.align();
         self.words().bytes(bytes);
+    }
+
+    /// Appends a piece of a [`Tag::Text`].
+    #[inline(always)]
+    pub(super) fn text(&mut self, text: &str) {
+        for byte in text.bytes() {
+            self.put(byte.into(), 1);
+        }
     }
 
     /// As [`Words::skip`], after [`Self::align`].
@@ -103,9 +111,14 @@ impl<'a, W: Words> Encoder<'a, W> {
             self.shapes.push(shape.descriptor);
             shape.id
         };
+        self.shape_with_id(shape);
+    }
+
+    #[inline(always)]
+    pub(super) fn shape_with_id(&mut self, id: u64) {
         self.tag(Tag::Shape);
-        self.put(shape as u32, 4);
-        self.put((shape >> 32) as u32, 1);
+        self.put(id as u32, 4);
+        self.put((id >> 32) as u32, 1);
     }
 
     /// Ends a value of this size. After one whose size varies, padding makes offsets constant again.
@@ -186,6 +199,8 @@ scalars!(u8, u16, u32, u64, usize, i8, i16, i32, i64, isize, bool, char => |valu
     out.serialize(value as u64, size_of::<Self>() as u32)
 });
 scalars!(f32, f64 => |value, out| value.to_bits().put(out));
+#[cfg(gpu)]
+scalars!(f16 => |value, out| value.to_bits().put(out));
 scalars!(u128, i128 => |value, out| {
     (value as u64).put(out);
     ((value >> 64) as u64).put(out);

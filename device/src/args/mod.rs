@@ -7,30 +7,42 @@ pub mod c;
 mod encoder;
 mod fields;
 mod format;
-pub mod rust;
+pub mod formatting;
+mod parts;
+mod styles;
+mod types;
+mod write;
 
 #[cfg(not(gpu))]
 mod on_cpu;
 #[cfg(gpu)]
 mod on_gpu;
 
-pub use format::Format;
+pub use encoder::Encoder;
+pub use format::{Encode, Format};
+#[cfg(not(gpu))]
+use on_cpu::Call;
+#[cfg(gpu)]
+use on_gpu::Call;
 
 /// What the macros expand to.
 pub mod exports {
     pub use wavelibc_macros::c_call;
+    #[cfg(llvm_rpc)]
+    pub use wavelibc_macros::formatted_call as rust_call;
     #[cfg(not(llvm_rpc))]
     pub use wavelibc_macros::rust_call;
-    pub use wavelibc_wire::site::{Descriptor, Kind};
+    pub use wavelibc_wire::site::{Descriptor, Kind, MARK_LEN};
 
-    pub use super::encoder::Encoder;
+    pub use super::formatting::{DebugField, Field, no_options, options};
     #[cfg(not(gpu))]
     pub use super::on_cpu::*;
     #[cfg(gpu)]
     pub use super::on_gpu::*;
-    pub use super::{Nothing, Pair, c, rust, total};
-    #[cfg(llvm_rpc)]
-    pub use crate::__refuse_rust_call as rust_call;
+    pub use super::parts::SHAPE_SIZE;
+    pub use super::styles::{OnDevice, argument, count};
+    pub use super::write::{WriteStream, choose};
+    pub use super::{Encode, Encoder, Nothing, Pair, c, total};
 }
 
 /// No arguments.

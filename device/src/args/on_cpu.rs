@@ -6,7 +6,7 @@ use std::vec::Vec;
 use wavelibc_format::{Error, Out, Sites};
 use wavelibc_wire::site::DOUBLES;
 
-use super::Format;
+use super::Encode;
 use super::encoder::Encoder;
 use super::fields::Fields;
 use crate::payload::Words;
@@ -21,7 +21,21 @@ pub struct Site {
     pub descriptor: &'static [u8],
 }
 
+/// A Rust-style call.
+pub trait Call {
+    /// Its site and its values.
+    fn parts(self) -> (Site, impl Encode);
+}
+
+impl<V: Encode> Call for (Site, V) {
+    fn parts(self) -> (Site, impl Encode) {
+        self
+    }
+}
+
 impl Words for Vec<u8> {
+    const MAY_FORMAT: bool = true;
+
     fn word(&mut self, word: u32) {
         self.extend(word.to_le_bytes());
     }
@@ -74,7 +88,8 @@ impl Record {
     }
 
     /// Encodes a Rust-style call.
-    pub fn rust(site: Site, values: impl Format) -> Self {
+    pub fn rust(call: impl Call) -> Self {
+        let (site, values) = call.parts();
         Self::new(site.id, site, |out| values.encode(out))
     }
 
@@ -133,21 +148,16 @@ pub fn print_c(site: Site, stream: Stream, fields: impl Fields) {
     Record::c(site, fields).print(stream);
 }
 
-/// Completes `print!`.
-pub fn print_out(site: Site, values: impl Format) {
-    Record::rust(site, values).print(stdout());
-}
-
-/// Completes `eprint!`.
-pub fn print_err(site: Site, values: impl Format) {
-    Record::rust(site, values).print(stderr());
+/// Completes a Rust-style call.
+pub fn print_to(stream: Stream, call: impl Call) {
+    Record::rust(call).print(stream);
 }
 
 /// Completes a failed assertion.
 #[track_caller]
-pub fn fail_with(site: Site, values: impl Format) -> ! {
+pub fn fail_with(call: impl Call) -> ! {
     let mut text = Vec::new();
-    match Record::rust(site, values).render(&mut text) {
+    match Record::rust(call).render(&mut text) {
         Ok(_) => panic!("{}", std::string::String::from_utf8_lossy(&text)),
         Err(error) => panic!("assertion failed, and its message cannot be printed: {error}"),
     }

@@ -1,11 +1,10 @@
 //! Hands a macro call to the transport.
 
-use super::Format;
 use super::encoder::Encoder;
 use super::fields::Fields;
+use crate::Stream;
 use crate::payload::{Payload, Words};
 use crate::transport::{Chosen, Transport};
-use crate::{Stream, stderr, stdout};
 
 /// The id of a descriptor.
 pub type Site = u64;
@@ -32,22 +31,6 @@ impl<T: Fields> Payload for Untagged<T> {
     }
 }
 
-struct Tagged<T>(T);
-
-impl<T: Format> Payload for Tagged<T> {
-    const WORDS: Option<u32> = match T::SIZE {
-        Some(bytes) => Some(bytes.div_ceil(4)),
-        None => None,
-    };
-
-    #[inline(always)]
-    fn encode<W: Words>(&self, out: &mut W) {
-        let mut encoder = Encoder::new(out);
-        self.0.encode(&mut encoder);
-        encoder.align();
-    }
-}
-
 /// Completes `printf!` and `fprintf!`.
 #[inline(always)]
 pub fn print_c(format: FormatName, stream: Stream, fields: impl Fields) {
@@ -60,20 +43,25 @@ pub fn print(format: FormatName, stream: Stream, payload: &impl Payload) {
     Chosen::print(format, stream, payload);
 }
 
-/// Completes `print!`.
-#[inline(always)]
-pub fn print_out(format: FormatName, values: impl Format) {
-    Chosen::print(format, stdout(), &Tagged(values));
+/// A Rust-style call, in the form that the transport takes.
+pub trait Call {
+    /// Sends it.
+    fn print(self, stream: Stream);
+
+    /// Reports it as a failed assertion, and ends the kernel.
+    #[cfg_attr(llvm_rpc, track_caller)]
+    fn fail(self) -> !;
 }
 
-/// Completes `eprint!`.
+/// Completes a Rust-style call.
 #[inline(always)]
-pub fn print_err(format: FormatName, values: impl Format) {
-    Chosen::print(format, stderr(), &Tagged(values));
+pub fn print_to(stream: Stream, call: impl Call) {
+    call.print(stream);
 }
 
 /// Completes a failed assertion.
 #[inline(always)]
-pub fn fail_with(format: FormatName, values: impl Format) -> ! {
-    Chosen::fail(format, &Tagged(values))
+#[cfg_attr(llvm_rpc, track_caller)]
+pub fn fail_with(call: impl Call) -> ! {
+    call.fail()
 }

@@ -80,10 +80,11 @@ macro_rules! shuffles {
 shuffles! {
     for u32: |word, source| arch::read_any_lane(source.lanes, source.lane, word);
     for u8, u16, i8, i16, i32: |value, source| (value as u32).read_from(source) as Self;
-    for u64, i64, usize, isize: |value, source| {
-        let [low, high] = [value as u32, (value as u64 >> 32) as u32].read_from(source);
-        (u64::from(high) << 32 | u64::from(low)) as Self
+    for u64: |value, source| {
+        let [low, high] = [value as u32, (value >> 32) as u32].read_from(source);
+        Self::from(high) << 32 | Self::from(low)
     };
+    for i64, usize, isize: |value, source| (value as u64).read_from(source) as Self;
     for u128, i128: |value, source| {
         let [low, high] = [value as u64, (value >> 64) as u64].read_from(source);
         Self::from(high) << 64 | Self::from(low)

@@ -1,15 +1,13 @@
 //! A kernel's side of a host function.
 
 use core::mem::MaybeUninit;
-use core::sync::atomic::AtomicU32;
-use core::sync::atomic::Ordering::Relaxed;
 
 use postcard::ser_flavors::Flavor;
 use serde::Serialize;
 use wavelibc_wire::call::{Op, errno};
 
 use super::HostError;
-use crate::request::{Input, Request};
+use crate::request::{Input, Request, new_upload};
 use crate::transport::{Chosen, Transport};
 
 /// Makes a call and returns the reply, which lies in `room`. Without room it does not wait.
@@ -75,9 +73,8 @@ impl Encoded {
     #[cold]
     #[optimize(size)]
     fn upload(&mut self, more: &[u8]) -> postcard::Result<()> {
-        static UPLOADS: AtomicU32 = AtomicU32::new(0);
-        while self.upload == 0 {
-            self.upload = UPLOADS.fetch_add(1, Relaxed);
+        if self.upload == 0 {
+            self.upload = new_upload();
         }
         let inputs = [input(&self.tail), input(more)];
         let request = Request::new(Op::Upload).numbers([self.upload]);

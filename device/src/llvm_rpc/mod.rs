@@ -7,6 +7,7 @@ mod block;
 mod files;
 mod port;
 mod print;
+mod rust_call;
 mod translate;
 
 use core::sync::atomic::AtomicBool;
@@ -48,12 +49,6 @@ impl Transport for LlvmRpc {
             let call = || unsafe { print(stream, format, block, Encoding::Macro) }.into();
             using(stream, call);
         });
-    }
-
-    #[inline(always)]
-    fn fail(format: Self::Format, arguments: &impl Payload) -> ! {
-        Self::print(format, stderr(), arguments);
-        end(Ending::new(Op::Abort))
     }
 
     #[inline(always)]

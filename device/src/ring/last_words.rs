@@ -59,7 +59,7 @@ pub fn end_cheaply(words: [usize; 4], ending: impl Fn([usize; 4]) -> Ending<'sta
 }
 
 #[inline(always)]
-fn record(wave: Wave, key: u64) -> Record {
+pub fn record(wave: Wave, key: u64) -> Record {
     let (ring, spare) = Ring::for_last_words(wave);
     let max_words = if spare {
         SPARE_LANE_WORDS
@@ -72,6 +72,7 @@ fn record(wave: Wave, key: u64) -> Record {
         key,
         max_words,
         wait: true,
+        counts: true,
     }
 }
 

@@ -7,9 +7,11 @@ mod mailbox;
 mod plan;
 mod record;
 mod request_words;
+mod rust_call;
+mod spool;
 mod words;
 
-use wavelibc_wire::record::{key, stream};
+use wavelibc_wire::record::key;
 use wavelibc_wire::site::DOUBLES;
 
 use self::record::Record;
@@ -46,11 +48,6 @@ impl Transport for RingTransport {
                 .send(arguments);
             },
         );
-    }
-
-    #[inline(always)]
-    fn fail(site: u64, arguments: &impl Payload) -> ! {
-        last_words::fail(key(site, stream::FAILURE), arguments)
     }
 
     #[inline(always)]

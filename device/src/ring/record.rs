@@ -45,6 +45,8 @@ pub struct Record {
     pub max_words: u32,
     /// Whether to wait until the host has written it.
     pub wait: bool,
+    /// Whether to count it if it is dropped. The start of a call is not counted, since its end will be.
+    pub counts: bool,
 }
 
 /// One lane's place in a record, in words.
@@ -65,6 +67,7 @@ impl Record {
             key,
             max_words: MAX_LANE_WORDS,
             wait: false,
+            counts: true,
         }
     }
 
@@ -157,7 +160,7 @@ impl Record {
         if distance(end, ring.first_limit) < 0 {
             core::hint::cold_path();
             if !writer::await_limit(wave, ring, end) {
-                ring.count_dropped(wave, true);
+                ring.count_dropped(wave, self.counts);
                 return None;
             }
         }
@@ -197,7 +200,7 @@ impl Record {
             let piece = (total - done).min(PIECE_WORDS);
             let end = position.wrapping_add((4 * piece).into());
             if hopeless || !writer::await_limit(wave, ring, end) {
-                ring.count_dropped(wave, span.start + span.words > done);
+                ring.count_dropped(wave, self.counts && span.start + span.words > done);
                 return None;
             }
             let first = span.start.max(done);

@@ -8,7 +8,7 @@ use wavelibc_rust_cases::{on_cpu, values};
 /// What `print!` would send.
 macro_rules! record {
     ($format:expr $(, $argument:expr)*) => {
-        wavelibc::__private::rust_call!(wavelibc, Record::rust, Rust, "", $format, "" $(, $argument)*)
+        wavelibc::__private::rust_call!(wavelibc, (Record::rust), Rust, "", $format, "" $(, $argument)*)
     };
 }
 

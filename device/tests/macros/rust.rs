@@ -3,11 +3,16 @@
 use std::fmt::{
     self, Binary, Debug, Display, Formatter, LowerExp, LowerHex, Octal, Pointer, UpperExp, UpperHex,
 };
+use std::ops::{Bound, ControlFlow, Range, RangeInclusive};
 use std::ptr::NonNull;
+use std::task::Poll;
+use std::time::Duration;
 
 use wavelibc::__private::{Descriptor, Kind, Pair, Record, Site};
 use wavelibc::Format;
+use wavelibc::gpu::Dim3;
 
+use crate::on_cpu::{FORMATTED, GROUPS, OPTIONAL};
 use crate::values::{Arbitrary, Event, Grid, Packed, Seed};
 use crate::{count, text_of};
 
@@ -77,10 +82,10 @@ fn compare<T: Arbitrary + Format + Debug>(styles: &[Style<T>]) {
             descriptor: descriptor.encode::<64>().to_vec().leak(),
         };
         let record = match (options.contains("1$"), options.contains("2$")) {
-            (false, false) => Record::rust(site, &value),
-            (true, false) => Record::rust(site, Pair(width, &value)),
-            (false, true) => Record::rust(site, Pair(precision, &value)),
-            (true, true) => Record::rust(site, Pair(width, Pair(precision, &value))),
+            (false, false) => Record::rust((site, &value)),
+            (true, false) => Record::rust((site, Pair(width, &value))),
+            (false, true) => Record::rust((site, Pair(precision, &value))),
+            (true, true) => Record::rust((site, Pair(width, Pair(precision, &value)))),
         };
         assert_eq!(
             text_of(&record),
@@ -132,9 +137,54 @@ fn collections_and_derived_types_equal_std() {
 }
 
 #[test]
+fn value_types_equal_std() {
+    compare!(
+        [("?", Debug::fmt)];
+        Range<f32>, [Range<(u8, bool)>; 2], RangeInclusive<u8>, Bound<i32>, ControlFlow<&str, u8>, Poll<()>, Dim3,
+        Duration, (Duration,),
+    );
+}
+
+#[test]
+fn a_named_argument_has_a_position_too() {
+    let expected = (7, format!("{0} {0:>1$}", 7, 3));
+    assert_eq!(
+        text_of(&record!("{} {0:>1$}", a = expected.0, b = 3)),
+        expected.1
+    );
+}
+
+#[test]
+fn generic_code_prints_by_either_bound() {
+    #[derive(Format)]
+    struct OnlyFormat(u8);
+
+    fn by_debug(value: impl Debug) -> String {
+        text_of(&record!("{value:02?}"))
+    }
+
+    fn by_format(value: impl Format) -> String {
+        let mut written = String::new();
+        wavelibc::write!(&mut written as &mut dyn fmt::Write, "{value:02?}").unwrap();
+        assert_eq!(text_of(&record!("{value:02?}")), written);
+        written
+    }
+
+    assert_eq!(by_debug([Some(1)]), "[Some(01)]");
+    assert_eq!(by_format([Some(OnlyFormat(1))]), "[Some(OnlyFormat(01))]");
+}
+
+#[test]
+fn what_only_std_has_is_formatted_too() {
+    let map = std::collections::BTreeMap::from([(1, "one"), (2, "two")]);
+    let error: Box<dyn std::error::Error> = "went wrong".into();
+    case!("{map:#?} {error} {error:p} {:p}", &map as &dyn Debug);
+}
+
+#[test]
 fn macro_calls_equal_std() {
     for seed in 0..count() / 1000 {
-        for (_, group) in crate::on_cpu::GROUPS {
+        for (_, group) in [&GROUPS[..], &FORMATTED, &OPTIONAL].concat() {
             for (text, record) in crate::on_cpu::calls(group, seed) {
                 assert_eq!(text_of(&record), text);
             }

@@ -61,8 +61,13 @@ fn describe(code: &CodeObject) -> String {
     }
     text += &format!("formats: {}\n", code.sites().iter().len());
     for site in code.sites().iter() {
+        let cost = if site.formats_on_device() {
+            "  (formats on the device)"
+        } else {
+            ""
+        };
         text += &format!(
-            "  {}:{}  {}\n",
+            "  {}:{}  {}{cost}\n",
             site.file().escape_debug(),
             site.line(),
             quote(site.format())

@@ -1,6 +1,9 @@
 //! The call sites of a code object.
 
-use wavelibc_wire::site::{DOUBLES, Descriptor, Kind};
+use std::collections::BTreeSet;
+
+use wavelibc_wire::site::{DOUBLES, Descriptor, Kind, UPLOADED};
+use wavelibc_wire::value::KNOWN_SHAPES;
 
 use crate::c::MacroFormat;
 use crate::rust::{RustFormat, Shape};
@@ -13,6 +16,7 @@ pub struct Site {
     format: Box<[u8]>,
     file: Box<str>,
     line: u32,
+    formats_on_device: bool,
     parsed: Parsed,
 }
 
@@ -23,7 +27,7 @@ enum Parsed {
 }
 
 impl Site {
-    fn parse(id: u64, descriptor: &Descriptor) -> Result<Self, Error> {
+    fn parse(id: u64, descriptor: &Descriptor, formats_on_device: bool) -> Result<Self, Error> {
         let Descriptor {
             kind,
             text,
@@ -44,6 +48,7 @@ impl Site {
             format: text.into(),
             file: file.into(),
             line,
+            formats_on_device,
             parsed,
         })
     }
@@ -66,6 +71,18 @@ impl Site {
     /// The line in that file.
     pub fn line(&self) -> u32 {
         self.line
+    }
+
+    /// Whether it has a value that the kernel formats itself, with `core::fmt`.
+    pub fn formats_on_device(&self) -> bool {
+        self.formats_on_device
+    }
+
+    /// Whether a record with this `id` has a payload that starts with an upload.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_uploaded(&self, id: u64) -> bool {
+        id & UPLOADED != 0 && matches!(self.parsed, Parsed::Rust(_))
     }
 }
 
@@ -103,19 +120,22 @@ impl Sites {
             }))));
         }
 
+        let marks = descriptors.extract_if(.., |(_, at, _)| at.kind == Kind::OnDevice);
+        let marked: BTreeSet<_> = marks.map(|(_, at, _)| at.text).collect();
         let (shapes, mut calls): (Vec<_>, _) = descriptors
             .into_iter()
             .partition(|(_, at, _)| at.kind == Kind::Shape);
-        let shapes = shapes
-            .iter()
-            .map(|(id, descriptor, offset)| {
-                Shape::parse(*id, descriptor.text).ok_or(Error::Descriptor(*offset))
-            })
+        let known = (0..)
+            .zip(KNOWN_SHAPES)
+            .map(|(id, text)| (id, text.as_bytes(), 0));
+        let shapes = known
+            .chain(shapes.iter().map(|&(id, at, offset)| (id, at.text, offset)))
+            .map(|(id, text, offset)| Shape::parse(id, text).ok_or(Error::Descriptor(offset)))
             .collect::<Result<_, _>>()?;
         calls.sort_by_key(|(_, at, _)| (at.file, at.line, at.column));
         let sites: Vec<_> = calls
             .iter()
-            .map(|(id, at, _)| Site::parse(*id, at))
+            .map(|(id, at, _)| Site::parse(*id, at, marked.contains(&id.to_le_bytes()[..])))
             .collect::<Result<_, _>>()?;
         let mut by_id: Vec<_> = sites.iter().map(Site::id).zip(0..).collect();
         by_id.sort_unstable();

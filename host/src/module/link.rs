@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use wavelibc_wire::client::{Client, SYMBOL};
+use wavelibc_wire::log::LEVEL_SYMBOL;
 use wavelibc_wire::target::Vendor;
 use wavelibc_wire::varargs::Layout;
 
@@ -49,7 +50,23 @@ pub(super) fn attach(
             _ => Layout::Packed,
         },
     };
-    Owner::attach(loaded, options, previous)
+    let level = options.log_level as u32;
+    let owner = Owner::attach(loaded, options, previous)?;
+    if let Some(address) = log_level_in(&**image, code)? {
+        device.write(address, &level.to_le_bytes())?;
+    }
+    Ok(owner)
+}
+
+/// HIP would keep a failed search as the user's last error, so the file is asked first.
+fn log_level_in(image: &dyn Image, code: &CodeObject) -> Result<Option<u64>, Error> {
+    if memchr::memmem::find(code.bytes(), LEVEL_SYMBOL.as_bytes()).is_none() {
+        return Ok(None);
+    }
+    let found = image.global(LEVEL_SYMBOL)?;
+    Ok(found
+        .filter(|&(_, size)| size == size_of::<u32>())
+        .map(|(address, _)| address))
 }
 
 /// The address of a global that has at least `len` bytes.

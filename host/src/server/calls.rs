@@ -52,6 +52,9 @@ impl Receiver for Calls {
             site,
             id: header.site(),
         };
+        if site.is_uploaded(header.site()) {
+            return call.with_uploads(&mut self.streams, self.host_calls.uploads(), header, run);
+        }
         if header.target() != stream::FAILURE {
             return call.print(&mut self.streams, header, run);
         }

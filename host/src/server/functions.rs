@@ -1,4 +1,4 @@
-//! The user's host functions, and the long arguments that are uploaded ahead of their calls.
+//! The user's host functions.
 
 use std::any::Any;
 use std::collections::HashMap;
@@ -10,15 +10,11 @@ use wavelibc_wire::function::HostFunction;
 
 use super::reply::{Job, Refusal, Reply};
 use super::request::Request;
+use super::uploads::Uploads;
 use crate::Error;
-
-/// The most bytes in all unfinished uploads.
-const MAX_UPLOADED: usize = 256 << 20;
 
 pub(super) struct Functions {
     by_name: HashMap<&'static [u8], Arc<dyn HostFunction>>,
-    uploads: HashMap<u32, Vec<u8>>,
-    uploaded: usize,
 }
 
 /// The part of a signature before its parameters.
@@ -50,62 +46,21 @@ impl Functions {
                 )));
             }
         }
-        Ok(Self {
-            by_name,
-            uploads: HashMap::new(),
-            uploaded: 0,
-        })
-    }
-
-    /// Beyond the limit the upload is dropped, which its call finds out by the length.
-    pub(super) fn upload(&mut self, request: &Request) {
-        let number = request.numbers[0];
-        for bytes in request
-            .inputs()
-            .take(2)
-            .flatten()
-            .filter(|bytes| !bytes.is_empty())
-        {
-            if self.uploaded + bytes.len() > MAX_UPLOADED {
-                return drop(self.take_upload(number));
-            }
-            self.uploaded += bytes.len();
-            self.uploads
-                .entry(number)
-                .or_default()
-                .extend_from_slice(bytes);
-        }
-    }
-
-    fn take_upload(&mut self, number: u32) -> Vec<u8> {
-        let bytes = self.uploads.remove(&number).unwrap_or_default();
-        self.uploaded -= bytes.len();
-        bytes
-    }
-
-    /// Forgets the uploads of waves that are gone.
-    pub(super) fn reopen(&mut self) {
-        self.uploads.clear();
-        self.uploaded = 0;
+        Ok(Self { by_name })
     }
 
     /// The work of a `Call` or a `Post`.
-    pub(super) fn job(&mut self, request: &Request) -> Result<Job, Refusal> {
+    pub(super) fn job(&self, request: &Request, uploads: &mut Uploads) -> Result<Job, Refusal> {
         let [upload, uploaded, _] = request.numbers;
-        let mut arguments = self.take_upload(upload);
+        let arguments = uploads.take(upload, uploaded);
         let function = self.find(request.input(0).unwrap_or_default())?;
-        if arguments.len() != uploaded as usize {
-            let (name, limit) = (
-                shown(name(function.signature().as_bytes())),
-                MAX_UPLOADED >> 20,
-            );
-            return Err(Refusal::new(
+        let mut arguments = arguments.ok_or_else(|| {
+            let name = shown(name(function.signature().as_bytes()));
+            Refusal::new(
                 EMSGSIZE,
-                format!(
-                    "the arguments of `{name}` did not arrive whole: all calls in progress may have {limit} MiB"
-                ),
-            ));
-        }
+                Uploads::not_whole(&format!("the arguments of `{name}`")),
+            )
+        })?;
         arguments.extend_from_slice(request.input(1).unwrap_or_default());
         let room = request.op.has_output().then_some(request.room);
         Ok(Job {

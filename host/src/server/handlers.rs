@@ -14,6 +14,7 @@ use super::mailboxes::{MAX_KEPT_BYTES, Mailboxes, Slot};
 use super::reply::{Handled, Refusal, Reply};
 use super::request::Request;
 use super::streams::{Destination, Streams};
+use super::uploads::Uploads;
 use crate::output::{Call, Origin, Stream};
 
 pub(super) type Handler = fn(&mut Context, &Request) -> Result<Handled, Refusal>;
@@ -40,6 +41,7 @@ pub(super) fn of(op: Op) -> Handler {
 pub(super) struct State {
     pub(super) formats: Formats,
     pub(super) functions: Functions,
+    pub(super) uploads: Uploads,
     /// Only a server that runs beside the kernel has these.
     pub(super) answers: Option<(Mailboxes, PlanTable)>,
     /// The current record's lanes that were told "written". If the flush fails, they are told that.
@@ -248,12 +250,15 @@ fn end(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
 }
 
 fn upload(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
-    context.state.functions.upload(request);
+    context.state.uploads.add(request);
     Ok(Reply::of(0).into())
 }
 
 fn function(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
     // What the kernel has printed comes before what the function prints.
     context.streams.flush();
-    context.state.functions.job(request).map(Handled::Later)
+    let State {
+        functions, uploads, ..
+    } = context.state;
+    functions.job(request, uploads).map(Handled::Later)
 }

@@ -12,6 +12,7 @@ use super::mailboxes::{Mailboxes, Slot};
 use super::reply::{Handled, Job, Refusal, Reply};
 use super::request::Request;
 use super::streams::Streams;
+use super::uploads::Uploads;
 use super::workers::{Finished, Waiting, Workers};
 use crate::output::Origin;
 
@@ -36,6 +37,7 @@ impl HostCalls {
             state: State {
                 formats,
                 functions,
+                uploads: Uploads::default(),
                 answers,
                 written: Vec::new(),
                 strings: Vec::new(),
@@ -50,11 +52,16 @@ impl HostCalls {
     /// Makes ready for records that end after `position`. Returns the addresses of the mailboxes and
     /// of the plan table.
     pub(super) fn reopen(&mut self, position: u64) -> Option<(u64, u64)> {
-        self.state.functions.reopen();
+        // Those of waves that are gone.
+        self.state.uploads = Uploads::default();
         let (mailboxes, plans) = self.state.answers.as_mut()?;
         mailboxes.reopen(position);
         self.listening = true;
         Some((mailboxes.device_address(), plans.device_address()))
+    }
+
+    pub(super) fn uploads(&mut self) -> &mut Uploads {
+        &mut self.state.uploads
     }
 
     /// Makes waiting waves give up, until the next reopening.

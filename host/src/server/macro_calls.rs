@@ -1,11 +1,12 @@
 //! Turns the lanes of a macro's record into text.
 
 use wavelibc_format::{Out, Site, Sites};
-use wavelibc_wire::record::{Header, MAX_LANE_WORDS};
+use wavelibc_wire::record::{Header, MAX_LANE_WORDS, TOO_LONG, stream};
 
 use super::endings::{self, Start};
 use super::records::{Run, origin};
 use super::streams::{Destination, Streams};
+use super::uploads::Uploads;
 use crate::output::{Call, Origin, Stream};
 use crate::report::Ending;
 
@@ -21,6 +22,22 @@ pub(super) fn too_long() -> String {
         "one call's arguments may take at most {} MiB",
         (4 * MAX_LANE_WORDS) >> 20
     )
+}
+
+/// The words start with an upload's number, its length, and the length of the rest.
+fn joined(uploads: &mut Uploads, words: &[u8]) -> Result<Vec<u8>, String> {
+    let damaged = || "the call's arguments end too early".to_owned();
+    let (head, rest) = words.split_first_chunk::<12>().ok_or_else(damaged)?;
+    let [upload, uploaded, len] =
+        [0, 1, 2].map(|index| u32::from_le_bytes(head.as_chunks().0[index]));
+    let mut bytes = uploads
+        .take(upload, uploaded)
+        .ok_or_else(|| match uploaded {
+            TOO_LONG => too_long(),
+            _ => Uploads::not_whole("the call's text"),
+        })?;
+    bytes.extend_from_slice(rest.get(..len as usize).ok_or_else(damaged)?);
+    Ok(bytes)
 }
 
 pub(super) struct MacroCall<'a> {
@@ -51,6 +68,26 @@ impl MacroCall<'_> {
             streams.text.clear();
             if self.render(streams, destination, &|| call, words).is_some() {
                 streams.send(destination, call, 1);
+            }
+        }
+    }
+
+    /// Joins each lane's words to its upload, and completes its call with all of them.
+    #[cold]
+    pub(super) fn with_uploads(
+        &self,
+        streams: &mut Streams,
+        uploads: &mut Uploads,
+        header: &Header,
+        run: Run,
+    ) {
+        for (lane, words) in run.iter() {
+            match joined(uploads, words.unwrap_or_default()) {
+                words if header.target() == stream::FAILURE => {
+                    self.fail(streams, origin(header, lane), words.ok().as_deref());
+                }
+                Ok(words) => self.print(streams, header, Run::of_one(lane, &words)),
+                Err(why) => self.refuse(streams, why),
             }
         }
     }

@@ -49,6 +49,46 @@ impl fmt::Display for PrintfKind {
     }
 }
 
+/// The last of the `log` crate's levels that a kernel prints.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum LogLevel {
+    /// None.
+    Off,
+    /// Only `error!`.
+    Error,
+    /// Also `warn!`.
+    Warn,
+    /// Also `info!`.
+    Info,
+    /// Also `debug!`.
+    Debug,
+    /// All.
+    #[default]
+    Trace,
+}
+
+impl FromStr for LogLevel {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        [
+            Self::Off,
+            Self::Error,
+            Self::Warn,
+            Self::Info,
+            Self::Debug,
+            Self::Trace,
+        ]
+        .into_iter()
+        .find(|level| format!("{level:?}").eq_ignore_ascii_case(name))
+        .ok_or_else(|| {
+            Error::Invalid(format!(
+                "unknown log level {name:?}: use off, error, warn, info, debug or trace"
+            ))
+        })
+    }
+}
+
 /// How a server completes a code object's calls.
 ///
 /// By default it serves while the kernel runs, through 4 MiB, to the process's standard streams,
@@ -57,6 +97,7 @@ pub struct Options {
     pub(super) kind: PrintfKind,
     buffer: usize,
     pub(super) sync: bool,
+    pub(crate) log_level: LogLevel,
     pub(super) allowed_dirs: Vec<PathBuf>,
     pub(super) sink: Box<dyn Sink>,
     pub(super) functions: Vec<Arc<dyn HostFunction>>,
@@ -69,6 +110,7 @@ impl Options {
             kind: PrintfKind::default(),
             buffer: 4 << 20,
             sync: false,
+            log_level: LogLevel::default(),
             allowed_dirs: Vec::new(),
             sink: Box::new(Stdio::new()),
             functions: Vec::new(),
@@ -93,6 +135,13 @@ impl Options {
     #[must_use]
     pub fn sync(mut self, sync: bool) -> Self {
         self.sync = sync;
+        self
+    }
+
+    /// Has a kernel with wavelibc's `log` feature leave out the messages beyond `level`.
+    #[must_use]
+    pub fn log_level(mut self, level: LogLevel) -> Self {
+        self.log_level = level;
         self
     }
 
@@ -144,6 +193,7 @@ impl fmt::Debug for Options {
             .field("kind", &self.kind)
             .field("buffer", &self.buffer)
             .field("sync", &self.sync)
+            .field("log_level", &self.log_level)
             .field("allowed_dirs", &self.allowed_dirs)
             .finish_non_exhaustive()
     }

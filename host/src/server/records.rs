@@ -20,6 +20,15 @@ pub(super) struct Run<'a> {
 }
 
 impl<'a> Run<'a> {
+    pub(super) fn of_one(lane: u32, words: &'a [u8]) -> Self {
+        Self {
+            lanes: 1 << lane,
+            bytes: Some(words),
+            len: words.len(),
+            stride: words.len(),
+        }
+    }
+
     /// Each lane's number and words.
     #[inline]
     pub(super) fn iter(self) -> impl Iterator<Item = (u32, Option<&'a [u8]>)> {

@@ -2,6 +2,7 @@
 
 #![no_std]
 #![feature(abi_gpu_kernel, c_variadic)]
+#![cfg_attr(feature = "rust", feature(f16))]
 
 /// Declares a kernel whose body may make C calls.
 macro_rules! kernel {
@@ -17,6 +18,8 @@ macro_rules! kernel {
 }
 
 mod offload;
+#[cfg(not(feature = "rust"))]
+mod offload_rust;
 mod reports;
 #[cfg(feature = "rust")]
 mod rust;

@@ -20,6 +20,7 @@ seeded!(
     arguments,
     collections,
     derived,
+    value_types,
     recursive
 );
 
@@ -51,4 +52,16 @@ kernel!(narrow(bits: u64) {
     let bytes = [bits as u8, (bits >> 8) as u8, (bits >> 16) as u8];
     wavelibc::printf!("%v4hu %v3hhu\n", halves, bytes);
     wavelibc::println!("{halves:?} {bytes:?}");
+});
+
+kernel!(halves(bits: u16) {
+    let half = f16::from_bits(bits);
+    wavelibc::println!("{half} {half:e} {:.5?}", [half; 17].split_at(15).1);
+});
+
+kernel!(written(x: i32) {
+    let stream = if thread_id().x == 0 { wavelibc::stdout() } else { wavelibc::stderr() };
+    wavelibc::write!(stream, "{x:>3}").unwrap();
+    wavelibc::writeln!(stream, " {:?}", x..).unwrap();
+    wavelibc::writeln!(stream).unwrap();
 });

@@ -34,6 +34,11 @@ impl Variant {
         folder: "formats",
         features: &[],
     };
+    /// The kernels that format on the device.
+    pub const FORMATTED: Self = Self {
+        folder: "formatted",
+        features: &[],
+    };
     /// The kernels that the compilers get wrong on their own.
     pub const COMPILER: Self = Self {
         folder: "compiler",
@@ -54,6 +59,7 @@ impl Variant {
         Self::DEFAULT,
         Self::EXTRAS,
         Self::FORMATS,
+        Self::FORMATTED,
         Self::COMPILER,
         Self::MATMUL,
         Self::SOFTMAX,

@@ -12,6 +12,7 @@ mod doomed;
 mod kernels;
 mod llvm_launcher;
 mod run;
+mod std_cases;
 
 use std::env;
 
@@ -23,6 +24,7 @@ pub use doomed::{Remains, doomed, drain_on_abort};
 pub use kernels::{Variant, build, build_for, expected_outputs, export, kernel_crate};
 pub use llvm_launcher::LlvmLauncher;
 pub use run::{Finished, assert_same_lines, load, run, run_on};
+pub use std_cases::assert_calls_equal_std;
 
 fn variable<T: std::str::FromStr<Err: std::fmt::Display>>(name: &str) -> Option<T> {
     let value = env::var(name).ok()?;

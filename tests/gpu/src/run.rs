@@ -6,7 +6,7 @@ use wavelibc_host::output::Capture;
 use wavelibc_host::{CodeObject, Error, Gpu, Launch, Module, Options, Outcome, Report};
 
 /// A hang fails its test instead of the whole run.
-const TIMEOUT: Duration = Duration::from_secs(240);
+pub(crate) const TIMEOUT: Duration = Duration::from_secs(240);
 
 /// A kernel that ended well.
 #[derive(Debug)]

@@ -1,6 +1,16 @@
 //! Calls that cover each type, each option and each way to name an argument.
 
+use core::cell::Cell;
+use core::cmp::Reverse;
+use core::marker::PhantomData;
+use core::num::{NonZero, Saturating, Wrapping};
+use core::ops::{Bound, ControlFlow, RangeInclusive};
 use core::ptr::NonNull;
+use core::sync::atomic::AtomicI32;
+use core::task::Poll;
+use core::time::Duration;
+
+use wavelibc::gpu::Dim3;
 
 use super::values::{Chain, Event, Grid, Packed, Seed};
 
@@ -71,6 +81,37 @@ pub fn derived(seed: &mut Seed) {
     let (event, packed, grid): (Event, Packed, Grid<i64>) = seed.any();
     case!("{event:?} {packed:#x?}");
     case!("{:#6.1?}", (&event, &grid));
+}
+
+pub fn value_types(seed: &mut Seed) {
+    let (a, b, x): (i16, i16, f32) = seed.any();
+    let (inclusive, bound, flow): (RangeInclusive<u8>, Bound<char>, ControlFlow<u8, bool>) =
+        seed.any();
+    case!(
+        "{:4?} {:x?} {:?} {:.1?} {:?} {inclusive:#?}",
+        a..b,
+        a..,
+        ..b,
+        ..=x,
+        ..
+    );
+    let (poll, size, duration): (Poll<i8>, Dim3, Duration) = seed.any();
+    case!(
+        "{bound:?} {flow:#?} {poll:?} {size:?} {duration:>12.2?} {:?}",
+        (a.cmp(&b), x.classify())
+    );
+    let (wrapping, saturating, non_zero) = (Wrapping(a), Saturating(b), NonZero::new(a | 1));
+    case!(
+        "{wrapping:7} {wrapping:#x} {saturating:?} {non_zero:?} {:?}",
+        Reverse(b)
+    );
+    let text = seed.pick(&[c"", c"it's \"\xff\n\u{e9}"]);
+    case!(
+        "{:?} {:3?} {:?} {text:9?}",
+        Cell::new(x),
+        AtomicI32::new(a.into()),
+        PhantomData::<[u8]>
+    );
 }
 
 /// A recursive type needs a dynamic stack on the GPU, so it is apart from the others.

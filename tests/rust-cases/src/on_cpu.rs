@@ -7,6 +7,9 @@ use std::vec::Vec;
 use wavelibc::__private::Record;
 
 use crate::cases::*;
+use crate::formatted::*;
+#[cfg(feature = "optional")]
+use crate::optional::*;
 use crate::values::Seed;
 
 /// A function that makes some calls.
@@ -17,7 +20,7 @@ macro_rules! groups {
 }
 
 /// Each with the name of its kernel.
-pub const GROUPS: [(&str, Group); 8] = groups!(
+pub const GROUPS: [(&str, Group); 9] = groups!(
     integers,
     floats,
     text,
@@ -25,8 +28,16 @@ pub const GROUPS: [(&str, Group); 8] = groups!(
     arguments,
     collections,
     derived,
+    value_types,
     recursive
 );
+
+/// The same for the values that the device formats.
+pub const FORMATTED: [(&str, Group); 4] = groups!(by_hand, as_fields, long_texts, from_core);
+
+/// The same for the types behind features.
+#[cfg(feature = "optional")]
+pub const OPTIONAL: [(&str, Group); 3] = groups!(from_alloc, from_glam, from_half_and_num_complex);
 
 std::thread_local! {
     pub(crate) static MADE: RefCell<Vec<(String, Record)>> = RefCell::default();
@@ -34,13 +45,17 @@ std::thread_local! {
 
 macro_rules! record {
     ($format:expr $(, $argument:expr)*) => {
-        wavelibc::__private::rust_call!(wavelibc, Record::rust, Rust, "", $format, "" $(, $argument)*)
+        wavelibc::__private::rust_call!(wavelibc, (Record::rust), Rust, "", $format, "" $(, $argument)*)
     };
 }
 
 macro_rules! case {
     ($($call:tt)*) => {{
         let call = (std::format!($($call)*), record!($($call)*));
+        // This is also the form that a call has under `llvm-rpc`.
+        let mut written = std::string::String::new();
+        wavelibc::write!(&mut written as &mut dyn core::fmt::Write, $($call)*).unwrap();
+        assert_eq!(written, call.0);
         crate::on_cpu::MADE.with_borrow_mut(|made| made.push(call));
     }};
 }

@@ -1,8 +1,12 @@
 //! Seeded values of every printable type.
 
+use core::ops::{Bound, ControlFlow, Range, RangeInclusive};
 use core::ptr::{self, NonNull};
+use core::task::Poll;
+use core::time::Duration;
 
 use wavelibc::Format;
+use wavelibc::gpu::Dim3;
 
 /// SplitMix64, which needs no `std`.
 pub struct Seed(pub u64);
@@ -135,6 +139,21 @@ arbitrary! {
     [T: Arbitrary, E: Arbitrary] for Result<T, E>: |seed| if seed.any() { Ok(seed.any()) } else { Err(seed.any()) };
     for heapless::String<32>: |seed| seed.any::<&str>().try_into().unwrap_or_default();
     [T: Arbitrary] for heapless::Vec<T, 4>: |seed| (0..seed.below(5)).map(|_| seed.any()).collect();
+    [T: Arbitrary] for Range<T>: |seed| seed.any()..seed.any();
+    for RangeInclusive<u8>: |seed| {
+        let mut range = seed.below(3) as u8..=seed.below(3) as u8;
+        range.next();
+        range
+    };
+    [T: Arbitrary] for Bound<T>: |seed| match seed.below(3) {
+        0 => Self::Included(seed.any()),
+        1 => Self::Excluded(seed.any()),
+        _ => Self::Unbounded,
+    };
+    [B: Arbitrary, C: Arbitrary] for ControlFlow<B, C>: |seed| seed.any::<Result<C, B>>().map_or_else(Self::Break, Self::Continue);
+    [T: Arbitrary] for Poll<T>: |seed| seed.any::<Option<T>>().map_or(Self::Pending, Self::Ready);
+    for Dim3: |seed| Self { x: seed.any(), y: seed.any(), z: seed.any() };
+    for Duration: |seed| Self::new(seed.any::<Option<u64>>().unwrap_or(0), seed.any::<u32>() % 1_000_000_000);
     for Packed: |seed| Self { flag: seed.any(), count: seed.any() };
     [T: Arbitrary + Copy] for Grid<'static, T>: |seed| Self { r#type: seed.any(), cells: seed.any() };
     for Event: |seed| match seed.below(5) {

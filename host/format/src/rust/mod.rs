@@ -1,5 +1,7 @@
 //! Rust's formats, equal to `std`'s.
 
+mod composite;
+mod half;
 mod number;
 mod printer;
 mod reader;
@@ -78,6 +80,7 @@ impl RustFormat {
                     width,
                     precision,
                     depth: 0,
+                    indents: 0,
                 }
                 .value(&mut reader, None)?;
             }

@@ -17,7 +17,9 @@ pub(super) struct Printer<'a, 'out> {
     pub(super) options: Options,
     pub(super) width: Option<usize>,
     pub(super) precision: Option<usize>,
+    /// How many values this one lies in, and how many of those indent it.
     pub(super) depth: usize,
+    pub(super) indents: usize,
 }
 
 impl Printer<'_, '_> {
@@ -25,6 +27,7 @@ impl Printer<'_, '_> {
         let display = self.options.style == Style::Display;
         match reader.node(known, self.depth)? {
             Node::Integer(integer) => self.integer(integer),
+            Node::F16(bits) => self.half(bits),
             Node::F32(value) => self.float(value.into(), value.abs()),
             Node::F64(value) => self.float(value, value.abs()),
             Node::Pointer(address) => self.pointer(address),
@@ -33,6 +36,11 @@ impl Printer<'_, '_> {
             Node::Str(text) if display => self.text(text),
             Node::Char(value) => self.quoted(&value),
             Node::Str(text) => self.quoted(&text),
+            Node::CStr(text) => self.quoted(&text),
+            Node::Text(text) => self.verbatim(text),
+            Node::Duration(duration) => self.duration(duration),
+            Node::Complex => self.complex(reader)?,
+            Node::Plain => self.plain(reader)?,
             Node::Group(group) => self.group(reader, &group)?,
         }
         self.writer.checkpoint()
@@ -50,6 +58,37 @@ impl Printer<'_, '_> {
         self.pad(before);
         self.writer.bytes(text.as_bytes());
         self.pad(after);
+    }
+
+    /// Within `{:#?}`, `std` indents each line of a field's text.
+    fn verbatim(&mut self, text: &str) {
+        if self.indents == 0 || !self.options.alternate {
+            return self.writer.bytes(text.as_bytes());
+        }
+        for (index, line) in text.split('\n').enumerate() {
+            if index > 0 {
+                self.new_line();
+            }
+            self.writer.bytes(line.as_bytes());
+        }
+    }
+
+    fn plain(&mut self, reader: &mut Reader) -> Result<(), Error> {
+        Printer {
+            writer: self.writer,
+            options: Options {
+                fill: ' ',
+                align: None,
+                plus: false,
+                alternate: false,
+                zero: false,
+                style: Style::Display,
+            },
+            width: None,
+            depth: self.depth + 1,
+            ..*self
+        }
+        .value(reader, None)
     }
 
     /// `std` pads neither a quoted string nor a quoted character.
@@ -81,12 +120,18 @@ impl Printer<'_, '_> {
 
     fn new_line(&mut self) {
         self.writer.bytes(b"\n");
-        self.writer.fill(b' ', INDENT * self.depth);
+        self.writer.fill(b' ', INDENT * self.indents);
     }
 
     fn group(&mut self, reader: &mut Reader, group: &Group) -> Result<(), Error> {
         let pretty = self.options.alternate;
         let (name, field_names, open, close) = match group.kind {
+            GroupKind::Joined => {
+                self.depth += 1;
+                (0..group.len).try_for_each(|_| self.value(reader, None))?;
+                self.depth -= 1;
+                return Ok(());
+            }
             GroupKind::Tuple if group.len == 0 => {
                 self.text("()");
                 return Ok(());
@@ -104,7 +149,7 @@ impl Printer<'_, '_> {
         };
         self.writer.bytes(name.as_bytes());
         self.writer.bytes(open.as_bytes());
-        self.depth += 1;
+        (self.depth, self.indents) = (self.depth + 1, self.indents + 1);
         for i in 0..group.len {
             if pretty {
                 self.new_line();
@@ -120,7 +165,7 @@ impl Printer<'_, '_> {
                 self.writer.bytes(b",");
             }
         }
-        self.depth -= 1;
+        (self.depth, self.indents) = (self.depth - 1, self.indents - 1);
         if pretty && group.len > 0 {
             self.new_line();
         }

@@ -1,9 +1,11 @@
 //! Reads the tagged values of a Rust-style payload.
 
+use std::ffi::CStr;
 use std::sync::LazyLock;
+use std::time::Duration;
 
 use wavelibc_wire::rust_format::Count;
-use wavelibc_wire::value::Tag;
+use wavelibc_wire::value::{END_OF_TEXT, Tag, widen_half};
 
 use super::Shape;
 use crate::{Error, Value};
@@ -13,12 +15,21 @@ const MAX_DEPTH: usize = 128;
 
 pub(super) enum Node<'a> {
     Integer(Integer),
+    F16(u16),
     F32(f32),
     F64(f64),
     Bool(bool),
     Char(char),
     Pointer(u64),
     Str(&'a str),
+    CStr(&'a CStr),
+    /// What the device has formatted.
+    Text(&'a str),
+    Duration(Duration),
+    /// The next value, with only the precision.
+    Plain,
+    /// The next two values are its parts.
+    Complex,
     /// Its members are the next values.
     Group(Group<'a>),
 }
@@ -43,6 +54,8 @@ pub(super) struct Group<'a> {
 pub(super) enum GroupKind<'a> {
     List,
     Tuple,
+    /// With nothing around or between the members.
+    Joined,
     /// `field_names` is empty if the fields are numbered.
     Named {
         name: &'a str,
@@ -120,6 +133,16 @@ impl<'a> Reader<'a> {
         Ok(len)
     }
 
+    fn text(&mut self) -> Result<&'a str, Error> {
+        let rest = self.payload.get(self.at..).unwrap_or_default();
+        let len = rest
+            .iter()
+            .position(|&byte| byte == END_OF_TEXT)
+            .ok_or(Error::TRUNCATED)?;
+        self.at += len + 1;
+        str::from_utf8(&rest[..len]).map_err(|_| Error::Arguments("a text is not UTF-8"))
+    }
+
     /// The next value, which lies in `depth` groups. It has a tag unless `known` is its type.
     #[inline]
     pub(super) fn node(&mut self, known: Option<Tag>, depth: usize) -> Result<Node<'a>, Error> {
@@ -140,6 +163,7 @@ impl<'a> Reader<'a> {
             tag @ (Tag::U32 | Tag::I32) => self.integer::<4>(tag == Tag::I32)?,
             tag @ (Tag::U64 | Tag::I64) => self.integer::<8>(tag == Tag::I64)?,
             tag @ (Tag::U128 | Tag::I128) => self.integer::<16>(tag == Tag::I128)?,
+            Tag::F16 => Node::F16(self.number::<2>()? as u16),
             Tag::F32 => Node::F32(f32::from_bits(self.number::<4>()? as u32)),
             Tag::F64 => Node::F64(f64::from_bits(self.number::<8>()? as u64)),
             Tag::Bool => Node::Bool(self.number::<1>()? != 0),
@@ -158,6 +182,21 @@ impl<'a> Reader<'a> {
                         .map_err(|_| Error::Arguments("a str is not UTF-8"))?,
                 )
             }
+            Tag::CStr => {
+                let len = self.run_len()?;
+                let text = CStr::from_bytes_with_nul(self.slice(len)?);
+                Node::CStr(text.map_err(|_| Error::Arguments("a CStr does not end at its NUL"))?)
+            }
+            Tag::Text => Node::Text(self.text()?),
+            Tag::Duration => match (self.number::<8>()?, self.number::<4>()?) {
+                (seconds, nanos @ ..1_000_000_000) => {
+                    Node::Duration(Duration::new(seconds as u64, nanos as u32))
+                }
+                _ => return Err(Error::Arguments("a duration has too many nanoseconds")),
+            },
+            Tag::Plain => Node::Plain,
+            Tag::Complex => Node::Complex,
+            Tag::Joined => group(GroupKind::Joined, self.number::<1>()? as usize),
             Tag::SlicePointer => {
                 static FIELDS: LazyLock<[String; 2]> =
                     LazyLock::new(|| ["addr", "metadata"].map(String::from));
@@ -212,18 +251,26 @@ impl<'a> Reader<'a> {
                 ..
             }) => Value::Signed(magnitude as i128),
             Node::Integer(Integer { magnitude, .. }) => Value::Unsigned(magnitude),
+            Node::F16(bits) => Value::F32(widen_half(bits)),
             Node::F32(value) => Value::F32(value),
             Node::F64(value) => Value::F64(value),
             Node::Bool(value) => Value::Bool(value),
             Node::Char(value) => Value::Text(value.to_string().into()),
             Node::Pointer(address) => Value::Pointer(address),
-            Node::Str(text) => Value::Text(text.into()),
+            Node::Str(text) | Node::Text(text) => Value::Text(text.into()),
+            Node::CStr(text) => Value::Text(text.to_bytes().into()),
+            Node::Duration(duration) => Value::F64(duration.as_secs_f64()),
+            Node::Plain => self.value(None, depth + 1)?,
+            Node::Complex => Value::List(vec![
+                self.value(None, depth + 1)?,
+                self.value(None, depth + 1)?,
+            ]),
             Node::Group(group) => {
                 let members: Vec<_> = (0..group.len)
                     .map(|_| self.value(group.element, depth + 1))
                     .collect::<Result<_, _>>()?;
                 match group.kind {
-                    GroupKind::List | GroupKind::Tuple => Value::List(members),
+                    GroupKind::List | GroupKind::Tuple | GroupKind::Joined => Value::List(members),
                     GroupKind::Named { name, field_names } => Value::Named {
                         name: name.into(),
                         fields: (0..)

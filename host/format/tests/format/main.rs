@@ -3,6 +3,7 @@
 mod differential;
 mod encode;
 mod garbage;
+mod halves;
 mod layouts;
 mod limits;
 mod sites;

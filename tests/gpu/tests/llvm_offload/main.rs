@@ -201,6 +201,11 @@ fn a_panic_or_a_failed_assertion_is_reported_once_and_aborts() {
             "wavelibc: block 0,0,0 thread 1,0,0 panicked at formats/src/offload.rs:",
         ),
         (
+            "rust_assertion",
+            String::new(),
+            ": assertion `left == right` failed: in row\n  left: 0\n right: 5\n",
+        ),
+        (
             "asserts",
             String::new(),
             " in asserts: assertion `*results % 2 == 1` failed\n",
@@ -241,16 +246,31 @@ fn wavelibcs_host_says_what_to_run_such_an_object_with() {
 }
 
 #[test]
-fn rust_formats_are_compile_errors() {
-    let builder = Builder::new(kernel_crate("formats")).features(["wavelibc/llvm-rpc"]);
-    let error = builder.build().map(drop).unwrap_err().to_string();
-    let headings: Vec<_> = error
-        .lines()
-        .filter(|line| line.starts_with("error") && !line.contains("could not compile"))
-        .collect();
-    let says_why = |line: &&str| line.contains("LLVM's server has no Rust formats");
-    assert!(
-        !headings.is_empty() && headings.iter().all(says_why),
-        "{error:.2000}"
-    );
+fn rust_formats_equal_std() {
+    #[derive(Debug)]
+    #[allow(dead_code, reason = "only `Debug` reads them")]
+    struct Row {
+        index: u32,
+        cells: Option<std::cell::RefCell<u8>>,
+    }
+
+    let first = |index: u32| {
+        let cells = index.is_multiple_of(2).then(|| 7.into());
+        format!(
+            "{index:>3} 100% {:02x?} {:.2}",
+            Row { index, cells },
+            index as f32 / 3.0
+        )
+    };
+    let lines = || (0..600).map(|line| format!("{} line {}", line / 300, line % 300));
+    for program in programs() {
+        let run = program.launch(1, 70, &["rust_formats"]);
+        assert_same_lines(run.stdout(), (0..70).map(first).chain(lines()));
+        let shown = run.stderr();
+        assert!(
+            shown.starts_with("[formats/src/offload_rust.rs:"),
+            "{shown}"
+        );
+        assert!(shown.ends_with("] index + 1 = 1\n"), "{shown}");
+    }
 }

@@ -8,6 +8,7 @@ use wavelibc_host::output::Capture;
 use wavelibc_host::{Gpu, Launch, Module, Options};
 
 mod c;
+mod formatted;
 mod rust;
 
 /// The kernels, loaded once for several launches.

@@ -1,6 +1,6 @@
 //! Rust's macros.
 
-use wavelibc_gpu_tests::{Variant, build, doomed};
+use wavelibc_gpu_tests::{Variant, assert_calls_equal_std, build, doomed, gpu};
 use wavelibc_host::Launch;
 use wavelibc_rust_cases::on_cpu;
 
@@ -8,19 +8,7 @@ use super::Loaded;
 
 #[test]
 fn seeded_values_equal_std() {
-    const THREADS: u32 = 96;
-    let mut loaded = Loaded::new();
-    for (name, group) in on_cpu::GROUPS {
-        let calls = (0..THREADS).flat_map(|thread| on_cpu::calls(group, thread.into()));
-        let expected: String = calls.map(|(text, _)| text + "\n").collect();
-        loaded.run(Launch::kernel(name).block(THREADS));
-        let actual = loaded.output.stdout();
-        let [mut actual, mut expected] =
-            [&actual, &expected].map(|text| text.split('\n').collect::<Vec<_>>());
-        actual.sort_unstable();
-        expected.sort_unstable();
-        assert_eq!(actual, expected, "{name}");
-    }
+    assert_calls_equal_std(&gpu(), &build(Variant::FORMATS), &on_cpu::GROUPS);
 }
 
 #[test]
@@ -55,6 +43,25 @@ fn narrow_uniform_values_arrive() {
     assert_eq!(
         loaded.output.stdout(),
         "513,4880,8227,12594 1,2,3\n[513, 4880, 8227, 12594] [1, 2, 3]\n"
+    );
+}
+
+/// `host/format` compares every value's text with `std`'s.
+#[test]
+fn an_f16_prints_its_own_shortest_digits() {
+    let mut loaded = Loaded::new();
+    loaded.run(Launch::kernel("halves").arg(0x2e66u16));
+    assert_eq!(loaded.output.stdout(), "0.1 1e-1 [0.09998, 0.09998]\n");
+}
+
+#[test]
+fn write_takes_each_lanes_stream() {
+    let mut loaded = Loaded::new();
+    loaded.run(Launch::kernel("written").block(2).arg(7i32));
+    let text = format!("{:>3} {:?}\n\n", 7, 7..);
+    assert_eq!(
+        [loaded.output.stdout(), loaded.output.stderr()],
+        [&*text; 2]
     );
 }
 
