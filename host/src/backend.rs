@@ -124,6 +124,8 @@ pub(crate) struct Run {
     pub still_running: bool,
     pub elapsed: Duration,
     pub emulator: Option<EmulatorStats>,
+    /// Where the waves of an interrupted kernel were, if the back end can tell.
+    pub waves: Option<String>,
 }
 
 impl Run {
@@ -133,6 +135,7 @@ impl Run {
             still_running: false,
             elapsed: start.elapsed(),
             emulator: None,
+            waves: None,
         }
     }
 }

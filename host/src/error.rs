@@ -38,8 +38,9 @@ pub enum Error {
     /// A call into the vendor's runtime or the operating system failed.
     #[error("{0}")]
     Runtime(String),
-    /// A kernel started and did not end well. What it printed has been delivered.
-    #[error("{failure}")]
+    /// A kernel started and did not end well. What it printed has been delivered. After a time-out or
+    /// a cancellation on the emulator, the message also says where the waves were.
+    #[error("{}", describe(failure, outcome))]
     Kernel {
         /// What went wrong.
         failure: Failure,
@@ -49,6 +50,13 @@ pub enum Error {
     /// The sink did not take the kernel's output.
     #[error("cannot write the kernel's output: {0}")]
     Output(#[source] io::Error),
+}
+
+fn describe(failure: &Failure, outcome: &Outcome) -> String {
+    match (failure, &outcome.waves) {
+        (Failure::Timeout(_) | Failure::Cancelled, Some(waves)) => format!("{failure}: {waves}"),
+        _ => failure.to_string(),
+    }
 }
 
 impl Error {

@@ -137,6 +137,7 @@ impl Module {
             report: report.unwrap_or_default(),
             elapsed: run.elapsed,
             emulator: run.emulator,
+            waves: run.waves,
         };
         match failure_of(&outcome.report, run.failure, late.into_inner()) {
             None => Ok(outcome),

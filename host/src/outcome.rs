@@ -14,6 +14,8 @@ pub struct Outcome {
     pub elapsed: Duration,
     /// Present on the emulator.
     pub emulator: Option<EmulatorStats>,
+    /// Where the waves were, if the emulator was interrupted.
+    pub(crate) waves: Option<String>,
 }
 
 /// The emulator's exact counts for one launch.

@@ -24,6 +24,7 @@ pub struct Builder {
     default_features: bool,
     debug_assertions: bool,
     tests: bool,
+    line_tables: bool,
     target_dir: Option<PathBuf>,
     pub(crate) fallback_target_dir: Option<PathBuf>,
     code_object_version: Option<u32>,
@@ -42,6 +43,7 @@ impl Builder {
             default_features: true,
             debug_assertions: false,
             tests: false,
+            line_tables: true,
             target_dir: None,
             fallback_target_dir: None,
             code_object_version: None,
@@ -81,6 +83,13 @@ impl Builder {
     /// Compiles the kernel crate with `cfg(test)`, which makes a kernel of each `#[wavelibc::test]`.
     pub fn tests(mut self, on: bool) -> Builder {
         self.tests = on;
+        self
+    }
+
+    /// Whether an AMD code object has line tables, with which the emulator names the source line of
+    /// a fault. It has by default. The machine code is the same either way.
+    pub fn line_tables(mut self, on: bool) -> Builder {
+        self.line_tables = on;
         self
     }
 
@@ -156,11 +165,18 @@ impl Builder {
         let package = cargo::describe(toolchain.cargo(), dir)?;
         let target_dir = &self.chosen_target_dir(&package)?;
         let mut flags = self.flags.sorted();
+        // They are made in any case and dropped last. So both kinds of build share rustc's work and
+        // `OUT_DIR`, whose path goes into the ids of sites in generated files.
+        let line_tables = gpu.vendor() == Vendor::Amd;
+        if line_tables && !self.line_tables && !self.flags.ask_for_debug_info() {
+            flags.linker.push(settings::DROP_LINE_TABLES.to_owned());
+        }
         let rustc = Rustc {
             toolchain,
             gpu,
             processor: &gpu.processor().to_string(),
             user_flags: &flags.rustc.clone(),
+            line_tables,
             target_dir,
             progress,
         };
@@ -253,7 +269,7 @@ impl Builder {
         for file in &self.linked {
             path::absolute(file).ok().hash(&mut hasher);
         }
-        (gpu, self.code_object_version, &self.flags).hash(&mut hasher);
+        (gpu, self.code_object_version, &self.flags, self.line_tables).hash(&mut hasher);
         let extension = match gpu.vendor() {
             Vendor::Nvidia => "ptx",
             _ => "elf",

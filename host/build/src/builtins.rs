@@ -16,7 +16,11 @@ const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/builtins.rs")
 
 /// Their bitcode.
 pub fn build(rustc: &Rustc) -> Result<Vec<u8>, Error> {
-    let rustc = rustc.shared();
+    // Without lines of its own, a builtin takes those of its caller.
+    let rustc = Rustc {
+        line_tables: false,
+        ..rustc.shared()
+    };
     let _lock = rustc.lock()?;
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(FILES);
     let dir = rustc.folder().join(format!("builtins-{hash:016x}"));

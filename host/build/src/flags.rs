@@ -1,5 +1,7 @@
 //! The user's flags, sorted by the tool that must get them.
 
+use crate::settings;
+
 /// Flags for each compiler, as they were given.
 #[derive(Clone, Debug, Default, Hash)]
 pub struct Given {
@@ -19,6 +21,12 @@ pub struct Sorted {
 }
 
 impl Given {
+    /// Whether the user has chosen what debug information a compiler writes.
+    pub fn ask_for_debug_info(&self) -> bool {
+        let mut flags = self.c.iter().chain(&self.rustc);
+        flags.any(|flag| flag.starts_with("-g") || flag.contains("debuginfo="))
+    }
+
     pub fn sorted(&self) -> Sorted {
         let mut sorted = Sorted::default();
         let mut llvm: Vec<String> = Vec::new();
@@ -53,13 +61,14 @@ impl Given {
 }
 
 /// What `core` gets of rustc's flags. A `--cfg` is for the user's crates, and need not cost a build.
-pub fn without_cfgs(flags: &[String]) -> Vec<String> {
+/// Nor need a refusal of line tables, since `core` has none.
+pub fn for_core(flags: &[String]) -> Vec<String> {
     let mut kept = Vec::new();
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         if flag == "--cfg" {
             flags.next();
-        } else if !flag.starts_with("--cfg=") {
+        } else if !flag.starts_with("--cfg=") && flag != settings::NO_DEBUG_INFO {
             kept.push(flag.clone());
         }
     }

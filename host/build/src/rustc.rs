@@ -32,6 +32,8 @@ pub struct Rustc<'a> {
     /// What rustc is told: that of `gpu`, except for [shared](Self::shared) crates.
     pub processor: &'a str,
     pub user_flags: &'a [String],
+    /// For the crates other than `core` and `alloc`.
+    pub line_tables: bool,
     pub target_dir: &'a Path,
     pub progress: &'a Progress,
 }
@@ -66,7 +68,9 @@ impl Rustc<'_> {
         dir: &Path,
         finish_command: impl FnOnce(&mut Command),
     ) -> Result<Outcome, Error> {
-        let mut flags = [&settings::all_crates(self.processor), self.user_flags].concat();
+        let mut flags = settings::all_crates(self.processor);
+        flags.extend(self.line_tables.then(|| settings::LINE_TABLES.to_owned()));
+        flags.extend_from_slice(self.user_flags);
         // No option undoes that setting, and a second `core` would clash with the sysroot's.
         let builds_core = self.toolchain.is_configured("unstable.build-std");
         if !builds_core {
@@ -86,7 +90,7 @@ impl Rustc<'_> {
     /// A folder with `core` and `alloc`, or the build of them that failed.
     fn sysroot(&self) -> Result<Result<PathBuf, Outcome>, Error> {
         let mut flags = settings::all_crates(self.shared().processor);
-        flags.extend(flags::without_cfgs(self.user_flags));
+        flags.extend(flags::for_core(self.user_flags));
         let triple = self.gpu.triple();
         let profile = (settings::STANDARD_LIBRARY, settings::PROFILE_SETTINGS);
         let key = (self.toolchain.identity(), triple, &flags, profile);

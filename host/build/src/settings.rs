@@ -36,7 +36,7 @@ pub fn all_crates(processor: &str) -> Vec<String> {
         // A per-package profile overrides ours, but not these. Unoptimised, `core` does not
         // compile for amdgcn.
         "-Copt-level=3",
-        "-Cdebuginfo=0",
+        NO_DEBUG_INFO,
         // Compiles a library's functions only where they are used, which few of `core`'s are.
         "-Zhint-mostly-unused",
         // This pass copies calls, barriers among them (rust-lang/rust issue 137086).
@@ -54,6 +54,13 @@ pub fn all_crates(processor: &str) -> Vec<String> {
         .chain([processor])
         .collect()
 }
+
+/// Comes after [`all_crates`]. `core` does without: nearly all of it is compiled where it is used.
+pub const LINE_TABLES: &str = "-Cdebuginfo=line-tables-only";
+/// What all crates get unless that follows.
+pub const NO_DEBUG_INFO: &str = "-Cdebuginfo=0";
+/// For `rust-lld`.
+pub const DROP_LINE_TABLES: &str = "--strip-debug";
 
 /// Flags for the kernel crate alone.
 pub fn kernel_crate(debug_assertions: bool) -> [String; 2] {
@@ -78,7 +85,8 @@ pub fn c_file(gpu: TargetId) -> Vec<String> {
         "-c",
         "-Xclang",
         "-disable-llvm-passes",
-        // A request for no remarks gives calls their lines, and the code object no DWARF.
+        "-gline-tables-only",
+        // A request for no remarks gives calls their lines even after a `-g0` of the user's.
         "-Rpass=^$",
         // Outside OpenCL clang knows no vector conversions. The builder's own check does.
         "-Wno-format-invalid-specifier",

@@ -28,6 +28,9 @@ pub struct Build {
     /// Where to write the code object
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Keep line tables, so that a fault on the emulator names its source line
+    #[arg(long)]
+    line_tables: bool,
     #[command(flatten)]
     flags: BuildFlags,
 }
@@ -71,7 +74,7 @@ impl Build {
     pub fn execute(self) -> Result {
         check_source(&self.source)?;
         check_writable(&self.output)?;
-        let artifact = self.flags.build(&self.source, self.flags.target())?;
+        let artifact = (self.flags).build(&self.source, self.flags.target(), self.line_tables)?;
         save(&self.output, artifact.bytes()).map_err(Error::cannot("write", &self.output))
     }
 }
@@ -93,12 +96,13 @@ impl BuildFlags {
         })
     }
 
-    pub fn build(&self, source: &Path, gpu: TargetId) -> Result<Artifact> {
+    pub fn build(&self, source: &Path, gpu: TargetId, line_tables: bool) -> Result<Artifact> {
         if !is_c(source) {
-            return Ok(self.build_with(Builder::new(crate_dir(source)), gpu)?);
+            let builder = Builder::new(crate_dir(source)).line_tables(line_tables);
+            return Ok(self.build_with(builder, gpu)?);
         }
         let builder = library::builder("c-library", "#![no_std]\nuse wavelibc as _;\n")?;
-        self.build_with(builder.link(source), gpu)
+        self.build_with(builder.link(source).line_tables(line_tables), gpu)
             .map_err(|mut error| {
                 // The crate around a C file is ours, and means nothing to the user.
                 if let wavelibc_build::Error::Compile { path, .. } = &mut error

@@ -191,7 +191,7 @@ impl Run {
             build::check_source(&self.source)?;
             let gpu = self.device.open(wanted)?;
             let target = wanted.unwrap_or(gpu.info().target.processor());
-            let artifact = self.build.build(&self.source, target)?;
+            let artifact = self.build.build(&self.source, target, true)?;
             return Ok((gpu, CodeObject::parse(artifact.bytes())?));
         }
         self.device

@@ -87,6 +87,24 @@ pub struct Outcome {
     pub result: Result<(), Fault>,
     /// What was executed, up to the fault if there was one.
     pub statistics: Statistics,
+    /// The wave that faulted or, after a cancellation, all that had started and not ended, oldest first.
+    pub stopped: Vec<Position>,
+}
+
+/// Where a wave was when its dispatch stopped.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Position {
+    /// The wave's workgroup.
+    pub workgroup: [u32; 3],
+    /// The id in that workgroup of the work-item whose access failed, or else of the first active one.
+    pub item: [u32; 3],
+    /// The address of the instruction that failed, that it waits at, or that comes next.
+    pub pc: u64,
+    /// The addresses of the calls that it is inside, innermost first, up to 64.
+    pub callers: Vec<u64>,
+    /// Whether it waits for other waves at a barrier.
+    pub at_barrier: bool,
 }
 
 macro_rules! statistics {

@@ -122,12 +122,18 @@ impl Gpu {
         Ok(image)
     }
 
+    /// Names an address in a function that [`load`](Self::load) loaded, as in `fill+0x1c`.
+    pub fn function_at(&self, address: u64) -> Option<String> {
+        self.space().function_at(address)
+    }
+
     /// Runs a kernel on the calling thread until it ends, faults or `cancel` is set.
     pub fn run(&self, dispatch: &Dispatch, cancel: &AtomicBool) -> Outcome {
         self.try_run(dispatch, cancel)
             .unwrap_or_else(|kind| Outcome {
                 result: Err(kind.into()),
                 statistics: Statistics::default(),
+                stopped: Vec::new(),
             })
     }
 

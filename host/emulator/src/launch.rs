@@ -208,6 +208,13 @@ impl<'a> Launch<'a> {
             .div_ceil(self.dialect.lanes as u32)
     }
 
+    /// The id in its workgroup of the work-item in this lane of this wave.
+    pub fn item_id(&self, group: [u32; 3], number: u32, lane: usize) -> [u32; 3] {
+        let [width, height, _] = self.group_shape(group);
+        let item = number * self.dialect.lanes as u32 + lane as u32;
+        [item % width, item / width % height, item / width / height]
+    }
+
     pub fn start(&self, wave: &mut Wave, group: [u32; 3], number: u32) {
         wave.pc = self.entry();
         wave.mode = self.descriptor.field(48, 4) as u32 >> 12 & 0xff;
@@ -215,7 +222,7 @@ impl<'a> Launch<'a> {
             wave.set_scalar(register, value.into(), false);
         }
         self.set_system_registers(wave, group, number);
-        self.set_lanes(wave, self.group_shape(group), number);
+        self.set_lanes(wave, group, number);
     }
 
     /// The scalar registers that differ from wave to wave.
@@ -247,16 +254,13 @@ impl<'a> Launch<'a> {
     }
 
     /// Activates a lane for each of the wave's work-items, and gives it the ids that the kernel wants.
-    fn set_lanes(&self, wave: &mut Wave, [width, height, depth]: [u32; 3], number: u32) {
+    fn set_lanes(&self, wave: &mut Wave, group: [u32; 3], number: u32) {
+        let [width, height, depth] = self.group_shape(group);
         let first = number * wave.lanes as u32;
         let active = (width * height * depth - first).min(wave.lanes as u32);
         wave.set_scalar(EXEC, u64::MAX >> (64 - active), true);
         let axes = self.descriptor.resource(11, 2).min(2) as usize + 1;
-        let [mut x, mut y, mut z] = [
-            first % width,
-            first / width % height,
-            first / width / height,
-        ];
+        let [mut x, mut y, mut z] = self.item_id(group, number, 0);
         wave.reserve_rows(3);
         for lane in 0..active as usize {
             if self.dialect.family.packs_item_ids {

@@ -17,6 +17,7 @@
 //! ```
 
 mod bus;
+mod calls;
 mod config;
 mod counts;
 mod dispatch;
@@ -41,7 +42,7 @@ mod wave;
 mod weak;
 
 pub use config::{Config, Schedule};
-pub use dispatch::{Dispatch, Outcome, Statistics};
+pub use dispatch::{Dispatch, Outcome, Position, Statistics};
 pub use error::{Error, Fault, FaultKind};
 pub use gpu::Gpu;
 pub use image::{Image, Symbol};

@@ -11,7 +11,7 @@ use crate::program::{self, Program};
 use crate::turns::{Slot, Turns};
 use crate::wave::{M0, Wave};
 use crate::weak::Weak;
-use crate::{Fault, FaultKind, Gpu, Outcome, Statistics};
+use crate::{Fault, FaultKind, Gpu, Outcome, Position, Statistics};
 
 /// While nothing gets further, the thread yields for this many rounds of polling, and then naps.
 const YIELDING_ROUNDS: u32 = 16;
@@ -19,6 +19,8 @@ const NAP_STEP: Duration = Duration::from_micros(10);
 const LONGEST_NAP: Duration = Duration::from_millis(1);
 /// No GPU holds more.
 const MAX_RESIDENT: usize = 1 << 16;
+/// Of each instruction that waits at a barrier.
+const BARRIER_LEN: u64 = 4;
 
 struct Resident {
     wave: Wave,
@@ -59,6 +61,7 @@ pub(crate) struct Scheduler<'a> {
     free_groups: Vec<usize>,
     started: u64,
     statistics: Statistics,
+    stopped: Vec<Position>,
     /// Sleeps since the thread last gave way or a wave got further, and rounds of those.
     stuck_sleeps: usize,
     stuck_rounds: u32,
@@ -86,6 +89,7 @@ impl<'a> Scheduler<'a> {
             free_groups: Vec::new(),
             started: 0,
             statistics: Statistics::default(),
+            stopped: Vec::new(),
             stuck_sleeps: 0,
             stuck_rounds: 0,
             polled_in_vain: false,
@@ -107,6 +111,7 @@ impl<'a> Scheduler<'a> {
         Outcome {
             result,
             statistics: self.statistics,
+            stopped: self.stopped,
         }
     }
 
@@ -126,14 +131,48 @@ impl<'a> Scheduler<'a> {
             } else if resident == 0 {
                 return Ok(());
             } else if let Some((slot, budget)) = self.turns.next(self.stuck_rounds) {
-                self.take_turn(slot, budget)?;
+                self.take_turn(slot, budget)
+                    .map_err(|fault| self.blame(slot, fault))?;
             } else {
                 self.flush_stores();
                 self.turns.skip_ahead();
                 self.note_stuck();
             }
         }
+        let mut live = Vec::from_iter((0..self.waves.len()).filter(|&slot| self.waves[slot].live));
+        live.sort_by_key(|&slot| self.waves[slot].age);
+        self.stopped = live.into_iter().map(|slot| self.position(slot)).collect();
         Err(Box::new(FaultKind::Cancelled.into()))
+    }
+
+    fn position(&self, slot: Slot) -> Position {
+        let Resident {
+            wave,
+            group,
+            number,
+            ..
+        } = &self.waves[slot];
+        let group = &self.groups[*group];
+        let at_barrier = group.waiting.contains(&slot);
+        Position {
+            workgroup: group.id,
+            item: self.launch.item_id(group.id, *number, wave.reported_lane()),
+            pc: wave.pc - if at_barrier { BARRIER_LEN } else { 0 },
+            callers: wave.calls.sites(),
+            at_barrier,
+        }
+    }
+
+    /// Completes the report of a wave's fault.
+    #[cold]
+    fn blame(&mut self, slot: Slot, mut fault: Box<Fault>) -> Box<Fault> {
+        let position = Position {
+            pc: fault.pc,
+            ..self.position(slot)
+        };
+        (fault.workgroup, fault.wave) = (position.workgroup, self.waves[slot].number);
+        self.stopped.push(position);
+        fault
     }
 
     fn flush_stores(&mut self) -> Option<Duration> {
@@ -213,11 +252,7 @@ impl<'a> Scheduler<'a> {
             let mut bus = Bus::new(&space, &mut self.link, &mut group.lds);
             event = self
                 .program
-                .run(&mut resident.wave, &mut resident.resume, &mut bus, budget)
-                .map_err(|mut fault| {
-                    (fault.workgroup, fault.wave) = (group.id, resident.number);
-                    fault
-                })?;
+                .run(&mut resident.wave, &mut resident.resume, &mut bus, budget)?;
             self.turns.executed += resident.wave.counts.executed() - before;
         }
         let settled = self.order_stores(slot, event, &space);

@@ -1,5 +1,6 @@
 //! One wave's registers, and what else belongs to it alone.
 
+use crate::calls::Calls;
 use crate::counts::Counter;
 use crate::memory::GARBAGE;
 use crate::scratch::Scratch;
@@ -41,6 +42,9 @@ pub(crate) struct Wave {
     /// The cache levels invalidated since the vector cache was last emptied.
     pub invalidated: Caches,
     pub counts: Counter,
+    pub calls: Calls,
+    /// The lane whose access has failed.
+    pub failed_lane: Option<usize>,
 }
 
 impl Wave {
@@ -58,6 +62,8 @@ impl Wave {
             writer: Writer::default(),
             invalidated: Caches::NONE,
             counts: Counter::default(),
+            calls: Calls::default(),
+            failed_lane: None,
         }
     }
 
@@ -70,6 +76,14 @@ impl Wave {
         self.writer = Writer::new(id);
         self.invalidated = Caches::NONE;
         self.counts.restart();
+        self.calls.clear();
+    }
+
+    /// The lane that a report names: the one that failed, or else the first that is active.
+    pub fn reported_lane(&self) -> usize {
+        // With none active this gives lane 0.
+        let first_active = self.exec().trailing_zeros() as usize % 64;
+        self.failed_lane.unwrap_or(first_active)
     }
 
     #[inline(always)]

@@ -1,5 +1,13 @@
 //! The back end that runs amdgcn code on the CPU.
 
+mod addresses;
+mod allocations;
+mod faults;
+mod line_tables;
+mod metered;
+mod source;
+mod waves;
+
 use std::alloc::{self, Layout};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
@@ -10,8 +18,10 @@ use wavelibc_emulator as emulator;
 use wavelibc_emulator::{FaultKind, MemoryKind};
 use wavelibc_wire::target::TargetId;
 
+use self::allocations::Allocations;
 use super::{Device, Dispatch, Image, Memory, Run};
 use crate::code_object::CodeObject;
+use crate::output::Origin;
 use crate::{BackendKind, DeviceInfo, EmulatorSettings, EmulatorStats, Error, Failure, Schedule};
 
 const PAGE: usize = 4096;
@@ -23,11 +33,13 @@ struct Emulated {
     gpu: emulator::Gpu,
     info: DeviceInfo,
     coherent_memory: bool,
+    allocations: Allocations,
 }
 
 struct Loaded {
     device: Emulated,
     image: emulator::Image,
+    code: CodeObject,
 }
 
 pub(crate) fn open(
@@ -54,6 +66,7 @@ pub(crate) fn open(
             pcie_atomics: settings.pcie_atomics,
         },
         coherent_memory: settings.coherent_memory,
+        allocations: Allocations::default(),
     }))
 }
 
@@ -66,16 +79,27 @@ fn convert(error: emulator::Error) -> Error {
     }
 }
 
+impl Emulated {
+    /// Notes a new mapping, and returns what removes it.
+    fn register(&self, address: u64, len: usize) -> impl FnOnce() + Send + Sync + use<> {
+        let (gpu, allocations) = (self.gpu.clone(), self.allocations.clone());
+        allocations.add(address, len as u64);
+        move || {
+            allocations.free(address);
+            drop(gpu.unmap(address));
+        }
+    }
+}
+
 impl Device for Emulated {
     fn info(&self) -> &DeviceInfo {
         &self.info
     }
 
     fn allocate(&self, len: usize) -> Result<Memory, Error> {
-        let (gpu, address) = (self.gpu.clone(), self.gpu.allocate(len).map_err(convert)?);
-        Ok(Memory::new(address, ptr::null_mut(), move || {
-            drop(gpu.unmap(address))
-        }))
+        let address = self.gpu.allocate(len).map_err(convert)?;
+        let free = self.register(address, len);
+        Ok(Memory::new(address, ptr::null_mut(), free))
     }
 
     fn allocate_host(&self, len: usize, coherent: bool) -> Result<Option<Memory>, Error> {
@@ -100,9 +124,9 @@ impl Device for Emulated {
                 .map(None, host, len, MemoryKind::Host)
                 .map_err(convert)?
         };
-        let gpu = self.gpu.clone();
+        let unmap = self.register(address, len);
         Ok(Some(Memory::new(address, host, move || {
-            drop(gpu.unmap(address));
+            unmap();
             drop(pages);
         })))
     }
@@ -120,6 +144,7 @@ impl Device for Emulated {
         Ok(Box::new(Loaded {
             device: self.clone(),
             image,
+            code: code.clone(),
         }))
     }
 }
@@ -138,7 +163,10 @@ impl Image for Loaded {
         let descriptor = descriptor
             .ok_or_else(|| Error::CodeObject(format!("the code object has no symbol {name}")))?;
         let arguments = dispatch.kernarg();
-        let kernarg = self.device.allocate(arguments.len())?;
+        let gpu = self.device.gpu.clone();
+        // Not registered, since no report should take it for one of the user's buffers.
+        let address = gpu.allocate(arguments.len()).map_err(convert)?;
+        let kernarg = Memory::new(address, ptr::null_mut(), move || drop(gpu.unmap(address)));
         self.device.write(kernarg.address, &arguments)?;
 
         let block = dispatch.block.map(|size| size as u16);
@@ -153,20 +181,37 @@ impl Image for Loaded {
 
         let start = Instant::now();
         let outcome = with_stop_flag(dispatch, |stop| self.device.gpu.run(&packet, stop));
-        let failure = outcome.result.err().map(|fault| match fault.kind {
-            FaultKind::Cancelled => dispatch.interruption(start).unwrap_or(Failure::Cancelled),
-            FaultKind::Trap(_) => Failure::Trap(fault.to_string()),
-            _ => Failure::Fault(fault.to_string()),
-        });
-        let emulator = Some(EmulatorStats {
+        let mut run = Run::ended(start, None);
+        run.emulator = Some(EmulatorStats {
             wave_instructions: outcome.statistics.wave_instructions,
             counts: outcome.statistics.fields().collect(),
         });
-        Ok(Run {
-            emulator,
-            ..Run::ended(start, failure)
-        })
+        let Err(fault) = &outcome.result else {
+            return Ok(run);
+        };
+        let report = || faults::describe(self, dispatch, fault, outcome.stopped.first());
+        run.failure = Some(match fault.kind {
+            FaultKind::Cancelled => dispatch.interruption(start).unwrap_or(Failure::Cancelled),
+            FaultKind::Trap(_) => Failure::Trap(report()),
+            _ => Failure::Fault(report()),
+        });
+        if fault.kind == FaultKind::Cancelled {
+            run.waves = waves::describe(self, dispatch, &outcome);
+        }
+        Ok(run)
     }
+}
+
+fn origin(position: &emulator::Position) -> Origin {
+    Origin {
+        block: position.workgroup,
+        thread: position.item,
+    }
+}
+
+/// As in `1 wave` and `2 waves`.
+fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 /// Calls `run` with a flag that is set at the launch's time-out or cancellation.

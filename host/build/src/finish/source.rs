@@ -4,13 +4,14 @@ use std::fs;
 
 use crate::llvm::{Call, Location};
 
-/// Points at the argument with this index. Rust's bitcode has no lines, so it names the function.
+/// Points at the argument with this index. Rust's bitcode need not have lines, and a call in it may
+/// come from a macro, so there it names the function.
 pub fn report(call: Call, argument: usize, level: &str, text: &str) -> String {
     let callee = call
         .callee()
         .map(|each| each.source_name())
         .unwrap_or_default();
-    let Some(mut place) = call.location() else {
+    let Some(mut place) = call.location().filter(|place| !place.file.ends_with(".rs")) else {
         let caller = call.function().source_name();
         return format!("{level}: in a call of `{callee}` in `{caller}`: {text}\n");
     };

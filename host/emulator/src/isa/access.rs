@@ -164,15 +164,28 @@ impl Access {
 
     #[inline(never)]
     pub fn execute(&self, wave: &mut Wave, bus: &mut Bus) -> Result<Flow, Stop> {
+        let mut current = None;
+        self.execute_lanes(wave, bus, &mut current)
+            .inspect_err(|_| wave.failed_lane = current)
+    }
+
+    #[inline(always)]
+    fn execute_lanes(
+        &self,
+        wave: &mut Wave,
+        bus: &mut Bus,
+        current: &mut Option<usize>,
+    ) -> Result<Flow, Stop> {
         let exec = wave.exec();
         if exec == 0 {
             return Ok(Flow::Next);
         }
         let base = self.base.read(wave)?;
+        let lanes = lanes_of(exec).inspect(|&lane| *current = Some(lane));
         match self.action {
             Action::Load(width, path, first, second) => {
                 self.note_poll(wave, base, first.offset);
-                for lane in lanes_of(exec) {
+                for lane in lanes {
                     let at = self.address(wave, base, lane)?;
                     Self::load(wave, bus, lane, at, width, path, first)?;
                     if let Some(second) = second {
@@ -182,7 +195,7 @@ impl Access {
                 wave.counts.now.host_loads += u64::from(bus.take_host_bytes() != 0);
             }
             Action::Store(width, route, first, second) => {
-                for lane in lanes_of(exec) {
+                for lane in lanes {
                     let at = self.address(wave, base, lane)?;
                     Self::store(wave, bus, lane, at, width, route, first)?;
                     if let Some(second) = second {
@@ -196,7 +209,7 @@ impl Access {
             }
             Action::Atomic(ref atomic) => {
                 self.note_poll(wave, base, atomic.offset);
-                for lane in lanes_of(exec) {
+                for lane in lanes {
                     atomic.execute(wave, bus, lane, self.address(wave, base, lane)?)?;
                 }
                 if bus.take_host_bytes() != 0 {

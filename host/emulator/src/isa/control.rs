@@ -290,6 +290,10 @@ impl Control {
                     wave.set_scalar(link, wave.pc, true);
                 }
                 if let Some(destination) = destination {
+                    match link {
+                        Some(_) => wave.calls.enter(wave.pc),
+                        None => wave.calls.jump(destination),
+                    }
                     wave.pc = destination;
                     return Ok(Flow::Jump);
                 }

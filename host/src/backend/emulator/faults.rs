@@ -1,0 +1,63 @@
+//! Words the report of a fault: which thread, where in the source, and what it did.
+
+use wavelibc_emulator::{Fault, FaultKind, Position};
+
+use super::source::Source;
+use super::{Dispatch, Loaded, addresses, origin};
+
+/// The line itself, and those of the calls that led there.
+const MOST_LINES: usize = 4;
+
+/// `position` is that of the wave to blame, if there is one.
+pub(super) fn describe(
+    loaded: &Loaded,
+    dispatch: &Dispatch,
+    fault: &Fault,
+    position: Option<&Position>,
+) -> String {
+    let Some(position) = position else {
+        return fault.to_string();
+    };
+    let source = Source::new(
+        loaded,
+        &dispatch.kernel.name,
+        std::slice::from_ref(position),
+    );
+    let mut lines: Vec<_> = source.lines(position).collect();
+    // A closure and the call that takes it often share a line.
+    lines.dedup_by_key(|line| (&line.file, line.number));
+
+    let mut text = origin(position).to_string();
+    for (depth, line) in lines.iter().take(MOST_LINES).enumerate() {
+        text += &match (depth, line.is_approximate) {
+            (0, false) => format!(" at {line}"),
+            (0, true) => format!(" near {line}"),
+            _ => format!(", called from {line}"),
+        };
+    }
+    text += &format!(": {}", cause(loaded, dispatch, fault));
+    // After a wild jump, only the call is in a function.
+    let function = |&address| source.function(address);
+    if let Some(function) = function(&fault.pc).or_else(|| function(position.callers.first()?)) {
+        text += &format!(", at {function}");
+    }
+    if let Some(instruction) = &fault.instruction {
+        text += &format!(" (`{instruction}`)");
+    }
+    text + source.advice()
+}
+
+fn cause(loaded: &Loaded, dispatch: &Dispatch, fault: &Fault) -> String {
+    let FaultKind::Memory { address, write } = fault.kind else {
+        return fault.kind.to_string();
+    };
+    let is_atomic = (fault.instruction.as_ref()).is_some_and(|text| text.contains("_atomic_"));
+    let access = match write {
+        _ if fault.instruction.is_none() => "jump to",
+        true if is_atomic => "atomic operation on",
+        true => "store to",
+        false => "load from",
+    };
+    let whereabouts = addresses::describe(loaded, dispatch, address);
+    format!("{access} address {address:#x}, {whereabouts}")
+}

@@ -1,0 +1,103 @@
+//! Reads a code object's DWARF, which is not trusted.
+
+use std::cell::Cell;
+use std::thread;
+
+use addr2line::Context;
+use addr2line::gimli::{self, Dwarf, Reader};
+use object::read::elf::ElfFile64;
+use object::{LittleEndian, Object, ObjectSection};
+
+use super::metered::Metered;
+
+/// Sound tables are read a few times over. The constant is for the look-ups.
+const WORK_PER_BYTE: usize = 16;
+const WORK_FOR_ANY_FILE: usize = 16 << 20;
+/// `addr2line` recurses once for each inlined call, so it gets a limit and a stack to match.
+const DEEPEST: isize = 1000;
+const STACK: usize = 32 << 20;
+
+/// Why a code object gives no lines.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum NoLines {
+    Absent,
+    Unreadable,
+}
+
+/// A place in the source. A line or a column of 0 is unknown.
+#[derive(Clone, Copy)]
+pub(super) struct Frame<'a> {
+    pub file: &'a str,
+    pub line: u32,
+    pub column: u32,
+}
+
+pub(super) struct LineTables<'a>(Context<Metered<'a>>);
+
+/// Lends the tables of the ELF file to `look_up`.
+pub(super) fn read<T: Send>(
+    elf: &[u8],
+    look_up: impl FnOnce(&LineTables) -> gimli::Result<T> + Send,
+) -> Result<T, NoLines> {
+    let work = || {
+        let file = ElfFile64::<LittleEndian>::parse(elf).map_err(|_| NoLines::Unreadable)?;
+        let section = |name| file.section_by_name(name)?.data().ok();
+        file.section_by_name(".debug_line").ok_or(NoLines::Absent)?;
+        let budget = Cell::new(WORK_FOR_ANY_FILE + WORK_PER_BYTE * elf.len());
+        Dwarf::load(|id| Ok(Metered::new(section(id.name()).unwrap_or(&[]), &budget)))
+            .and_then(checked)
+            .and_then(Context::from_dwarf)
+            .and_then(|context| look_up(&LineTables(context)))
+            .map_err(|_| NoLines::Unreadable)
+    };
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(STACK);
+        let thread = builder.spawn_scoped(scope, work).ok();
+        (thread.and_then(|thread| thread.join().ok())).unwrap_or(Err(NoLines::Unreadable))
+    })
+}
+
+/// Refuses entries that nest too deeply, and charges for attributes, since some take no bytes.
+fn checked(dwarf: Dwarf<Metered>) -> gimli::Result<Dwarf<Metered>> {
+    let meter = gimli::Section::reader(&dwarf.debug_info);
+    let mut units = dwarf.units();
+    while let Some(unit) = units.next()? {
+        let abbreviations = dwarf.abbreviations(&unit)?;
+        let mut entries = unit.entries_raw(&abbreviations, None)?;
+        while !entries.is_empty() {
+            if let Some(entry) = entries.read_abbreviation()? {
+                meter.spend(entry.attributes().len())?;
+                entries.skip_attributes(entry.attributes())?;
+            }
+            if !(-1..=DEEPEST).contains(&entries.next_depth()) {
+                return Err(gimli::Error::Io);
+            }
+        }
+    }
+    Ok(dwarf)
+}
+
+impl LineTables<'_> {
+    /// The place of the instruction at an ELF address, then those of the calls that were inlined
+    /// around it.
+    pub fn frames(&self, address: u64) -> gimli::Result<Vec<Frame<'_>>> {
+        let mut found = self.0.find_frames(address).skip_all_loads()?;
+        let mut frames = Vec::new();
+        while let Some(frame) = found.next()? {
+            frames.extend(frame.location.and_then(|location| {
+                Some(Frame {
+                    file: location.file?,
+                    line: location.line.unwrap_or(0),
+                    column: location.column.unwrap_or(0),
+                })
+            }));
+        }
+        Ok(frames)
+    }
+
+    /// The folder in which the compiler of the function at this address ran.
+    pub fn folder(&self, address: u64) -> Option<String> {
+        let unit = self.0.find_dwarf_and_unit(address).skip_all_loads()?;
+        Some(unit.comp_dir.as_ref()?.to_string_lossy().ok()?.into_owned())
+    }
+}
