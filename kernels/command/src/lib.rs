@@ -2,10 +2,14 @@
 
 #![no_std]
 #![feature(abi_gpu_kernel)]
+#![cfg_attr(feature = "faults", feature(core_intrinsics), allow(internal_features))]
 #![allow(
     clippy::missing_safety_doc,
     reason = "the tests pass buffers that are large enough"
 )]
+
+#[cfg(feature = "faults")]
+mod faults;
 
 use core::ffi::{c_char, c_int, c_void};
 

@@ -248,3 +248,46 @@ fn damage_gives_one_line_or_a_consistent_object() {
         );
     }
 }
+
+/// `WAVELIBC_MUTATIONS` sets ten times the number of damaged copies that are run.
+#[test]
+fn damaged_line_tables_cost_a_fault_only_its_line() {
+    use object::{Object, ObjectSection};
+    use wavelibc_host::{Arg, BackendKind, Gpu, Launch};
+
+    let rounds = std::env::var("WAVELIBC_MUTATIONS").map_or(2000, |count| count.parse().unwrap());
+    let source = r#"#[unsafe(no_mangle)] pub unsafe extern "gpu-kernel" fn k(word: *const u32) {
+        wavelibc::println!("{}", unsafe { word.read() }) }"#;
+    let dir = outside_crate(source, "");
+    let built = wavelibc_build::Builder::new(&dir).build().unwrap();
+    let file = object::File::parse(built.bytes()).unwrap();
+    let tables: Vec<(u64, u64)> = (file.sections())
+        .filter(|section| section.name().unwrap().starts_with(".debug_"))
+        .filter_map(|section| section.file_range())
+        .collect();
+    let gpu = Gpu::builder()
+        .backend(BackendKind::Emulator)
+        .open()
+        .unwrap();
+    let mut unreadable = 0;
+    for seed in 0..rounds / 10 {
+        let (mut bytes, mut random) = (built.bytes().to_vec(), fastrand::Rng::with_seed(seed));
+        let (start, len) = tables[random.usize(..tables.len())];
+        for _ in 0..random.u8(1..20) {
+            let values = [0, b'\n', 0x80, 0xff, random.u8(..)];
+            bytes[random.u64(start..start + len) as usize] = values[random.usize(..values.len())];
+        }
+        let code = CodeObject::parse(bytes).unwrap();
+        let launch = Launch::new().arg(Arg::pointer(0));
+        let error = gpu
+            .load_detached(&code)
+            .unwrap()
+            .launch(&launch)
+            .unwrap_err();
+        let report = error.to_string();
+        assert_holds(&report, &["thread 0,0,0", "null pointer", "k+0x"]);
+        assert_eq!(report.lines().count(), 1, "seed {seed}: {report}");
+        unreadable += u64::from(report.contains("line tables cannot be read"));
+    }
+    assert!((1..rounds / 10).contains(&unreadable), "{unreadable}");
+}

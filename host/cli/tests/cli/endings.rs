@@ -2,6 +2,7 @@
 
 use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
+use std::path::Path;
 use std::process::{Command, Stdio};
 
 use crate::support::*;
@@ -23,13 +24,84 @@ fn the_status_is_the_kernels() {
 }
 
 #[test]
+fn a_fault_names_its_line_or_says_how_to_get_it() {
+    let (dir, source) = (folder(&[]), repository("kernels/command"));
+    let fault = |file: &Path| {
+        let mut run = wavelibc("run --backend emulator --kernel add --block 5");
+        run.args(["--arg=buf:16", "--arg=buf:20"]).arg(file);
+        run.current_dir(&dir).ends_with(1).stderr
+    };
+    let built = |flag| {
+        let mut build = wavelibc(&format!("build --gpu gfx1100 -o k.elf {flag}"));
+        build.arg(&source).current_dir(&dir).prints();
+        Path::new("k.elf")
+    };
+    let line = line_of("kernels/command/src/lib.rs", "*from.add(");
+    let place = format!("block 0,0,0 thread 4,0,0 at command/src/lib.rs:{line}:");
+    for report in [fault(&source), fault(built("--line-tables"))] {
+        assert_holds(&report, &[&place, "just past argument 1"]);
+        assert!(!report.contains("--line-tables"), "{report}");
+    }
+    let words = [
+        "thread 4,0,0: ",
+        "just past argument 1",
+        "add+0x",
+        "--line-tables",
+    ];
+    assert_holds(&fault(built("")), &words);
+}
+
+#[test]
+fn a_fault_in_c_names_its_line() {
+    if !has_tools("a_fault_in_c_names_its_line", &["clang-22"]) {
+        return;
+    }
+    let lines = [
+        "#include <gpuintrin.h>",
+        "#include <string.h>",
+        "static volatile __gpu_local int tile[8] __attribute__((loader_uninitialized));",
+        "__gpu_kernel void shared(void) {",
+        "    tile[__gpu_thread_id_x()] = 1;",
+        "}",
+        "__gpu_kernel void length(const char *text, long *out) {",
+        "    *out = strlen(text);",
+        "}",
+    ];
+    let dir = folder(&[("k.c", lines.join("\n").as_bytes()), ("text", b"no end")]);
+    for (flags, thread, code, cause) in [
+        (
+            "shared --block 9",
+            8,
+            "= 1;",
+            "LDS offset 32 is beyond the 32 bytes",
+        ),
+        (
+            "length --arg in:text --arg buf:8",
+            0,
+            "strlen(",
+            "just past argument 1",
+        ),
+    ] {
+        let line = lines.iter().position(|line| line.contains(code)).unwrap() + 1;
+        let mut run = wavelibc(&format!("run k.c --backend emulator --kernel {flags}"));
+        let report = run.current_dir(&dir).ends_with(1).stderr;
+        assert_holds(
+            &report,
+            &[&format!("thread {thread},0,0 at k.c:{line}:"), cause],
+        );
+    }
+}
+
+#[test]
 fn a_time_out_still_gives_held_output_and_stats_but_saves_no_buffer() {
     let dir = folder(&[]);
     let mut command =
         run("forever --block 2 --arg out:4:flag.bin --timeout 2 --sort --stats s.json");
     let finished = command.current_dir(&dir).ends_with(1);
     assert_eq!(finished.stdout, "started 0\nstarted 1\n");
-    assert_holds(&finished.stderr, &["timed out"]);
+    let line = line_of("kernels/command/src/lib.rs", "flag.read_volatile()");
+    let waves = format!("timed out after 2s: 1 wave at command/src/lib.rs:{line} (block 0,0,0 ");
+    assert_holds(&finished.stderr, &[&waves]);
     assert_holds(
         &fs::read_to_string(dir.path().join("s.json")).unwrap(),
         &["\"calls\":2"],

@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Command;
 
+use object::{Object, ObjectSection};
 use wavelibc_build::Builder;
 use wavelibc_host::CodeObject;
 
@@ -14,9 +15,44 @@ fn parsed(builder: Builder) -> CodeObject {
 
 #[test]
 fn a_file_holds_only_what_its_kernels_call() {
-    let code = parsed(Builder::new(repository("examples/hello")));
+    let dir = folder(&[]);
+    let mut build = wavelibc("build --gpu gfx1100 -o hello.elf");
+    (build.arg(repository("examples/hello")).current_dir(&dir)).prints();
+    let code = CodeObject::read(dir.path().join("hello.elf")).unwrap();
     assert!(code.bytes().len() < 16_000, "{}", code.bytes().len());
     assert!(!code.bytes().windows(7).any(|bytes| bytes == b"fprintf"));
+}
+
+/// The instructions, and the constants with the kernels' descriptors. Also whether there are line tables.
+fn machine_code(builder: Builder) -> ([(u64, Vec<u8>); 2], bool) {
+    let built = builder.build().unwrap();
+    let file = object::File::parse(built.bytes()).unwrap();
+    let sections = [".text", ".rodata"].map(|name| {
+        let section = file.section_by_name(name).unwrap();
+        (section.address(), section.data().unwrap().to_vec())
+    });
+    (sections, file.section_by_name(".debug_line").is_some())
+}
+
+#[test]
+fn line_tables_do_not_change_the_machine_code() {
+    let has_clang = has_tools("line_tables_do_not_change_the_machine_code", &["clang-22"]);
+    for gpu in ["gfx1100", "gfx942"] {
+        let mut builder = kernels().gpu(gpu).features(["faults"]);
+        if has_clang {
+            builder = builder.link(repository("host/cli/tests/c/spill.c"));
+        }
+        let (with, has_lines) = machine_code(builder.clone());
+        assert!(has_lines && with[0].1.len() > 20_000);
+        let never_made = builder.clone().rustc_flag("-Cdebuginfo=0").c_flag("-g0");
+        for without in [builder.line_tables(false), never_made] {
+            assert!(machine_code(without) == (with.clone(), false), "{gpu}");
+        }
+    }
+    let ptx = |on| kernels().gpu("sm_90").line_tables(on).build().unwrap();
+    let with = ptx(true);
+    assert!(with.bytes() == ptx(false).bytes());
+    assert!(!String::from_utf8_lossy(with.bytes()).contains(".loc\t"));
 }
 
 /// Each call passes a pointer to the stack, which tempts LLVM to inline kilobytes of the library.

@@ -39,11 +39,23 @@ pub(super) fn read<T: Send>(
     elf: &[u8],
     look_up: impl FnOnce(&LineTables) -> gimli::Result<T> + Send,
 ) -> Result<T, NoLines> {
+    let file = ElfFile64::<LittleEndian>::parse(elf).map_err(|_| NoLines::Unreadable)?;
+    file.section_by_name(".debug_line").ok_or(NoLines::Absent)?;
+    let section = |name: &str| file.section_by_name(name)?.data().ok();
+    read_sections(
+        section,
+        WORK_FOR_ANY_FILE + WORK_PER_BYTE * elf.len(),
+        look_up,
+    )
+}
+
+fn read_sections<'a, T: Send>(
+    section: impl Fn(&str) -> Option<&'a [u8]> + Sync,
+    budget: usize,
+    look_up: impl FnOnce(&LineTables) -> gimli::Result<T> + Send,
+) -> Result<T, NoLines> {
     let work = || {
-        let file = ElfFile64::<LittleEndian>::parse(elf).map_err(|_| NoLines::Unreadable)?;
-        let section = |name| file.section_by_name(name)?.data().ok();
-        file.section_by_name(".debug_line").ok_or(NoLines::Absent)?;
-        let budget = Cell::new(WORK_FOR_ANY_FILE + WORK_PER_BYTE * elf.len());
+        let budget = Cell::new(budget);
         Dwarf::load(|id| Ok(Metered::new(section(id.name()).unwrap_or(&[]), &budget)))
             .and_then(checked)
             .and_then(Context::from_dwarf)
@@ -99,5 +111,35 @@ impl LineTables<'_> {
     pub fn folder(&self, address: u64) -> Option<String> {
         let unit = self.0.find_dwarf_and_unit(address).skip_all_loads()?;
         Some(unit.comp_dir.as_ref()?.to_string_lossy().ok()?.into_owned())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{DEEPEST, NoLines, read_sections};
+
+    /// A unit, a function and an inlined call. Each has children, and an address and a length of one byte.
+    const ABBREVIATIONS: &[u8] = b"\x01\x11\x01\x11\x01\x12\x0b\0\0\
+        \x02\x2e\x01\x11\x01\x12\x0b\0\0\x03\x1d\x01\x11\x01\x12\x0b\0\0\0";
+
+    /// Looks into a function at address 1 that has this many inlined calls, one inside the other.
+    fn look_into(calls: usize, budget: usize) -> Result<(), NoLines> {
+        let header = b"\x04\0\0\0\0\0\x01\x01\x01\x09\x02\x01\x09".to_vec();
+        let unit = [header, [3, 1, 9].repeat(calls), vec![0; calls + 2]].concat();
+        let info = [&(unit.len() as u32).to_le_bytes()[..], &unit].concat();
+        let section = |name: &str| match name {
+            ".debug_abbrev" => Some(ABBREVIATIONS),
+            ".debug_info" => Some(&info[..]),
+            _ => None,
+        };
+        read_sections(section, budget, |tables| tables.frames(1).map(drop))
+    }
+
+    #[test]
+    fn depth_and_work_are_limited() {
+        let deepest = DEEPEST as usize - 2;
+        assert_eq!(look_into(deepest, usize::MAX), Ok(()));
+        assert_eq!(look_into(1 << 20, usize::MAX), Err(NoLines::Unreadable));
+        assert_eq!(look_into(deepest, 1000), Err(NoLines::Unreadable));
     }
 }
