@@ -37,10 +37,12 @@ fn machine_code(builder: Builder) -> ([(u64, Vec<u8>); 2], bool) {
 #[test]
 fn line_tables_do_not_change_the_machine_code() {
     let has_clang = has_tools("line_tables_do_not_change_the_machine_code", &["clang-22"]);
-    for gpu in ["gfx1100", "gfx942"] {
+    for (gpu, c_file) in [("gfx1100", "spill.c"), ("gfx942", "print.c")] {
         let mut builder = kernels().gpu(gpu).features(["faults"]);
         if has_clang {
-            builder = builder.link(repository("host/cli/tests/c/spill.c"));
+            builder = builder
+                .c_flag("-DFACTOR=2")
+                .link(repository("host/cli/tests/c").join(c_file));
         }
         let (with, has_lines) = machine_code(builder.clone());
         assert!(has_lines && with[0].1.len() > 20_000);
