@@ -10,7 +10,7 @@
 #![cfg_attr(gpu, feature(const_type_name, f16, rustc_attrs))]
 #![cfg_attr(old_intrinsic_abi, feature(abi_unadjusted))]
 #![cfg_attr(target_arch = "amdgpu", feature(gpu_intrinsics, stdarch_amdgpu))]
-#![cfg_attr(gpu, feature(optimize_attribute))]
+#![cfg_attr(gpu, feature(allow_internal_unstable, optimize_attribute))]
 #![cfg_attr(gpu, allow(internal_features))]
 
 #[cfg(feature = "alloc")]
@@ -41,6 +41,7 @@ mod ring;
 #[cfg(all(gpu, feature = "no-print"))]
 mod silent;
 mod stream;
+mod testing;
 #[cfg(gpu)]
 mod transport;
 
@@ -49,7 +50,7 @@ pub use args::Format;
 pub use c::*;
 pub use host_function::HostError;
 pub use stream::{FILE, Stream, stderr, stdout};
-pub use wavelibc_macros::Format;
+pub use wavelibc_macros::{Format, test};
 pub use wavelibc_wire::function::HostFunction;
 
 /// What the macros expand to. Not part of the API.

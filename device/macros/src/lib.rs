@@ -10,6 +10,7 @@ mod library;
 mod output;
 mod rust_call;
 mod rust_format;
+mod test;
 
 use proc_macro::TokenStream;
 
@@ -47,6 +48,14 @@ pub fn formatted_call(input: TokenStream) -> TokenStream {
 pub fn derive_format(input: TokenStream) -> TokenStream {
     syn::parse(input)
         .and_then(derive::expand)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// Makes a function a test, which `wavelibc test` runs on a GPU and `cargo test` on the CPU.
+#[proc_macro_attribute]
+pub fn test(options: TokenStream, function: TokenStream) -> TokenStream {
+    test::expand(options.into(), function.into())
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }
