@@ -50,6 +50,15 @@ impl DeviceFlags {
         Ok((gpu, code))
     }
 
+    /// These flags, with the choice of a GPU made.
+    pub fn narrowed_to(&self, backend: BackendKind, device: usize) -> DeviceFlags {
+        DeviceFlags {
+            backend,
+            device: Some(device),
+            ..*self
+        }
+    }
+
     fn builder(&self) -> GpuBuilder {
         let mut emulator = EmulatorSettings::default();
         emulator.seed = self.seed.unwrap_or(emulator.seed);

@@ -14,6 +14,7 @@ mod run;
 mod save;
 mod selftest;
 mod stats;
+mod test;
 mod view;
 mod workspace;
 
@@ -28,10 +29,11 @@ use error::{Error, Result};
 const EXAMPLES: &str = "\
 Examples:
   wavelibc new hello && wavelibc run hello --block 4
+  wavelibc test hello
   wavelibc build hello --gpu gfx942:xnack- -o hello.elf
   wavelibc inspect hello.elf
 
-Exit status: 0; 1 when the kernel or its output failed; 2 for a wrong call or file;
+Exit status: 0; 1 when the kernel, its output or a test failed; 2 for a wrong call or file;
 or what the kernel passed to exit.";
 
 /// Builds GPU kernels, runs them, and prints what they print.
@@ -44,6 +46,8 @@ enum Command {
     Build(build::Build),
     /// Launch a kernel and print its output
     Run(Box<run::Run>),
+    /// Run a crate's tests on the GPU
+    Test(Box<test::Test>),
     /// Show a code object's target, kernels and formats
     Inspect(inspect::Inspect),
     /// List the GPUs found, or why none was
@@ -78,6 +82,7 @@ fn execute(command: Command) -> Result {
         Command::New(new) => new.execute(),
         Command::Build(build) => build.execute(),
         Command::Run(run) => run.execute(),
+        Command::Test(test) => test.execute(),
         Command::Inspect(inspect) => inspect.execute(),
         Command::Devices => print(device::list()),
         Command::Selftest(selftest) => selftest.execute(),
