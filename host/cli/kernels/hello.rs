@@ -1,1 +1,35 @@
-../../../examples/hello/src/lib.rs
+//! Every thread says hello. Try `--grid 2 --block 4`.
+
+#![no_std]
+// Kernels exist only on a GPU. The rest also builds for the CPU, for `cargo test` and `cargo clippy`.
+#![cfg_attr(
+    any(target_arch = "amdgpu", target_arch = "nvptx64"),
+    feature(abi_gpu_kernel)
+)]
+// There, what only kernels use would count as unused.
+#![cfg_attr(
+    not(any(target_arch = "amdgpu", target_arch = "nvptx64")),
+    allow(dead_code, unused_imports, unused_macros)
+)]
+
+use wavelibc::gpu::{block_id, thread_id};
+
+/// A kernel. Each one needs both of these attributes.
+#[unsafe(no_mangle)]
+#[cfg(any(target_arch = "amdgpu", target_arch = "nvptx64"))]
+pub extern "gpu-kernel" fn hello() {
+    let (block, thread) = place();
+    wavelibc::printf!("Hello from block %u, thread %u\n", block, thread);
+}
+
+/// This thread's block, and its number in that block.
+fn place() -> (u32, u32) {
+    (block_id().x, thread_id().x)
+}
+
+/// `wavelibc test` runs this on the GPU, and `cargo test` on the CPU.
+/// For more threads than one, write `#[wavelibc::test(grid = 2, block = 64)]`.
+#[wavelibc::test]
+fn a_lone_thread_is_the_first() {
+    wavelibc::assert_eq!(place(), (0, 0));
+}

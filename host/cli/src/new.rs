@@ -31,7 +31,7 @@ impl New {
             ));
         }
         note(&format!(
-            "created {shown}; try `wavelibc run {shown} --block 4`"
+            "created {shown}; try `wavelibc run {shown} --block 4` and `wavelibc test {shown}`"
         ));
         Ok(())
     }
