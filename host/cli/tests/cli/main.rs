@@ -10,6 +10,7 @@ mod endings;
 mod examples;
 mod finishing;
 mod headers;
+mod kernel_tests;
 mod library;
 mod released;
 mod rocm;

@@ -3,6 +3,7 @@
 use std::fs;
 use std::process::Command;
 
+use crate::kernel_tests::{TESTED, check_ends, output_of};
 use crate::support::*;
 
 fn has_rocm(test: &str) -> bool {
@@ -112,5 +113,26 @@ fn exit_0_on_hip_saves_the_buffers_or_fails() {
             &run("/dev/full").ends_with(1).stderr,
             &["cannot write /dev/full"],
         );
+    }
+}
+
+#[test]
+fn no_test_takes_another_down_with_it() {
+    if !has_rocm("no_test_takes_another_down_with_it") {
+        return;
+    }
+    for backend in ["hsa", "hip"] {
+        // A trap or fault may leave a dump of the GPU's memory in the current folder.
+        let dir = folder(&[]);
+        let test = |arguments: &str| {
+            let mut command = with_rocm("gfx1100", &format!("test --backend {backend}"));
+            command.arg(&*TESTED).args(arguments.split(' '));
+            command.current_dir(&dir).ends_with(1).stdout
+        };
+        check_ends(test);
+        let report = test("as_expected prints_and_fails the_last_thread statics");
+        assert_holds(&report, &["5 passed; 1 failed"]);
+        let shown = output_of(&report, "portable::prints_and_fails");
+        assert_holds(shown, &["last words\n", "right: 2"]);
     }
 }

@@ -31,6 +31,19 @@ pub fn wavelibc(arguments: &str) -> Command {
     command
 }
 
+/// Plain cargo in `dir`. With the workspace's own folder and settings, much is built already.
+pub fn cargo(arguments: &str, dir: &Path) -> Command {
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
+    let mut command = Command::new(env!("CARGO"));
+    command
+        .args(arguments.split_whitespace())
+        .current_dir(dir)
+        .env("CARGO_TARGET_DIR", target)
+        .env("CARGO_PROFILE_DEV_DEBUG", "false")
+        .env_remove("RUSTC_BOOTSTRAP");
+    command
+}
+
 /// `wavelibc run` of one of the test kernels, whose name comes first.
 pub fn run(kernel_and_flags: &str) -> Command {
     let mut command = wavelibc(&format!(
