@@ -28,7 +28,7 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
         ..
     } = &function;
 
-    let on_cpu = match options.is_one_thread() {
+    let on_cpu = match options.fit_the_cpu() {
         true => item,
         // Without its `should_panic`, so that `--include-ignored` cannot make it pass.
         false => quote! {

@@ -4,11 +4,14 @@ use proc_macro2::{Ident, TokenStream, TokenTree};
 use quote::{quote, quote_spanned};
 use syn::parse::{Parse, ParseStream};
 use syn::spanned::Spanned;
-use syn::{Error, Result, Token};
+use syn::{Error, LitInt, Result, Token};
 
 use crate::output::generated_at;
 
 const NAMES: [&str; 4] = ["grid", "block", "dynamic_lds", "stack"];
+
+/// The bytes that `gpu::dynamic_shared` has on the CPU.
+const DYNAMIC_SHARED_ON_CPU: u32 = 64 << 10;
 
 /// Each option's name, and its constant expression.
 pub struct Options(Vec<(Ident, TokenStream)>);
@@ -66,13 +69,15 @@ fn expression(input: ParseStream) -> Result<TokenStream> {
 
 impl Options {
     /// Whether the CPU's one thread will do. `#[ignore]` cannot wait for a constant to be evaluated,
-    /// so only literal ones count.
-    pub fn is_one_thread(&self) -> bool {
+    /// so only literals count.
+    pub fn fit_the_cpu(&self) -> bool {
         self.0.iter().all(|(name, value)| {
             let value = value.to_string().replace(' ', "");
             match name.to_string().as_str() {
                 "stack" => true,
-                "dynamic_lds" => value == "0",
+                "dynamic_lds" => (syn::parse_str::<LitInt>(&value))
+                    .and_then(|bytes| bytes.base10_parse::<u32>())
+                    .is_ok_and(|bytes| bytes <= DYNAMIC_SHARED_ON_CPU),
                 _ => ["1", "[1]", "[1,1]", "[1,1,1]"].contains(&value.as_str()),
             }
         })

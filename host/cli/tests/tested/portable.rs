@@ -31,6 +31,18 @@ fn prints() {
     println!("and back");
 }
 
+#[renamed::test(dynamic_lds = 4_096)]
+#[allow(unsafe_code)]
+fn has_shared_memory() {
+    // SAFETY: the word is the last of the launch's 4,096 bytes, and there is one thread.
+    let read = unsafe {
+        let last = renamed::gpu::dynamic_shared::<u32>().add(1023);
+        last.write_volatile(7);
+        last.read_volatile()
+    };
+    assert_eq!(read, 7);
+}
+
 #[renamed::test]
 fn prints_and_fails() {
     println!("last words");
