@@ -21,9 +21,23 @@ const WORKLOADS: [&str; 7] = [
     "twenty_sites",
 ];
 
+const FORMATTING: &[&str] = &["core", "workloads_kernels", "5spool", "4args", "5panic"];
+
 /// Our other calls: a name, the kernel, its features, and parts of the names of what it calls.
-const OTHER_CALLS: [(&str, &str, &[&str], &[&str]); 5] = [
+const OTHER_CALLS: [(&str, &str, &[&str], &[&str]); 7] = [
     ("`println!`", "rust_reference", &[], &[]),
+    (
+        "`println!`, the integer formatted on the device",
+        "format_integer",
+        &["format-integer"],
+        FORMATTING,
+    ),
+    (
+        "`println!`, all formatted on the device",
+        "format_all",
+        &["format-all"],
+        FORMATTING,
+    ),
     ("C `printf`", "c_reference", &[], &["conversation5print"]),
     (
         "C `printf`, `buffered-printf`",
@@ -31,12 +45,7 @@ const OTHER_CALLS: [(&str, &str, &[&str], &[&str]); 5] = [
         &["wavelibc/buffered-printf"],
         &["conversation5print", "4plan5local", "wavelibc_wire"],
     ),
-    (
-        "a bounds check",
-        "bounds_check",
-        &[],
-        &["panicking", "rust_begin_unwind"],
-    ),
+    ("a bounds check", "bounds_check", &[], &["5panic"]),
     (
         "a bounds check, `panic-message`",
         "bounds_check",

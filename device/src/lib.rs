@@ -60,6 +60,10 @@ pub mod __private {
     pub mod shared {
         pub use crate::gpu::shared::{type_key, variable};
     }
+    /// For `#[wavelibc::test]`.
+    pub mod testing {
+        pub use crate::testing::*;
+    }
     pub use crate::host_function::exports as function;
     pub use crate::payload::{Payload, Words};
 }

@@ -5,14 +5,9 @@
 //! `wavelibc-test`, then ` KEY=VALUE` for each field. Values are in hexadecimal, which keeps the
 //! text a valid C format, and numbers in them are little-endian `u32`s.
 
-use core::fmt::{self, Debug, Write};
-
-use crate::args::Nothing;
+use core::fmt::Debug;
 
 const HEADING: &str = "wavelibc-test";
-
-/// The most bytes of a returned error that are shown.
-const MAX_ERROR: usize = 1024;
 
 type Fields<'a> = &'a [(&'a str, &'a [u8])];
 
@@ -39,9 +34,9 @@ macro_rules! __test {
 
             use $crate::__private as __wavelibc;
             const __FIELDS: &[(&str, &[u8])] = &[("kernel", $kernel.as_bytes()), $($field),*];
-            const __TEXT: [u8; __wavelibc::Nothing::describe_test(__FIELDS, &mut [])] = {
+            const __TEXT: [u8; __wavelibc::testing::describe_test(__FIELDS, &mut [])] = {
                 let mut text = [0; _];
-                __wavelibc::Nothing::describe_test(__FIELDS, &mut text);
+                __wavelibc::testing::describe_test(__FIELDS, &mut text);
                 text
             };
             const __DESCRIPTOR: __wavelibc::Descriptor<'static> = __wavelibc::Descriptor {
@@ -83,65 +78,55 @@ macro_rules! __test {
 #[macro_export]
 macro_rules! __check_test_result {
     ($result:expr) => {
-        if let ::core::option::Option::Some(error) = $crate::__private::Nothing::test_error($result)
+        if let ::core::option::Option::Some(error) =
+            $crate::__private::testing::TestResult::error(&$result)
         {
-            $crate::assert!(false, "Error: {}", error);
+            $crate::assert!(false, "Error: {:?}", error);
         }
     };
 }
 
-/// The macros reach these through a type that is no part of the API.
-impl Nothing {
-    /// Writes as much of a test's description as fits, and returns its whole length.
-    pub const fn describe_test(mut fields: Fields<'_>, text: &mut [u8]) -> usize {
-        const DIGITS: &[u8; 16] = b"0123456789abcdef";
-        let mut end = append(text, 0, HEADING.as_bytes());
-        while let [(key, value), other_fields @ ..] = fields {
-            end = append(text, end, b" ");
-            end = append(text, end, key.as_bytes());
-            end = append(text, end, b"=");
-            let mut value = *value;
-            while let [byte, rest @ ..] = value {
-                let byte = *byte as usize;
-                end = append(text, end, &[DIGITS[byte >> 4], DIGITS[byte & 15]]);
-                value = rest;
-            }
-            fields = other_fields;
+/// Writes as much of a test's description as fits, and returns its whole length.
+pub const fn describe_test(mut fields: Fields<'_>, text: &mut [u8]) -> usize {
+    const DIGITS: &[u8; 16] = b"0123456789abcdef";
+    let mut end = append(text, 0, HEADING.as_bytes());
+    while let [(key, value), other_fields @ ..] = fields {
+        end = append(text, end, b" ");
+        end = append(text, end, key.as_bytes());
+        end = append(text, end, b"=");
+        let mut value = *value;
+        while let [byte, rest @ ..] = value {
+            let byte = *byte as usize;
+            end = append(text, end, &[DIGITS[byte >> 4], DIGITS[byte & 15]]);
+            value = rest;
         }
-        end
+        fields = other_fields;
     }
+    end
+}
 
-    /// The field for `grid` or `block`.
-    #[track_caller]
-    pub const fn test_extent<E: Extent>(extent: E) -> [u8; 12] {
-        let mut field = [0; 12];
-        let mut axis = 0;
-        while axis < 3 {
-            let size = match axis < size_of::<E>() / size_of::<E::Axis>() {
-                // SAFETY: an `Extent` is an array of its `Axis`, or one alone, and has this axis.
-                true => narrow(unsafe { *(&raw const extent).cast::<E::Axis>().add(axis) }),
-                false => 1,
-            };
-            assert!(size > 0, "each dimension of a launch is at least 1");
-            append(&mut field, 4 * axis, &size.to_le_bytes());
-            axis += 1;
-        }
-        field
+/// The field for `grid` or `block`.
+#[track_caller]
+pub const fn test_extent<E: Extent>(extent: E) -> [u8; 12] {
+    let mut field = [0; 12];
+    let mut axis = 0;
+    while axis < 3 {
+        let size = match axis < size_of::<E>() / size_of::<E::Axis>() {
+            // SAFETY: an `Extent` is an array of its `Axis`, or one alone, and has this axis.
+            true => narrow(unsafe { *(&raw const extent).cast::<E::Axis>().add(axis) }),
+            false => 1,
+        };
+        assert!(size > 0, "each dimension of a launch is at least 1");
+        append(&mut field, 4 * axis, &size.to_le_bytes());
+        axis += 1;
     }
+    field
+}
 
-    /// The field for a number of bytes.
-    #[track_caller]
-    pub const fn test_bytes(bytes: impl Integer) -> [u8; 4] {
-        narrow(bytes).to_le_bytes()
-    }
-
-    /// The start of the `Debug` text of a returned error.
-    pub fn test_error(result: impl TestResult) -> Option<heapless::String<MAX_ERROR>> {
-        let mut text = Start(heapless::String::new());
-        // An error means that the text is full, and its start is still worth having.
-        let _ = write!(text, "{:?}", result.error()?);
-        Some(text.0)
-    }
+/// The field for a number of bytes.
+#[track_caller]
+pub const fn test_bytes(bytes: impl Integer) -> [u8; 4] {
+    narrow(bytes).to_le_bytes()
 }
 
 /// Puts `bytes` at `end`, as far as they fit, and returns the new end.
@@ -232,14 +217,5 @@ impl<T: TestResult, E: Debug> TestResult for Result<T, E> {
             Ok(inner) => inner.error(),
             Err(error) => Some(error),
         }
-    }
-}
-
-/// Keeps the start of a text of any length.
-struct Start(heapless::String<MAX_ERROR>);
-
-impl Write for Start {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        (text.chars()).try_for_each(|c| self.0.push(c).map_err(|_| fmt::Error))
     }
 }

@@ -29,7 +29,7 @@ pub use report::{Ending, Report};
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use server::fuzzing::play as fuzz_ring;
-pub use server::{Options, PrintfKind, Server, drain_on_abort};
+pub use server::{LogLevel, Options, PrintfKind, Server, drain_on_abort};
 pub use settings::{BackendKind, DeviceInfo, EmulatorSettings, Schedule};
 pub use wavelibc_wire::function::HostFunction;
 pub use wavelibc_wire::target::{Mode, TargetError, TargetId, Vendor};

@@ -12,9 +12,12 @@ const NVIDIA: &str = "nvptx64-nvidia-cuda";
 /// Between them these compile every line of the device crate.
 const DEVICE_FEATURES: [(&str, &str); 7] = [
     (AMD, ""),
-    (AMD, "--features buffered-printf,panic-message"),
-    (AMD, "--features llvm-rpc,panic-message"),
-    (AMD, "--features no-print"),
+    (
+        AMD,
+        "--features buffered-printf,panic-message,alloc,glam,half,log,num-complex",
+    ),
+    (AMD, "--features llvm-rpc"),
+    (AMD, "--features no-print,log"),
     (AMD, "--no-default-features"),
     (NVIDIA, ""),
     (NVIDIA, "--features buffered-printf,cuda-vprintf"),

@@ -141,24 +141,24 @@ impl Shape<'_> {
         quote!(#path { #(#members: #binding #variables),* })
     }
 
-    /// Each field, passed to this function of the library's `Field`.
-    fn fields_as(&self, function: &str) -> Vec<TokenStream> {
+    /// Each field, as a value that has both `Encode` and `Debug`.
+    fn sent_fields(&self) -> Vec<TokenStream> {
         let borrow = self.packed.then(|| quote!(&));
         let pass = |(field, variable): (&Field, Ident)| {
-            let function = item_of(field, Ident::new(function, variable.span()));
+            let function = item_of(field, Ident::new("sent", variable.span()));
             quote_spanned!(variable.span()=> #function(#borrow #variable))
         };
         self.fields.iter().zip(self.variables()).map(pass).collect()
     }
 
     fn needs_formatting(&self) -> TokenStream {
-        let fields = self.fields_as("sent");
+        let fields = self.sent_fields();
         quote!(false #(|| __wavelibc::Encode::needs_formatting(&#fields))*)
     }
 
     fn encode(&self, root: &TokenStream) -> TokenStream {
         let text = Literal::byte_string(shape(self.name, self.fields).as_bytes());
-        let fields = self.fields_as("sent");
+        let fields = self.sent_fields();
         quote! {
             __out.shape(#root::__site!(Shape, #text, "", 0, 0));
             #(__wavelibc::Encode::encode(&#fields, __out);)*
@@ -167,7 +167,7 @@ impl Shape<'_> {
     }
 
     fn show(&self) -> TokenStream {
-        let (name, fields) = (self.name.unraw().to_string(), self.fields_as("shown"));
+        let (name, fields) = (self.name.unraw().to_string(), self.sent_fields());
         let names = self.fields.iter().filter_map(|field| field.ident.as_ref());
         let names = names.map(|name| name.unraw().to_string());
         match self.fields {

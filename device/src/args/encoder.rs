@@ -92,7 +92,11 @@ impl<'a, W: Words> Encoder<'a, W> {
     /// Appends a piece of a [`Tag::Text`].
     #[inline(always)]
     pub(super) fn text(&mut self, text: &str) {
-        for byte in text.bytes() {
+        let (words, rest) = text.as_bytes().as_chunks();
+        for &word in words {
+            self.put(u32::from_le_bytes(word), 4);
+        }
+        for &byte in rest {
             self.put(byte.into(), 1);
         }
     }

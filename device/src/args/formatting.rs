@@ -10,7 +10,6 @@ use wavelibc_wire::record::MAX_LANE_WORDS;
 use wavelibc_wire::value::{END_OF_TEXT, Tag};
 
 use super::encoder::Scalar;
-use super::format::Shown;
 use super::parts::Borrowed;
 use super::{Encode, Encoder, Format};
 use crate::payload::Words;
@@ -157,6 +156,12 @@ impl<W: Words> Write for Text<'_, W> {
     }
 }
 
+impl<T: Format + ?Sized> Debug for Borrowed<'_, T> {
+    fn fmt(&self, f: &mut Formatter) -> fmt::Result {
+        self.get().show_as_debug(f)
+    }
+}
+
 /// A field of a derived type. As with [`Argument`](super::styles::Argument), Rust takes the inherent
 /// items if it can, and else those of [`DebugField`].
 pub struct Field<T: ?Sized>(PhantomData<T>);
@@ -169,12 +174,6 @@ impl<T: Format + ?Sized> Field<T> {
     #[inline(always)]
     pub fn sent(field: &T) -> Borrowed<'_, T> {
         Borrowed::new(field)
-    }
-
-    /// It, for `core`'s `{:?}`.
-    #[inline(always)]
-    pub fn shown(field: &T) -> Shown<'_, T> {
-        Shown(field)
     }
 }
 
@@ -190,12 +189,6 @@ pub trait DebugField<T: ?Sized> {
         T: Debug,
     {
         Formatted(field, T::fmt)
-    }
-
-    /// It, for `core`'s `{:?}`.
-    #[inline(always)]
-    fn shown(field: &T) -> &T {
-        field
     }
 }
 

@@ -32,6 +32,7 @@ impl<'a, T: ?Sized> Borrowed<'a, T> {
 }
 
 /// A tag that has nothing but values after it.
+#[allow(dead_code, reason = "only the types behind features need it")]
 pub struct Tagged<T>(pub Tag, pub T);
 
 /// A tag, the number of the values, and they.

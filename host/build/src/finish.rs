@@ -21,8 +21,9 @@ use crate::flags::Sorted;
 use crate::input::Input;
 use crate::llvm::{Context, Module};
 use crate::rewrites::{
-    barrier_scope, convergent, flat_scratch, half_products, hidden_arguments, internal, math,
-    modes, out_of_line, panics, processor, shared_memory, target_features, traps, version,
+    barrier_scope, convergent, finite_values, flat_scratch, half_products, hidden_arguments,
+    internal, math, modes, out_of_line, panics, processor, shared_memory, target_features, traps,
+    version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
@@ -73,6 +74,7 @@ impl Job<'_> {
         let prepare = |module: &Module| {
             convergent::apply(module);
             out_of_line::apply(module);
+            finite_values::apply(module);
             version::apply(module, version);
             modes::set_flags(module, self.gpu);
             target_features::apply(module, &features, &self.flags.features);

@@ -3,6 +3,7 @@
 
 pub mod barrier_scope;
 pub mod convergent;
+pub mod finite_values;
 pub mod flat_scratch;
 pub mod half_products;
 pub mod hidden_arguments;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use clap::Args;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use wavelibc_host::{CodeObject, Gpu, Launch, Options, Outcome, PrintfKind, Report};
+use wavelibc_host::{CodeObject, Gpu, Launch, LogLevel, Options, Outcome, PrintfKind, Report};
 
 use crate::argument::{self, Argument, Placed};
 use crate::build::{self, BuildFlags};
@@ -80,6 +80,11 @@ struct PrintFlags {
     /// Make every print wait until it has been written
     #[arg(long)]
     sync: bool,
+    /// Leave out the log crate's messages beyond this level
+    #[arg(long, value_name = "LEVEL", default_value = "trace", ignore_case = true, value_parser =
+        PossibleValuesParser::new(["off", "error", "warn", "info", "debug", "trace"])
+            .try_map(|name| name.parse::<LogLevel>()))]
+    log_level: LogLevel,
     /// Let the kernel's fopen write under this folder
     #[arg(long, value_name = "DIR")]
     allow_dir: Vec<PathBuf>,
@@ -203,6 +208,7 @@ impl Run {
         let mut options = Options::default()
             .kind(flags.printf_kind)
             .sync(flags.sync)
+            .log_level(flags.log_level)
             .sink(self.view.sink());
         options = flags.buffer.into_iter().fold(options, Options::buffer);
         flags.allow_dir.iter().fold(options, Options::allow_dir)

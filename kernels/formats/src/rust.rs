@@ -54,7 +54,7 @@ kernel!(narrow(bits: u64) {
     wavelibc::println!("{halves:?} {bytes:?}");
 });
 
-kernel!(halves(bits: u16) {
+kernel!(half_float(bits: u16) {
     let half = f16::from_bits(bits);
     wavelibc::println!("{half} {half:e} {:.5?}", [half; 17].split_at(15).1);
 });

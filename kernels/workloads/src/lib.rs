@@ -47,6 +47,10 @@ workloads! {
     );
     #[cfg(not(feature = "llvm-rpc"))]
     rust_reference: |i, x| wavelibc::println!("i={i} x={x:.6}");
+    #[cfg(feature = "format-integer")]
+    format_integer: |i, x| wavelibc::println!("{} x={x:.6}", format_args!("i={i}"));
+    #[cfg(feature = "format-all")]
+    format_all: |i, x| wavelibc::println!("{}", format_args!("i={i} x={x:.6}"));
     // SAFETY: the arguments match the format.
     c_reference: |i, x| unsafe { wavelibc::printf(c"i=%d x=%f\n".as_ptr(), i, f64::from(x)) };
 }

@@ -41,21 +41,19 @@ pub fn from_alloc(seed: &mut Seed) {
 }
 
 pub fn from_glam(seed: &mut Seed) {
+    let (turn, middle) = (
+        DQuat::from_array(seed.any()),
+        Mat3A::from_cols_array(&seed.any()),
+    );
     let (vector, aligned) = (Vec3::from_array(seed.any()), Vec3A::from_array(seed.any()));
     case!("{vector} {vector:+#12.2} {vector:?} {aligned:+8.1?} {aligned:#?}");
     let (signed, unsigned) = (IVec2::from_array(seed.any()), UVec4::from_array(seed.any()));
-    case!(
-        "{signed:6.1} {signed:x?} {unsigned} {:.3}",
-        DQuat::from_array(seed.any())
-    );
+    case!("{signed:6.1} {signed:x?} {unsigned} {:.3}", turn);
     let (small, large) = (
         Mat2::from_cols_array(&seed.any()),
         Mat4::from_cols_array(&seed.any()),
     );
-    case!(
-        "{small} {small:#?} {large:.1} {:?}",
-        Mat3A::from_cols_array(&seed.any())
-    );
+    case!("{small} {small:#?} {large:.1} {:?}", middle);
     let (plane, space) = (
         Affine2::from_cols_array(&seed.any()),
         Affine3A::from_cols_array(&seed.any()),

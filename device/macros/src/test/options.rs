@@ -90,11 +90,11 @@ impl Options {
             let place = generated_at(value.span());
             // With the library's path in it, a failed check would be blamed on the whole attribute.
             let checked = match key.as_str() {
-                "grid" | "block" => quote_spanned!(place=> __Wavelibc::test_extent(#value)),
-                _ => quote_spanned!(place=> __Wavelibc::test_bytes(#value)),
+                "grid" | "block" => quote_spanned!(place=> __wavelibc::test_extent(#value)),
+                _ => quote_spanned!(place=> __wavelibc::test_bytes(#value)),
             };
             quote!((#key, {
-                use #root::__private::Nothing as __Wavelibc;
+                use #root::__private::testing as __wavelibc;
                 &const { #checked }
             }))
         })

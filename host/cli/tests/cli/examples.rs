@@ -72,6 +72,10 @@ fn cargo_alone_builds_as_the_manual_says() {
                 println!("{} {} {}", unsafe { *words }, widen(low) as u32, widen(high) as u32);
             }
         }
+        #[unsafe(no_mangle)]
+        pub extern "gpu-kernel" fn formatted() { println!("{:>4}", core::net::Ipv4Addr::LOCALHOST) }
+        #[cfg(feature = "shared")] #[unsafe(no_mangle)]
+        pub extern "gpu-kernel" fn s() { unsafe { wavelibc::shared!(u32).write_volatile(1) } }
         #[cfg(feature = "exp")] #[unsafe(no_mangle)]
         pub unsafe extern "gpu-kernel" fn e(x: *mut f64) {
             unsafe extern "C" { #[link_name = "llvm.exp.f64"] fn exp(x: f64) -> f64; }
@@ -79,7 +83,10 @@ fn cargo_alone_builds_as_the_manual_says() {
         }"#;
     let dir = outside_crate(
         &format!("#![feature(link_llvm_intrinsics)] {source}"),
-        &format!("[features]\nexp = []\n{}", from_manual("# Cargo.toml")),
+        &format!(
+            "[features]\nexp = []\nshared = []\n{}",
+            from_manual("# Cargo.toml")
+        ),
     );
     fs::create_dir(dir.path().join(".cargo")).unwrap();
     fs::write(
@@ -99,8 +106,15 @@ fn cargo_alone_builds_as_the_manual_says() {
     };
     cargo("").prints();
     let built = target.join("amdgcn-amd-amdhsa/release/outside.elf");
-    let mut run = wavelibc("run --backend emulator --block 2 --arg buf:4 --arg u16:2 --arg u16:3");
-    assert_eq!(run.arg(built).prints(), "7 2 3\n");
+    let mut run =
+        wavelibc("run --backend emulator --kernel k --block 2 --arg buf:4 --arg u16:2 --arg u16:3");
+    assert_eq!(run.arg(&built).prints(), "7 2 3\n");
+    let mut run = wavelibc("run --backend emulator --kernel formatted");
+    assert_eq!(run.arg(&built).prints(), "127.0.0.1\n");
+    assert_holds(
+        &cargo(" -F shared").ends_with(101).stderr,
+        &["wavelibc_shared_memory_needs_the_builder"],
+    );
     assert_holds(
         &cargo(" -F exp").ends_with(101).stderr,
         &["no libcall available"],

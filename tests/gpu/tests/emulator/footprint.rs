@@ -130,6 +130,20 @@ fn the_reference_call_only_writes_to_the_host() {
     }
 }
 
+/// At the system's scope, gfx942 writes back and invalidates its caches at every barrier.
+#[test]
+fn a_barrier_leaves_the_caches_alone() {
+    let listing = disassemble(build(Variant::MATMUL, "gfx942").bytes()).unwrap();
+    let count = |start| {
+        let own = listing.iter().filter(|line| line.function == "matmul");
+        own.filter(|line| line.text.starts_with(start)).count()
+    };
+    assert_eq!(
+        ["s_barrier", "buffer_wbl2", "buffer_inv"].map(count),
+        [2, 0, 0]
+    );
+}
+
 #[test]
 fn without_printing_each_kernel_has_the_code_of_one_that_never_printed() {
     let code = build(

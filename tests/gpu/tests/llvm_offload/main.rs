@@ -6,9 +6,8 @@ mod scripted;
 use std::fs;
 use std::os::unix::process::ExitStatusExt;
 
-use wavelibc_build::Builder;
 use wavelibc_c_calls::{generate, glibc, selection};
-use wavelibc_gpu_tests::{assert_same_lines, kernel_crate};
+use wavelibc_gpu_tests::assert_same_lines;
 use wavelibc_host::{BackendKind, CodeObject, Gpu, Options};
 
 use programs::programs;

@@ -50,7 +50,7 @@ fn narrow_uniform_values_arrive() {
 #[test]
 fn an_f16_prints_its_own_shortest_digits() {
     let mut loaded = Loaded::new();
-    loaded.run(Launch::kernel("halves").arg(0x2e66u16));
+    loaded.run(Launch::kernel("half_float").arg(0x2e66u16));
     assert_eq!(loaded.output.stdout(), "0.1 1e-1 [0.09998, 0.09998]\n");
 }
 
