@@ -21,6 +21,7 @@ const R_AMDGPU_RELATIVE64: u32 = 13;
 #[derive(Clone, Debug)]
 pub struct Image {
     base: u64,
+    size: u64,
     symbols: HashMap<String, Symbol>,
 }
 
@@ -38,6 +39,11 @@ impl Image {
     /// The GPU address of ELF address 0.
     pub fn base(&self) -> u64 {
         self.base
+    }
+
+    /// The bytes of GPU memory that it takes.
+    pub fn size(&self) -> u64 {
+        self.size
     }
 
     /// Looks up a symbol that is not local. A kernel's descriptor is `NAME.kd`.
@@ -135,7 +141,15 @@ impl<'a> Elf<'a> {
                 symbols.insert(name.to_owned(), Symbol { address, size });
             }
         })?;
-        Ok((Image { base, symbols }, region))
+        let size = region.len;
+        Ok((
+            Image {
+                base,
+                size,
+                symbols,
+            },
+            region,
+        ))
     }
 
     fn relocate(&self, base: u64, image: &mut [u8]) -> Result<(), Error> {

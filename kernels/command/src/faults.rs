@@ -66,6 +66,20 @@ pub extern "gpu-kernel" fn wild_call(function: extern "C" fn()) {
     println!("done");
 }
 
+#[unsafe(no_mangle)]
+pub unsafe extern "gpu-kernel" fn wild_copy(from: *const u8, to: *mut u8, len: usize) {
+    // SAFETY: as above.
+    unsafe { to.copy_from_nonoverlapping(from, len) }; // copy
+    println!("done");
+}
+
+#[unsafe(no_mangle)]
+pub unsafe extern "gpu-kernel" fn into_constant() {
+    static CONSTANT: u32 = 5;
+    // SAFETY: as above.
+    unsafe { black_box(&raw const CONSTANT).cast_mut().write(6) }; // constant
+}
+
 #[rustfmt::skip]
 fn descend(depth: u64) -> u64 { black_box(descend as fn(_) -> u64)(depth + 1) + 1 } // recursion
 

@@ -17,15 +17,25 @@ pub(super) fn describe(loaded: &Loaded, dispatch: &Dispatch, address: u64) -> St
     if let Some(buffer) = nearest.filter(|buffer| distance(buffer) < CLOSE) {
         return beside(buffer, argument_for(dispatch, buffer), address);
     }
-    // Memory that is mapped, and no buffer, refuses only stores.
-    if loaded.device.gpu.read(address, &mut [0]).is_ok() {
+    let (offset, size) = (
+        address.wrapping_sub(loaded.image.base()),
+        loaded.image.size(),
+    );
+    if offset < size {
         return "in the code object's code or constants".into();
     }
-    if address < CLOSE {
-        return match null_argument(dispatch) {
-            Some(number) => format!("through a null pointer (argument {number} is null)"),
-            None => "through a null pointer".into(),
-        };
+    if offset < size + CLOSE {
+        return "just past the code object's statics".into();
+    }
+    match (
+        null_argument(dispatch),
+        address.cast_signed().unsigned_abs(),
+    ) {
+        (Some(number), ..REACH) => {
+            return format!("through a null pointer (argument {number} is null)");
+        }
+        (None, ..CLOSE) => return "through a null pointer".into(),
+        _ => {}
     }
     if address >> 32 == u64::from_ne_bytes([GARBAGE; 8]) >> 32 {
         return "through a pointer from uninitialised memory".into();

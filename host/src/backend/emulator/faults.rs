@@ -2,7 +2,7 @@
 
 use wavelibc_emulator::{Fault, FaultKind, Position};
 
-use super::source::Source;
+use super::source::{Neighbour, Source};
 use super::{Dispatch, Loaded, addresses, origin};
 
 /// The line itself, and those of the calls that led there.
@@ -18,11 +18,8 @@ pub(super) fn describe(
     let Some(position) = position else {
         return fault.to_string();
     };
-    let source = Source::new(
-        loaded,
-        &dispatch.kernel.name,
-        std::slice::from_ref(position),
-    );
+    let positions = std::slice::from_ref(position);
+    let source = Source::new(loaded, &dispatch.kernel.name, positions, Neighbour::Earlier);
     let mut lines: Vec<_> = source.lines(position).collect();
     // A closure and the call that takes it often share a line.
     lines.dedup_by_key(|line| (&line.file, line.number));

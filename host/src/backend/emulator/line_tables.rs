@@ -24,12 +24,20 @@ pub(super) enum NoLines {
     Unreadable,
 }
 
-/// A place in the source. A line or a column of 0 is unknown.
+/// A place in the source. A line or a column of 0 is unknown, and without a line the file means nothing.
 #[derive(Clone, Copy)]
 pub(super) struct Frame<'a> {
     pub file: &'a str,
     pub line: u32,
     pub column: u32,
+}
+
+/// What the tables say of one instruction.
+pub(super) struct Place<'a> {
+    /// Tells its function from those beside it.
+    pub function: Option<gimli::UnitOffset>,
+    /// Its own place, then those of the calls that were inlined around it.
+    pub frames: Vec<Frame<'a>>,
 }
 
 pub(super) struct LineTables<'a>(Context<Metered<'a>>);
@@ -90,21 +98,20 @@ fn checked(dwarf: Dwarf<Metered>) -> gimli::Result<Dwarf<Metered>> {
 }
 
 impl LineTables<'_> {
-    /// The place of the instruction at an ELF address, then those of the calls that were inlined
-    /// around it.
-    pub fn frames(&self, address: u64) -> gimli::Result<Vec<Frame<'_>>> {
+    /// `None` for an ELF address that is in no function with lines.
+    pub fn place(&self, address: u64) -> gimli::Result<Option<Place<'_>>> {
         let mut found = self.0.find_frames(address).skip_all_loads()?;
-        let mut frames = Vec::new();
+        let (mut function, mut frames) = (None, Vec::new());
         while let Some(frame) = found.next()? {
-            frames.extend(frame.location.and_then(|location| {
-                Some(Frame {
-                    file: location.file?,
-                    line: location.line.unwrap_or(0),
-                    column: location.column.unwrap_or(0),
-                })
-            }));
+            function = frame.dw_die_offset;
+            let location = frame.location.as_ref();
+            frames.push(Frame {
+                file: location.and_then(|at| at.file).unwrap_or_default(),
+                line: location.and_then(|at| at.line).unwrap_or(0),
+                column: location.and_then(|at| at.column).unwrap_or(0),
+            });
         }
-        Ok(frames)
+        Ok((!frames.is_empty()).then_some(Place { function, frames }))
     }
 
     /// The folder in which the compiler of the function at this address ran.
@@ -132,7 +139,7 @@ mod tests {
             ".debug_info" => Some(&info[..]),
             _ => None,
         };
-        read_sections(section, budget, |tables| tables.frames(1).map(drop))
+        read_sections(section, budget, |tables| tables.place(1).map(drop))
     }
 
     #[test]

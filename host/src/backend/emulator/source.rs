@@ -23,8 +23,29 @@ const DEVICE_CRATE: &str = "/device/src/";
 const WIRE_CRATE: &str = "/shared/src/";
 
 /// How many words on either side are tried for an instruction that has no line.
-const NEIGHBOURS: u64 = 64;
+const NEIGHBOURS: i64 = 256;
 const LONGEST_NAME: usize = 200;
+
+/// Which neighbour lends its line to an instruction that has none.
+#[derive(Clone, Copy)]
+pub(super) enum Neighbour {
+    /// An access comes after the code that works out its address.
+    Earlier,
+    /// The code before the head of a loop is not part of it.
+    Nearest,
+}
+
+impl Neighbour {
+    /// In bytes, the best first.
+    fn offsets(self) -> Vec<i64> {
+        let mut offsets =
+            Vec::from_iter((1..=NEIGHBOURS).flat_map(|words| [4 * words, -4 * words]));
+        if let Self::Earlier = self {
+            offsets.sort_by_key(|&offset| offset > 0);
+        }
+        offsets
+    }
+}
 
 /// A line of the user's.
 #[derive(Clone, PartialEq, Eq)]
@@ -53,22 +74,29 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    pub fn new(loaded: &'a Loaded, kernel: &str, positions: &[Position]) -> Self {
+    pub fn new(
+        loaded: &'a Loaded,
+        kernel: &str,
+        positions: &[Position],
+        neighbour: Neighbour,
+    ) -> Self {
         let base = loaded.image.base();
         let entry = loaded.image.symbol(kernel);
         let entry = entry.map_or(0, |symbol| symbol.address.wrapping_sub(base));
         let wanted: BTreeSet<u64> = positions.iter().flat_map(addresses).collect();
         let lines = line_tables::read(loaded.code.bytes(), |tables| {
+            let kernel = tables
+                .place(entry)?
+                .and_then(|mut place| place.frames.pop());
             let finder = Finder {
                 tables,
-                kernel_file: tables.frames(entry)?.last().map(|frame| frame.file),
+                kernel_file: kernel.map_or("", |frame| frame.file),
                 folder: tables.folder(entry).unwrap_or_default() + "/",
+                offsets: neighbour.offsets(),
             };
-            // An address outside the image must not be taken for one in it.
-            let inside = |address| loaded.device.gpu.function_at(address).is_some();
             (wanted.into_iter())
-                .filter(|&address| inside(address))
-                .map(|address| Ok((address, finder.lines(address.wrapping_sub(base))?)))
+                .filter(|address| (base..base + loaded.image.size()).contains(address))
+                .map(|address| Ok((address, finder.lines(address - base)?)))
                 .collect()
         });
         Self { loaded, lines }
@@ -105,39 +133,38 @@ fn addresses(position: &Position) -> impl Iterator<Item = u64> {
 
 struct Finder<'a, 'file> {
     tables: &'a LineTables<'file>,
-    kernel_file: Option<&'a str>,
+    kernel_file: &'a str,
     /// Files under it are named as panics name them.
     folder: String,
+    offsets: Vec<i64>,
 }
 
 impl Finder<'_, '_> {
     /// Innermost first. Empty for a function of a library's.
     fn lines(&self, address: u64) -> gimli::Result<Vec<Line>> {
-        let around = (1..=NEIGHBOURS).flat_map(|words| {
-            [
-                address.wrapping_add(4 * words),
-                address.wrapping_sub(4 * words),
-            ]
-        });
-        let own = self.own_frames(address)?;
-        let Some(wanted) = own.first().filter(|frame| frame.line == 0) else {
-            return Ok(self.named(&own, false));
+        let Some(place) = self.tables.place(address)? else {
+            return Ok(Vec::new());
         };
-        for neighbour in around {
-            let frames = self.own_frames(neighbour)?;
-            if (frames.first()).is_some_and(|frame| frame.line != 0 && frame.file == wanted.file) {
-                return Ok(self.named(&frames, true));
+        if let Some(own) = self.own_frames(&place.frames) {
+            return Ok(self.named(&own, false));
+        }
+        for &offset in &self.offsets {
+            if let Some(near) = self.tables.place(address.wrapping_add_signed(offset))?
+                && near.function == place.function
+                && let Some(own) = self.own_frames(&near.frames)
+            {
+                return Ok(self.named(&own, true));
             }
         }
-        Ok(self.named(&own, false))
+        Ok(Vec::new())
     }
 
-    fn own_frames(&self, address: u64) -> gimli::Result<Vec<Frame<'_>>> {
-        let mut frames = self.tables.frames(address)?;
+    /// `None` if the line that matters is not known.
+    fn own_frames<'f>(&self, frames: &[Frame<'f>]) -> Option<Vec<Frame<'f>>> {
         let files: Vec<&str> = frames.iter().map(|frame| frame.file).collect();
-        let is_own = own_files(&files, self.kernel_file.unwrap_or_default());
-        frames.retain(|frame| is_own(frame.file));
-        Ok(frames)
+        let is_own = own_files(&files, self.kernel_file);
+        let own = Vec::from_iter(frames.iter().copied().filter(|frame| is_own(frame.file)));
+        (own.first().or(frames.last())?.line != 0).then_some(own)
     }
 
     fn named(&self, frames: &[Frame], is_approximate: bool) -> Vec<Line> {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use wavelibc_emulator::{Outcome, Position};
 
-use super::source::Source;
+use super::source::{Neighbour, Source};
 use super::{Dispatch, Loaded, counted, origin};
 
 const MOST_PLACES: usize = 8;
@@ -20,7 +20,12 @@ struct Group<'a> {
 /// `None` if no wave was running.
 pub(super) fn describe(loaded: &Loaded, dispatch: &Dispatch, outcome: &Outcome) -> Option<String> {
     outcome.stopped.first()?;
-    let source = Source::new(loaded, &dispatch.kernel.name, &outcome.stopped);
+    let source = Source::new(
+        loaded,
+        &dispatch.kernel.name,
+        &outcome.stopped,
+        Neighbour::Nearest,
+    );
     let groups = grouped(&source, &outcome.stopped);
     let (shown, others) = groups.split_at(groups.len().min(MOST_PLACES));
     let mut parts: Vec<String> = shown.iter().map(Group::describe).collect();
@@ -39,8 +44,9 @@ pub(super) fn describe(loaded: &Loaded, dispatch: &Dispatch, outcome: &Outcome) 
 fn grouped<'a>(source: &Source, positions: &'a [Position]) -> Vec<Group<'a>> {
     let mut by_place = BTreeMap::new();
     for position in positions {
-        let (key, place) = place_of(source, position);
-        let group = by_place.entry((position.at_barrier, key)).or_insert(Group {
+        let place = place_of(source, position);
+        let key = (position.at_barrier, place.clone());
+        let group = by_place.entry(key).or_insert(Group {
             place,
             first: position,
             waves: 0,
@@ -57,14 +63,11 @@ fn grouped<'a>(source: &Source, positions: &'a [Position]) -> Vec<Group<'a>> {
     groups
 }
 
-/// What the waves of a group share, and the name of this wave's place.
-fn place_of(source: &Source, position: &Position) -> ((String, u32), String) {
-    if let Some(line) = source.lines(position).next() {
-        let name = format!("{}:{}", line.file, line.number);
-        return ((line.file.clone(), line.number), name);
+fn place_of(source: &Source, position: &Position) -> String {
+    match source.lines(position).next() {
+        Some(line) => format!("{}:{}", line.file, line.number),
+        None => (source.function(position.pc)).unwrap_or_else(|| format!("{:#x}", position.pc)),
     }
-    let name = (source.function(position.pc)).unwrap_or_else(|| format!("{:#x}", position.pc));
-    ((name.clone(), 0), name)
 }
 
 fn blocks_not_started(dispatch: &Dispatch, outcome: &Outcome) -> u64 {

@@ -168,6 +168,21 @@ fn the_users_innermost_line_comes_first_and_its_callers_after() {
             Launch::kernel("through_library").arg(&words),
             &[&at("calls the library"), "just past argument 1"],
         );
+        // LLVM writes a loop for the copy, and gives it no line.
+        let short = gpu.buffer::<u8>(16).unwrap();
+        assert_report(
+            &mut module,
+            Launch::kernel("wild_copy")
+                .arg(&words)
+                .arg(&short)
+                .arg(100usize),
+            &[&format!("{}:", line("copy")), "just past argument 2"],
+        );
+        assert_report(
+            &mut module,
+            Launch::kernel("into_constant"),
+            &[&at("constant"), "store to", "code or constants"],
+        );
         assert_report(
             &mut module,
             Launch::kernel("wild_call").arg(Arg::pointer(0)),
