@@ -61,6 +61,7 @@ pub unsafe extern "gpu-kernel" fn through_library(text: *const core::ffi::c_char
 }
 
 #[unsafe(no_mangle)]
+#[allow(improper_gpu_kernel_arg, reason = "the test passes null")]
 pub extern "gpu-kernel" fn wild_call(function: extern "C" fn()) {
     function(); // calls the pointer
     println!("done");
