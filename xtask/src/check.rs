@@ -99,7 +99,7 @@ pub fn all(steps: &mut Steps) {
 /// Unoptimised, `core` does not compile for amdgcn even for a check.
 fn for_gpu(steps: &Steps, arguments: &str, target: &str) -> Command {
     let mut command = steps.cargo(&format!(
-        "{arguments} --locked --release --target {target} -Zbuild-std=core"
+        "{arguments} --locked --release --target {target} -Zbuild-std=core,alloc"
     ));
     command.env("RUSTC_BOOTSTRAP", "1");
     command

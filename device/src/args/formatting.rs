@@ -162,7 +162,7 @@ impl<T: Format + ?Sized> Debug for Borrowed<'_, T> {
     }
 }
 
-/// A field of a derived type. As with [`Argument`](super::styles::Argument), Rust takes the inherent
+/// A field of a derived type. As with an argument, Rust takes the inherent
 /// items if it can, and else those of [`DebugField`].
 pub struct Field<T: ?Sized>(PhantomData<T>);
 

@@ -60,7 +60,10 @@ extern "gpu-kernel" fn wave_operations() {
         return;
     }
     let from = me * 7 + 5;
-    let small = shuffle((-(me as i8 & 63), me % 5 == 0, char::from(me as u8)), from);
+    let small = shuffle(
+        (-(me as i8 & 63), me.is_multiple_of(5), char::from(me as u8)),
+        from,
+    );
     let large = shuffle(
         (f64::from(me) / 3.0, [u128::from(me) << 70 | 1, me.into()]),
         from,
@@ -68,7 +71,7 @@ extern "gpu-kernel" fn wave_operations() {
     println!(
         "{me} {} {:x} {small:?} {large:?}",
         lane_id(),
-        ballot(me % 4 == 0)
+        ballot(me.is_multiple_of(4))
     );
 }
 

@@ -101,6 +101,8 @@ extern "gpu-kernel" fn half_written() {
 }
 
 #[unsafe(no_mangle)]
-extern "gpu-kernel" fn panic_of_kind(case: u32, words: &mut [u32], nine: usize) {
+unsafe extern "gpu-kernel" fn panic_of_kind(case: u32, words: *mut u32, len: usize, nine: usize) {
+    // SAFETY: the launch passes a buffer and its length.
+    let words = unsafe { core::slice::from_raw_parts_mut(words, len) };
     words[0] = wavelibc_rust_cases::panics::fail(case, words, nine);
 }

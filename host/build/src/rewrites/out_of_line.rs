@@ -1,4 +1,4 @@
-//! Keeps the device library's large functions out of line.
+//! Keeps large functions out of line: the device library's, and `core`'s for formatting floats.
 //!
 //! On amdgcn rustc drops `#[inline(never)]`, and LLVM inlines nearly any function that is passed a
 //! pointer to the stack, so a kernel would carry kilobytes for each call. The library marks such a
@@ -6,11 +6,31 @@
 
 use crate::llvm::Module;
 
+/// `core`'s arithmetic on large numbers. Inlined and unrolled, it doubles the code for a float's text.
+const LARGE_NUMBERS: [&str; 2] = [
+    "core::num::bignum::",
+    "core::num::flt2dec::strategy::dragon::mul_pow10",
+];
+/// What uses it. Out of line too, these would take half as many registers again.
+const FLOAT_FORMATTING: [&str; 2] = ["core::num::flt2dec::", "core::fmt::float::"];
+
 pub fn apply(module: &Module) {
-    for function in module.functions() {
+    for function in module.functions().filter(|each| each.has_body()) {
+        if function.is_marked("inlinehint") || function.is_marked("alwaysinline") {
+            continue;
+        }
+        let name = function.source_name();
+        let is_in = |paths: &[&str]| {
+            paths
+                .iter()
+                .any(|path| name.trim_start_matches('<').starts_with(path))
+        };
         let is_marked = function.is_marked("cold") && function.is_marked("optsize");
-        if is_marked && function.source_name().starts_with("wavelibc::") {
+        if is_marked && is_in(&["wavelibc::"]) || is_in(&LARGE_NUMBERS) {
             function.mark("noinline");
+        }
+        if is_in(&LARGE_NUMBERS) || is_in(&FLOAT_FORMATTING) {
+            function.mark("optsize");
         }
     }
 }

@@ -34,11 +34,16 @@ fn ballots_and_shuffles_see_only_the_lanes_that_are_there() {
     let is_there = |thread: u32| thread < THREADS && thread % 3 != 2;
     let line = |me: u32| {
         let first = me - me % lanes;
-        let voters = (first..first + lanes).filter(|&each| is_there(each) && each % 4 == 0);
+        let voters =
+            (first..first + lanes).filter(|&each| is_there(each) && each.is_multiple_of(4));
         let ballot: u64 = voters.map(|each| 1 << (each - first)).sum();
         let from = Some(first + (me * 7 + 5) % lanes).filter(|&from| is_there(from));
         let from = from.unwrap_or(me);
-        let small = (-(from as i8 & 63), from % 5 == 0, char::from(from as u8));
+        let small = (
+            -(from as i8 & 63),
+            from.is_multiple_of(5),
+            char::from(from as u8),
+        );
         let large = (
             f64::from(from) / 3.0,
             [u128::from(from) << 70 | 1, from.into()],
