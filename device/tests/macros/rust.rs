@@ -175,6 +175,18 @@ fn generic_code_prints_by_either_bound() {
 }
 
 #[test]
+fn a_generic_field_needs_no_debug_to_travel_as_it_is() {
+    #[derive(Debug, Format)]
+    struct Span<T> {
+        range: Range<T>,
+        last: std::cmp::Reverse<Bound<T>>,
+    }
+
+    let last = std::cmp::Reverse(Bound::Included(3));
+    case!("{:#?}", Span { range: 1..2, last });
+}
+
+#[test]
 fn what_only_std_has_is_formatted_too() {
     let map = std::collections::BTreeMap::from([(1, "one"), (2, "two")]);
     let error: Box<dyn std::error::Error> = "went wrong".into();

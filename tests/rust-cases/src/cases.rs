@@ -6,7 +6,6 @@ use core::marker::PhantomData;
 use core::num::{NonZero, Saturating, Wrapping};
 use core::ops::{Bound, ControlFlow, RangeInclusive};
 use core::ptr::NonNull;
-use core::sync::atomic::AtomicI32;
 use core::task::Poll;
 use core::time::Duration;
 
@@ -109,7 +108,7 @@ pub fn value_types(seed: &mut Seed) {
     case!(
         "{:?} {:3?} {:?} {text:9?}",
         Cell::new(x),
-        AtomicI32::new(a.into()),
+        Saturating(a),
         PhantomData::<[u8]>
     );
 }

@@ -120,6 +120,7 @@ pub fn from_core(seed: &mut Seed) {
         u8::try_from(number),
         RefCell::new(number)
     );
+    case!("{:4?}", core::sync::atomic::AtomicU16::new(number));
     case!(
         concat!("{} ", env!("CARGO_PKG_NAME"), " {name}"),
         number,

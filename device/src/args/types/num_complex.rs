@@ -1,19 +1,21 @@
 //! num-complex's numbers.
 
-use core::fmt::Debug;
-
 use num_complex::Complex;
 use wavelibc_wire::value::Tag;
 
-use crate::args::format::sent_as;
+use crate::args::format::{Shown, proxies, shown};
 use crate::args::parts::{Borrowed, Known, Tagged, known};
 use crate::args::styles::displayed;
 use crate::args::{Format, Pair};
 
-sent_as! {
-    [T: Format + Debug] Complex<T> => Known<Pair<Borrowed<T>, Borrowed<T>>>, |number| {
+proxies! {
+    [T: Format] Complex<T> => Known<Pair<Borrowed<T>, Borrowed<T>>>, |number| {
         known!("Complex{re,im}", Pair(Borrowed::new(&number.re), Borrowed::new(&number.im)))
     };
+}
+
+shown! {
+    [T: Format] Complex<T>, |number| Complex::new(Shown(&number.re), Shown(&number.im));
 }
 
 displayed! {

@@ -1,17 +1,18 @@
 //! `core`'s other value types, and our own.
+//!
+//! The atomics are not among them. A long record is encoded once for each piece, so the halves of
+//! one could come from two loads.
 
 use core::cell::Cell;
 use core::cmp::{Ordering, Reverse};
 use core::convert::Infallible;
-use core::fmt::Debug;
+use core::fmt::{Debug, from_fn};
 use core::marker::PhantomData;
 use core::num::{FpCategory, NonZero, Saturating, Wrapping};
 use core::ops::{
     Bound, ControlFlow, Range, RangeBounds, RangeFrom, RangeFull, RangeInclusive, RangeTo,
     RangeToInclusive,
 };
-use core::sync::atomic::Ordering::Relaxed;
-use core::sync::atomic::{self, AtomicPtr};
 use core::task::Poll;
 use core::time::Duration;
 
@@ -19,7 +20,7 @@ use wavelibc_wire::value::Tag;
 
 use crate::HostError;
 use crate::args::encoder::Scalar;
-use crate::args::format::{leaves, sent_as, shown};
+use crate::args::format::{Shown, leaves, proxies, sent_as, shown};
 use crate::args::parts::Either::{self, Left, Right};
 use crate::args::parts::{Borrowed, Counted, Known, Literal, Verbatim, known};
 use crate::args::{Format, Nothing, Pair};
@@ -39,44 +40,79 @@ fn three<A, B, C>(a: A, b: B, c: C) -> Counted<Three<A, B, C>> {
     Counted(Tag::Joined, 3, Pair(a, Pair(b, c)))
 }
 
-sent_as! {
-    [T: Format + Debug] Range<T> => Counted<Three<Borrowed<T>, Literal<2>, Borrowed<T>>>, |range| {
+/// Whether an iterator has used it up, which nothing else tells.
+#[inline(always)]
+fn is_exhausted<T>(range: &RangeInclusive<T>) -> bool {
+    matches!(range.end_bound(), Bound::Excluded(_))
+}
+
+proxies! {
+    [T: Format] Range<T> => Counted<Three<Borrowed<T>, Literal<2>, Borrowed<T>>>, |range| {
         three(Borrowed::new(&range.start), Literal(b".."), Borrowed::new(&range.end))
     };
-    [T: Format + Debug] RangeInclusive<T>
+    [T: Format] RangeInclusive<T>
         => Counted<Pair<Counted<Three<Borrowed<T>, Literal<3>, Borrowed<T>>>, Either<Literal<12>, Literal<0>>>>,
     |range| two(
         three(Borrowed::new(range.start()), Literal(b"..="), Borrowed::new(range.end())),
-        // Nothing else tells that an iterator has used it up.
-        match range.end_bound() {
-            Bound::Excluded(_) => Left(Literal(b" (exhausted)")),
-            _ => Right(Literal(b"")),
-        },
+        if is_exhausted(range) { Left(Literal(b" (exhausted)")) } else { Right(Literal(b"")) },
     );
-    [T: Format + Debug] RangeFrom<T> => Counted<Pair<Borrowed<T>, Literal<2>>>, |range| {
+    [T: Format] RangeFrom<T> => Counted<Pair<Borrowed<T>, Literal<2>>>, |range| {
         two(Borrowed::new(&range.start), Literal(b".."))
     };
-    [T: Format + Debug] RangeTo<T> => Counted<Pair<Literal<2>, Borrowed<T>>>, |range| {
+    [T: Format] RangeTo<T> => Counted<Pair<Literal<2>, Borrowed<T>>>, |range| {
         two(Literal(b".."), Borrowed::new(&range.end))
     };
-    [T: Format + Debug] RangeToInclusive<T> => Counted<Pair<Literal<3>, Borrowed<T>>>, |range| {
+    [T: Format] RangeToInclusive<T> => Counted<Pair<Literal<3>, Borrowed<T>>>, |range| {
         two(Literal(b"..="), Borrowed::new(&range.end))
     };
-    [] RangeFull => Literal<2>, |_| Literal(b"..");
 
-    [T: Format + Debug] Bound<T> => Either<One<T>, Unit>, |bound| match bound {
+    [T: Format] Bound<T> => Either<One<T>, Unit>, |bound| match bound {
         Bound::Included(value) => Left(known!("Included(_)", Borrowed::new(value))),
         Bound::Excluded(value) => Left(known!("Excluded(_)", Borrowed::new(value))),
         Bound::Unbounded => Right(known!("Unbounded")),
     };
-    [B: Format + Debug, C: Format + Debug] ControlFlow<B, C> => Either<One<B>, One<C>>, |flow| match flow {
+    [B: Format, C: Format] ControlFlow<B, C> => Either<One<B>, One<C>>, |flow| match flow {
         ControlFlow::Break(value) => Left(known!("Break(_)", Borrowed::new(value))),
         ControlFlow::Continue(value) => Right(known!("Continue(_)", Borrowed::new(value))),
     };
-    [T: Format + Debug] Poll<T> => Either<One<T>, Unit>, |poll| match poll {
+    [T: Format] Poll<T> => Either<One<T>, Unit>, |poll| match poll {
         Poll::Ready(value) => Left(known!("Ready(_)", Borrowed::new(value))),
         Poll::Pending => Right(known!("Pending")),
     };
+
+    [T: Format] Reverse<T> => One<T>, |value| known!("Reverse(_)", Borrowed::new(&value.0));
+    [T: Format] Wrapping<T> => T, |value| value.0;
+    [T: Format] Saturating<T> => T, |value| value.0;
+    [T: Format + Copy] Cell<T> => Known<T>, |cell| known!("Cell{value}", cell.get());
+}
+
+// What they hold need not have `Debug`.
+shown! {
+    [T: Format] Range<T>, |range| (Shown(&range.start)..Shown(&range.end));
+    [T: Format] RangeInclusive<T>, |range| from_fn(|f| {
+        (Shown(range.start())..=Shown(range.end())).fmt(f)?;
+        f.write_str(if is_exhausted(range) { " (exhausted)" } else { "" })
+    });
+    [T: Format] RangeFrom<T>, |range| (Shown(&range.start)..);
+    [T: Format] RangeTo<T>, |range| (..Shown(&range.end));
+    [T: Format] RangeToInclusive<T>, |range| (..=Shown(&range.end));
+    [T: Format] Bound<T>, |bound| bound.as_ref().map(Shown);
+    [B: Format, C: Format] ControlFlow<B, C>, |flow| match flow {
+        ControlFlow::Break(value) => ControlFlow::Break(Shown(value)),
+        ControlFlow::Continue(value) => ControlFlow::Continue(Shown(value)),
+    };
+    [T: Format] Poll<T>, |poll| match poll {
+        Poll::Ready(value) => Poll::Ready(Shown(value)),
+        Poll::Pending => Poll::Pending,
+    };
+    [T: Format] Reverse<T>, |value| Reverse(Shown(&value.0));
+    [T: Format] Wrapping<T>, |value| Shown(&value.0);
+    [T: Format] Saturating<T>, |value| Shown(&value.0);
+    [T: Format + Copy] Cell<T>, |cell| from_fn(|f| f.debug_struct("Cell").field("value", &Shown(&cell.get())).finish());
+}
+
+sent_as! {
+    [] RangeFull => Literal<2>, |_| Literal(b"..");
     [] Ordering => Unit, |ordering| match ordering {
         Ordering::Less => known!("Less"),
         Ordering::Equal => known!("Equal"),
@@ -89,12 +125,6 @@ sent_as! {
         FpCategory::Subnormal => known!("Subnormal"),
         FpCategory::Normal => known!("Normal"),
     };
-
-    [T: Format + Debug] Reverse<T> => One<T>, |value| known!("Reverse(_)", Borrowed::new(&value.0));
-    [T: Format + Debug] Wrapping<T> => T, |value| value.0;
-    [T: Format + Debug] Saturating<T> => T, |value| value.0;
-    [T: Format + Debug + Copy] Cell<T> => Known<T>, |cell| known!("Cell{value}", cell.get());
-    [T] AtomicPtr<T> => *mut T, |pointer| pointer.load(Relaxed);
     [T: ?Sized] PhantomData<T> => Counted<Three<Literal<12>, Verbatim, Literal<1>>>, |_| {
         three(Literal(b"PhantomData<"), Verbatim(core::any::type_name::<T>()), Literal(b">"))
     };
@@ -117,16 +147,11 @@ shown! {
 }
 
 macro_rules! integers {
-    ($($integer:ident $($atomic:ident)?),*) => {$(
-        sent_as! {
-            [] NonZero<$integer> => $integer, |number| number.get();
-            $([] atomic::$atomic => $integer, |number| number.load(Relaxed);)?
-        }
-    )*};
+    ($($integer:ident),*) => {
+        sent_as! { $([] NonZero<$integer> => $integer, |number| number.get();)* }
+    };
 }
 
-integers!(u8 AtomicU8, u16 AtomicU16, u32 AtomicU32, u64 AtomicU64, u128, usize AtomicUsize);
-integers!(i8 AtomicI8, i16 AtomicI16, i32 AtomicI32, i64 AtomicI64, i128, isize AtomicIsize);
-sent_as! {
-    [] atomic::AtomicBool => bool, |flag| flag.load(Relaxed);
-}
+integers!(
+    u8, u16, u32, u64, u128, usize, i8, i16, i32, i64, i128, isize
+);
