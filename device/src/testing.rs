@@ -73,13 +73,14 @@ macro_rules! __test {
     };
 }
 
-/// Fails the test if it returned an error.
+/// Fails the test if it returned an error. `$result` is a reference, so that a wrong type is blamed
+/// on the test.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __check_test_result {
     ($result:expr) => {
         if let ::core::option::Option::Some(error) =
-            $crate::__private::testing::TestResult::error(&$result)
+            $crate::__private::testing::TestResult::error($result)
         {
             $crate::assert!(false, "Error: {:?}", error);
         }

@@ -42,7 +42,7 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
         },
     };
     let call = match function.result {
-        Some(place) => quote_spanned!(generated_at(place)=> #root::__check_test_result!(#name())),
+        Some(place) => quote_spanned!(generated_at(place)=> #root::__check_test_result!(&#name())),
         None => quote!(#name()),
     };
     let kernel = kernel_name(name);
