@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// How many freed buffers are remembered.
-const MOST_FREED: usize = 4096;
+const MOST_FREED: usize = 512;
 
 #[derive(Clone, Copy)]
 pub(super) struct Allocation {
