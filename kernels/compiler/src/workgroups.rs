@@ -76,6 +76,7 @@ extern "gpu-kernel" fn wave_operations() {
 }
 
 #[unsafe(no_mangle)]
+#[allow(improper_gpu_kernel_arg, reason = "a reference is passed as a pointer")]
 extern "gpu-kernel" fn grid_and_clock(flag: &core::sync::atomic::AtomicU32) {
     let start = clock();
     // A millisecond on the emulator.
