@@ -1,9 +1,9 @@
-//! `printf` and `fprintf` for GPU kernels written in Rust.
+//! The libc for GPU kernels written in Rust.
 //!
 //! The macros are the fast path: they check their format at compile time, send only the
 //! arguments, and do not wait for the host. The C functions, which exist on GPU targets only, take
 //! run-time formats and return what C's do. `wavelibc run` or the `wavelibc-host` crate completes
-//! the calls.
+//! the calls. The rest of C's library is in [`libc`].
 
 #![no_std]
 #![cfg_attr(gpu, feature(c_variadic, core_intrinsics, link_llvm_intrinsics))]
@@ -21,10 +21,17 @@ extern crate std;
 #[cfg(gpu)]
 mod arch;
 mod args;
+#[cfg(all(gpu, wavelibc_builder))]
+mod bridge;
 #[cfg(gpu)]
 mod c;
 pub mod gpu;
+#[cfg(all(gpu, any(wavelibc_builder, feature = "global-allocator")))]
+mod heap;
+#[cfg(gpu)]
+mod hooks;
 mod host_function;
+pub mod libc;
 #[cfg(llvm_rpc)]
 mod llvm_rpc;
 #[cfg(feature = "log")]

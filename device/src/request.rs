@@ -15,6 +15,7 @@ use crate::Stream;
 
 /// Bytes for the host.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Input {
     pub start: *const u8,
     /// The length, or [`Input::TO_NUL`].
@@ -158,6 +159,7 @@ impl Request {
 
 /// What a host call gave.
 #[derive(Clone, Copy)]
+#[repr(C)]
 pub struct Answer {
     pub value: i64,
     /// An error number, or 0.

@@ -13,6 +13,12 @@ pub struct FILE {
 /// A stream: a handle that the host checks on every use, in the shape of C's `FILE *`.
 pub type Stream = *mut FILE;
 
+/// Standard input.
+#[inline(always)]
+pub const fn stdin() -> Stream {
+    from_handle(stream::STDIN)
+}
+
 /// Standard output.
 #[inline(always)]
 pub const fn stdout() -> Stream {

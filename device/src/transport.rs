@@ -1,5 +1,7 @@
 //! The ways to a host. A cargo feature chooses one.
 
+use wavelibc_wire::call::Op;
+
 use crate::Stream;
 use crate::payload::Payload;
 use crate::request::{Answer, Ending, Request};
@@ -33,6 +35,17 @@ pub trait Transport {
     #[inline(always)]
     fn using(_stream: Stream, call: impl FnOnce() -> i64) -> i64 {
         call()
+    }
+
+    /// Reports `HeapFull` or `BadFree`, in few registers.
+    #[allow(dead_code, reason = "only the heap calls it")]
+    fn tell(op: Op, number: u64);
+
+    /// A number that changes when another server attaches.
+    #[inline(always)]
+    #[allow(dead_code, reason = "only the bridge calls it")]
+    fn epoch() -> u32 {
+        0
     }
 
     /// Reports why the kernel ends, and ends it.

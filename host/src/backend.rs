@@ -129,7 +129,7 @@ pub(crate) struct Run {
 }
 
 impl Run {
-    fn ended(start: Instant, failure: Option<Failure>) -> Self {
+    pub fn ended(start: Instant, failure: Option<Failure>) -> Self {
         Self {
             failure,
             still_running: false,

@@ -16,6 +16,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 pub use wavelibc_format::Sites;
+use wavelibc_wire::process::{FINISH_KERNEL, START_KERNEL};
 use wavelibc_wire::target::{Mode, TargetId};
 
 use crate::Error;
@@ -36,6 +37,8 @@ struct Image {
     target: TargetId,
     version: Option<u32>,
     kernels: Vec<Kernel>,
+    /// A program's start and finish, which are not among the kernels.
+    around_main: Option<[Kernel; 2]>,
     sites: Arc<Sites>,
     wire_version: Option<u32>,
     uses_llvm_rpc: bool,
@@ -173,6 +176,15 @@ impl CodeObject {
         })
     }
 
+    /// Whether it was built from a program with C's `main`, which is then its one kernel.
+    pub fn is_program(&self) -> bool {
+        self.image.around_main.is_some()
+    }
+
+    pub(crate) fn around_main(&self) -> Option<&[Kernel; 2]> {
+        self.image.around_main.as_ref()
+    }
+
     /// The formats that the macros interned.
     pub fn sites(&self) -> &Arc<Sites> {
         &self.image.sites
@@ -225,7 +237,10 @@ impl Image {
         }
         let sites = Sites::parse(&sites).map_err(|why| format!("damaged format table: {why}"))?;
         kernels.sort_by(|a, b| a.name.cmp(&b.name));
+        let [finish, start] = [FINISH_KERNEL, START_KERNEL]
+            .map(|name| kernels.extract_if(.., |kernel| kernel.name == name).next());
         Ok(Arc::new(Image {
+            around_main: start.zip(finish).map(Into::into),
             bytes,
             target,
             version,

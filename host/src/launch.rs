@@ -150,12 +150,27 @@ impl<'a> Launch<'a> {
         }
     }
 
-    pub(crate) fn check<'b>(
+    /// What to run, in order: the kernel, and around a program's `main` its start and its finish.
+    pub(crate) fn dispatches<'b>(
         &'b self,
         code: &'b CodeObject,
         gpu: &Gpu,
-    ) -> Result<Dispatch<'b>, Error> {
-        let kernel = code.kernel(self.kernel.as_deref())?;
+    ) -> Result<Vec<Dispatch<'b>>, Error> {
+        let dispatch = self.check(code.kernel(self.kernel.as_deref())?, gpu)?;
+        let Some([start, finish]) = code.around_main() else {
+            return Ok(vec![dispatch]);
+        };
+        let alone = |kernel| {
+            Ok::<_, Error>(Dispatch {
+                grid: [1; 3],
+                block: [1; 3],
+                ..self.check(kernel, gpu)?
+            })
+        };
+        Ok(vec![alone(start)?, dispatch, alone(finish)?])
+    }
+
+    fn check<'b>(&'b self, kernel: &'b Kernel, gpu: &Gpu) -> Result<Dispatch<'b>, Error> {
         let vendor = gpu.info().target.vendor();
         self.check_block(kernel)
             .and_then(|()| self.check_grid(vendor))

@@ -29,6 +29,9 @@ pub use report::{Ending, Report};
 #[cfg(feature = "fuzzing")]
 #[doc(hidden)]
 pub use server::fuzzing::play as fuzz_ring;
+#[cfg(feature = "fuzzing")]
+#[doc(hidden)]
+pub use server::scan::differential::play as fuzz_scan;
 pub use server::{LogLevel, Options, PrintfKind, Server, drain_on_abort};
 pub use settings::{BackendKind, DeviceInfo, EmulatorSettings, Schedule};
 pub use wavelibc_wire::function::HostFunction;

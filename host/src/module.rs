@@ -2,6 +2,8 @@
 
 mod attachment;
 mod link;
+mod provisions;
+mod unserved;
 
 use std::cell::OnceCell;
 use std::fmt;
@@ -11,7 +13,9 @@ use std::time::Instant;
 use wavelibc_wire::target::TargetId;
 
 pub use self::attachment::Attachment;
-use crate::backend::Image;
+use self::provisions::Provisions;
+use self::unserved::Unserved;
+use crate::backend::{Dispatch, Image, Run};
 use crate::code_object::CodeObject;
 use crate::core_dumps::NoCoreDumps;
 use crate::server::{Options, Owner, Server};
@@ -21,6 +25,8 @@ use crate::{Ending, Error, Failure, Gpu, Launch, Outcome, Report};
 pub struct Module {
     // Dropped before the image, which holds its client.
     server: Option<Owner>,
+    unserved: Option<Unserved>,
+    provisions: Provisions,
     image: Arc<dyn Image>,
     code: CodeObject,
     gpu: Gpu,
@@ -41,6 +47,9 @@ impl Gpu {
         let mut module = self.load_detached(code)?;
         if module.code.wire_version().is_some() {
             module.attach(options)?;
+        } else {
+            module.provisions.give(&options.gifts)?;
+            module.unserved = Unserved::new(&*module.image, &module.code, options.sink)?;
         }
         Ok(module)
     }
@@ -48,9 +57,11 @@ impl Gpu {
     /// Loads a code object with no server: its prints fail until one is attached.
     pub fn load_detached(&self, code: &CodeObject) -> Result<Module, Error> {
         let code = code_for(code, self.info().target)?;
-        let image = self.device.load(&code)?.into();
+        let image: Arc<dyn Image> = self.device.load(&code)?.into();
         Ok(Module {
             server: None,
+            unserved: None,
+            provisions: Provisions::new(&self.device, &*image, &code)?,
             image,
             code,
             gpu: self.clone(),
@@ -74,6 +85,31 @@ fn code_for(code: &CodeObject, device: TargetId) -> Result<CodeObject, Error> {
     }
 }
 
+/// Runs kernels as one: until one fails, and within the first one's time.
+fn run_in_turn(image: &dyn Image, dispatches: &mut [Dispatch]) -> Result<Run, Error> {
+    let (first, later) = dispatches.split_first_mut().expect("a launch has a kernel");
+    let mut all = image.run(first)?;
+    for dispatch in later {
+        if all.failure.is_some() {
+            break;
+        }
+        dispatch.timeout = first.timeout.map(|limit| limit.saturating_sub(all.elapsed));
+        // Output may be waiting by now, so this must not return early.
+        let mut run = (image.run(dispatch)).unwrap_or_else(|error| {
+            Run::ended(Instant::now(), Some(Failure::Fault(error.to_string())))
+        });
+        if let (Some(Failure::Timeout(limit)), Some(whole)) = (&mut run.failure, first.timeout) {
+            *limit = whole;
+        }
+        run.elapsed += all.elapsed;
+        if let Some((stats, earlier)) = run.emulator.as_mut().zip(all.emulator) {
+            stats.add(&earlier);
+        }
+        all = run;
+    }
+    Ok(all)
+}
+
 /// Weighs what the back end saw against what the kernel told the server.
 fn failure_of(report: &Report, seen: Option<Failure>, late: Option<Failure>) -> Option<Failure> {
     let failure = match (report.ending, seen) {
@@ -95,12 +131,15 @@ impl Module {
 
     /// Fails as [`launch`](Self::launch) would for a wrong kernel, size or argument, and runs nothing.
     pub fn check(&self, launch: &Launch) -> Result<(), Error> {
-        launch.check(&self.code, &self.gpu).map(drop)
+        launch.dispatches(&self.code, &self.gpu).map(drop)
     }
 
     /// Runs a kernel and delivers all of its output before returning, however it ends.
     ///
     /// A kernel that started and failed gives [`Error::Kernel`], with the same [`Outcome`].
+    ///
+    /// Of a [program](CodeObject::is_program), it runs the constructors, `main` in every thread, and
+    /// the exit handlers. A result other than 0 is [`Failure::Exit`].
     ///
     /// # What a launch trusts
     ///
@@ -112,18 +151,27 @@ impl Module {
     /// code that you would link. The server itself trusts nothing that a kernel wrote.
     pub fn launch(&mut self, launch: &Launch) -> Result<Outcome, Error> {
         self.ensure_not_stuck()?;
-        let dispatch = launch.check(&self.code, &self.gpu)?;
+        let mut dispatches = launch.dispatches(&self.code, &self.gpu)?;
         self.server.as_ref().map_or(Ok(()), Owner::ensure_ready)?;
+        self.provisions.prepare()?;
         // A live server hears of a panic before the trap, and does this then.
         let buffered = self.server.as_ref().is_some_and(|server| !server.is_live());
         let _no_core_dumps = buffered.then(NoCoreDumps::new);
         let start = Instant::now();
-        let run = self.image.run(&dispatch)?;
+        let mut run = run_in_turn(&*self.image, &mut dispatches)?;
         self.stuck = run.still_running;
+        if self.stuck {
+            self.provisions.leak();
+        } else if self.code.is_program() && run.failure.is_none() {
+            run.failure = match self.provisions.status() {
+                Ok(status) => (status != 0).then_some(Failure::Exit(status)),
+                Err(error) => Some(Failure::Fault(error.to_string())),
+            };
+        }
         // The kernel may have ended in time, and the host functions that it posted not.
         let late = OnceCell::new();
         let is_interrupted = || {
-            dispatch
+            dispatches[0]
                 .interruption(start)
                 .map(|why| late.set(why))
                 .is_some()
@@ -131,7 +179,8 @@ impl Module {
         let report = if self.stuck {
             self.server.take().map(Owner::abandon)
         } else {
-            (self.server.as_mut()).map(|server| server.drain(&is_interrupted))
+            let report = (self.server.as_mut()).map(|server| server.drain(&is_interrupted));
+            report.or_else(|| Some(self.unserved.as_mut()?.drain(&*self.gpu.device)))
         };
         let outcome = Outcome {
             report: report.unwrap_or_default(),
@@ -151,6 +200,7 @@ impl Module {
     /// Attaches a server, in place of the present one. If the options are refused, that one stays.
     pub fn attach(&mut self, options: Options) -> Result<(), Error> {
         self.ensure_not_stuck()?;
+        self.provisions.give(&options.gifts)?;
         let (device, previous) = (&self.gpu.device, &mut self.server);
         self.server = Some(link::attach(
             device,

@@ -33,6 +33,13 @@ impl EmulatorStats {
         self.counts.iter().copied()
     }
 
+    pub(crate) fn add(&mut self, other: &Self) {
+        self.wave_instructions += other.wave_instructions;
+        for ((_, count), (_, more)) in self.counts.iter_mut().zip(&other.counts) {
+            *count += more;
+        }
+    }
+
     /// The count with this name.
     pub fn get(&self, name: &str) -> Option<u64> {
         self.fields()
@@ -51,7 +58,7 @@ pub enum Failure {
     /// A thread called `abort`.
     #[error("the kernel called abort")]
     Abort,
-    /// A thread called `exit` with this status, which is not 0.
+    /// A thread called `exit` with this status, which is not 0, or returned it from `main`.
     #[error("the kernel called exit({0})")]
     Exit(i32),
     /// A trap that did not come from wavelibc, in the back end's words.

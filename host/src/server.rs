@@ -5,10 +5,12 @@
 
 mod abort;
 mod bulk;
+mod c_locale;
 mod calls;
 mod console;
 mod endings;
 mod files;
+mod folders;
 mod formats;
 mod functions;
 #[cfg(any(test, feature = "fuzzing"))]
@@ -21,15 +23,19 @@ mod macro_calls;
 mod mailboxes;
 mod options;
 mod orphans;
+mod reader;
 mod records;
 mod region;
 mod reply;
 mod request;
 mod ring;
+pub(crate) mod scan;
 mod service;
+mod stdin;
 mod streams;
 mod thread;
 mod uploads;
+mod windows;
 mod workers;
 
 use std::mem;
@@ -39,13 +45,16 @@ use std::time::{Duration, Instant};
 pub use self::abort::drain_on_abort;
 use self::console::Console;
 use self::files::Files;
+use self::folders::Folders;
 use self::functions::Functions;
 pub use self::handle::Server;
 pub(crate) use self::link::{Link, Loaded, SharedMemory};
+pub(crate) use self::options::Gifts;
 pub use self::options::{LogLevel, Options, PrintfKind};
 use self::orphans::Orphan;
 use self::region::Region;
 use self::service::{Service, Setup};
+use self::stdin::Stdin;
 use self::streams::Streams;
 use self::thread::{ServingThread, Shared};
 use crate::Error;
@@ -91,7 +100,7 @@ impl Owner {
                 "a server is attached to this module already".into(),
             ));
         }
-        let files = Files::new(&options.allowed_dirs)?;
+        let files = Files::new(Folders::new(&options.readable_dirs, &options.allowed_dirs)?);
         let functions = Functions::new(options.functions)?;
         let memory = allocate(&*loaded.link, &mut setup, options.kind)?;
         let mut console = Console::new(options.sink);
@@ -111,7 +120,7 @@ impl Owner {
 
         // SAFETY: `drop` and `abandon` take the service away before they part with the memory.
         let region = unsafe { Region::new(&*memory, setup.footprint()) };
-        let streams = Streams::new(console, files);
+        let streams = Streams::new(console, files, Stdin::new(options.stdin));
         let mut service =
             Service::new(setup, region, Arc::clone(&loaded.sites), streams, functions);
         let client = service.reopen();

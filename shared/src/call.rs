@@ -19,14 +19,24 @@ pub mod errno {
     pub const ENOENT: u32 = 2;
     /// A write has failed.
     pub const EIO: u32 = 5;
-    /// The stream is not open.
+    /// The stream is not open, or not for that.
     pub const EBADF: u32 = 9;
+    /// The heap has no room.
+    pub const ENOMEM: u32 = 12;
     /// The call is wrong in itself.
     pub const EINVAL: u32 = 22;
+    /// The function has no value there.
+    pub const EDOM: u32 = 33;
+    /// The result is too large or too small.
+    pub const ERANGE: u32 = 34;
     /// This host or transport cannot do that.
     pub const ENOSYS: u32 = 38;
     /// The two sides declare a function differently.
     pub const EPROTO: u32 = 71;
+    /// The result does not fit its type.
+    pub const EOVERFLOW: u32 = 75;
+    /// The bytes are not UTF-8.
+    pub const EILSEQ: u32 = 84;
     /// The arguments or the reply are too large.
     pub const EMSGSIZE: u32 = 90;
     /// No server took the call.
@@ -34,6 +44,10 @@ pub mod errno {
     /// The host's function panicked.
     pub const ECANCELED: u32 = 125;
 }
+
+/// A `u32` in a code object built with `no-print`: the code of the last operation that went nowhere.
+/// The host reads and clears it after a launch.
+pub const UNSERVED_SYMBOL: &str = "__wavelibc_unserved";
 
 // A row's columns. They lie above the code in an `Op`, so the device needs no table to read them.
 const CODE: u32 = 0xffff;
@@ -46,6 +60,8 @@ const ANSWER_OPTIONAL: u32 = 1 << 19;
 const NO_ANSWER: u32 = 1 << 20 | ANSWER_OPTIONAL;
 /// The answer may take any time, so a worker makes it.
 const BLOCKS: u32 = 1 << 21;
+/// The first number is the count of the stream's [window](crate::input).
+const SETTLES: u32 = 1 << 22 | STREAM;
 
 const fn numbers(count: u32) -> u32 {
     count << 24
@@ -102,9 +118,9 @@ operations! {
     Open = 7, "fopen", inputs(2);
     /// Closes the stream.
     Close = 8, "fclose", STREAM;
-    /// Answer: 1 if a write to the stream has failed, else 0.
+    /// Answer: 1 if a read or write of the stream has failed, else 0.
     Error = 9, "ferror", STREAM;
-    /// Forgets that a write to the stream has failed.
+    /// Forgets that the stream has failed or ended.
     ClearError = 10, "clearerr", STREAM;
     /// Numbers: column and line. Inputs: file, message, and nothing or a
     /// [reason](crate::panic).
@@ -122,6 +138,47 @@ operations! {
     Call = 16, "a host function", OUTPUT | numbers(2) | inputs(2) | BLOCKS;
     /// As `Call`, but nobody waits for the result.
     Post = 17, "a host function", numbers(2) | inputs(2) | NO_ANSWER;
+    /// Output: the stream's next bytes. Answer: how many.
+    Read = 18, "fread", SETTLES | OUTPUT | numbers(1) | BLOCKS;
+    /// Answer: the next byte, or -1. Output: some that follow it, which stay in the stream.
+    ReadByte = 19, "getc", SETTLES | OUTPUT | numbers(1) | BLOCKS;
+    /// Output: the bytes up to and with the second number, or as many as fit. Answer: how many. If
+    /// the third number is 1, a line that does not fit stays in the stream, and its length is the answer.
+    ReadLine = 20, "fgets", SETTLES | OUTPUT | numbers(3) | BLOCKS;
+    /// Puts the second number back, as a byte.
+    Unread = 21, "ungetc", SETTLES | numbers(2) | BLOCKS;
+    /// Input: a format. Answer and output: a [scan's](crate::input::Scanned).
+    Scan = 22, "fscanf", SETTLES | OUTPUT | numbers(1) | inputs(1) | BLOCKS;
+    /// As `Scan`, of the second input. If the number is 1, that is only the start of the text.
+    ScanText = 23, "sscanf", OUTPUT | numbers(1) | inputs(2);
+    /// Output: the next bytes of the scan with this number.
+    ScanRest = 24, "scanf", OUTPUT | numbers(1);
+    /// Moves by the `i64` in the input, from where the second number says, as C's `whence` does.
+    Seek = 25, "fseek", SETTLES | numbers(2) | inputs(1);
+    /// Answer: the position.
+    Tell = 26, "ftell", SETTLES | numbers(1);
+    /// Answer: 1 if a read has met the end of the stream, else 0.
+    Ended = 27, "feof", STREAM;
+    /// As `Open`, in the place of this stream. A null path stands for the file that it has.
+    Reopen = 28, "freopen", SETTLES | numbers(1) | inputs(2);
+    /// Answer: the stream of a new file that is in no folder.
+    OpenTemporary = 29, "tmpfile", 0;
+    /// Input: a path.
+    Remove = 30, "remove", inputs(1);
+    /// Inputs: the old path and the new one.
+    Rename = 31, "rename", inputs(2);
+    /// Input: a text. The number is the float's size in bytes. Output: a [`ParsedFloat`](crate::input::ParsedFloat).
+    ParseFloat = 32, "strtod", OUTPUT | numbers(1) | inputs(1);
+    /// Answer: the nanoseconds of the [clock](crate::time) with this number.
+    Clock = 33, "a clock", numbers(1);
+    /// Waits for this many nanoseconds, or less. Answer: the steady clock afterwards.
+    Sleep = 34, "nanosleep", numbers(1) | BLOCKS;
+    /// Inputs: a format and a [`Moment`](crate::time::Moment). Output: the text, if it fits. Answer: its length.
+    FormatTime = 35, "strftime", OUTPUT | inputs(2);
+    /// The heap had no room. Numbers: the low and high half of the size.
+    HeapFull = 36, "malloc", numbers(2) | NO_ANSWER;
+    /// What was freed is no block, and the wave traps next. Numbers: the halves of the address.
+    BadFree = 37, "free", numbers(2) | NO_ANSWER;
 }
 
 impl Op {
@@ -146,6 +203,12 @@ impl Op {
     #[inline(always)]
     pub const fn has_stream(self) -> bool {
         self.has(STREAM)
+    }
+
+    /// Whether it needs to know where in its stream the device has got to.
+    #[inline(always)]
+    pub const fn settles(self) -> bool {
+        self.has(SETTLES)
     }
 
     /// How many numbers it takes.

@@ -1,5 +1,7 @@
 //! A record: one header for the wave, then each lane's words, lowest lane first.
 
+pub use crate::stream;
+
 /// The header's size in words: one unit.
 pub const HEADER_WORDS: u32 = 8;
 
@@ -14,20 +16,6 @@ pub const MAX_LANE_WORDS: u32 = 1 << 25;
 
 /// Stands for the length of a lane that is over the limit. None of its words follow.
 pub const TOO_LONG: u32 = u32::MAX;
-
-/// Stream handles are 24 bits wide.
-pub mod stream {
-    /// Not a stream: what a null or an impossible pointer becomes.
-    pub const INVALID: u32 = 0;
-    /// Standard output.
-    pub const STDOUT: u32 = 0x10_0001;
-    /// Standard error.
-    pub const STDERR: u32 = 0x10_0002;
-    /// The handles of opened files. None is given out twice.
-    pub const FILES: core::ops::Range<u32> = 0x10_0003..FAILURE;
-    /// Not a stream: the text is the report of a failed assertion, and the wave traps next.
-    pub const FAILURE: u32 = 0xff_ffff;
-}
 
 const SITE_BITS: u32 = 40;
 

@@ -10,7 +10,7 @@ use crate::transport::{Chosen, Transport};
 /// One copy for all callers: the end of a kernel need not be fast.
 #[cold]
 #[optimize(size)]
-fn end_with(op: Op, status: c_int) -> ! {
+pub(crate) fn end_with(op: Op, status: c_int) -> ! {
     Chosen::end(Ending {
         number: status as u32,
         ..Ending::new(op)
@@ -23,9 +23,10 @@ pub extern "C" fn abort() -> ! {
     end_with(Op::Abort, 0)
 }
 
-/// Ends the whole kernel with `status`, once everything printed so far has been written.
+/// Runs the handlers of `atexit`, and ends the whole kernel with `status` once all output is written.
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub extern "C" fn exit(status: c_int) -> ! {
+    crate::hooks::exit();
     end_with(Op::Exit, status)
 }
 

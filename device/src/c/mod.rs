@@ -1,6 +1,6 @@
 //! C's functions. With the `c-symbols` feature they are exported under C's names.
 
-mod exit;
+pub(crate) mod exit;
 mod printf;
 mod stdio;
 #[cfg(all(target_arch = "nvptx64", feature = "c-symbols"))]

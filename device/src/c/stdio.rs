@@ -110,8 +110,7 @@ pub extern "C" fn fflush(stream: Stream) -> c_int {
     control(Op::Flush, stream, stream.is_null().into())
 }
 
-/// Opens a file under a folder that the host allows, for writing (`w`, `wx`) or appending (`a`).
-/// Returns null if that fails.
+/// Opens a file under a folder that the host allows. Returns null if that fails.
 ///
 /// # Safety
 /// `path` and `mode` are C strings.
@@ -130,16 +129,17 @@ pub unsafe extern "C" fn fopen(path: *const c_char, mode: *const c_char) -> Stre
 /// Flushes and closes `stream`. Returns 0 or [`EOF`].
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub extern "C" fn fclose(stream: Stream) -> c_int {
+    crate::hooks::close(stream);
     control(Op::Close, stream, 0)
 }
 
-/// Not zero if a write to `stream` has failed, or if it is no open stream.
+/// Not zero if a read or write of `stream` has failed, or if it is no open stream.
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub extern "C" fn ferror(stream: Stream) -> c_int {
     control(Op::Error, stream, 0)
 }
 
-/// Forgets that a write to `stream` has failed.
+/// Forgets that `stream` has failed or ended.
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub extern "C" fn clearerr(stream: Stream) {
     control(Op::ClearError, stream, 0);

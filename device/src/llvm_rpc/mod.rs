@@ -10,8 +10,8 @@ mod print;
 mod rust_call;
 mod translate;
 
-use core::sync::atomic::AtomicBool;
 use core::sync::atomic::Ordering::Relaxed;
+use core::sync::atomic::{AtomicBool, AtomicU64};
 
 use wavelibc_wire::call::{FAILED, Op, errno};
 use wavelibc_wire::panic::Reason;
@@ -25,7 +25,7 @@ use crate::arch::{self, Wave};
 use crate::payload::Payload;
 use crate::request::{Answer, Ending, Input, Request};
 use crate::transport::Transport;
-use crate::{Stream, stderr, stdout};
+use crate::{Stream, hooks, stderr, stdout};
 
 #[cfg(not(target_arch = "amdgpu"))]
 compile_error!("wavelibc's `llvm-rpc` feature supports only amdgcn");
@@ -77,19 +77,38 @@ impl Transport for LlvmRpc {
                 Op::Error => on_stream(Opcode::Error, stream),
                 Op::ClearError => on_stream(Opcode::ClearError, stream),
                 _ => {
-                    crate::fprintf!(
-                        stderr(),
-                        "wavelibc: LLVM's server cannot serve %s\n",
-                        op.caller()
-                    );
+                    refuse(op.code(), op.caller());
+                    hooks::error(errno::ENOSYS);
                     return Answer::failed(errno::ENOSYS);
                 }
             }
         };
         // The server sends no error number.
         match value {
-            FAILED => Answer::failed(errno::EIO),
+            FAILED => {
+                hooks::error(errno::EIO);
+                Answer::failed(errno::EIO)
+            }
             value => Answer::of(value),
+        }
+    }
+
+    #[inline(always)]
+    fn tell(op: Op, number: u64) {
+        let (block, thread) = (arch::block_id(), arch::thread_id());
+        match op {
+            Op::HeapFull => crate::fprintf!(
+                stderr(),
+                "wavelibc: the heap has no room for %lu bytes: under LLVM's server it has 16 MiB\n",
+                number
+            ),
+            _ => crate::fprintf!(
+                stderr(),
+                "wavelibc: block %v3hlu thread %v3hlu freed %#lx, which is no block in use\n",
+                block,
+                thread,
+                number
+            ),
         }
     }
 
@@ -101,6 +120,21 @@ impl Transport for LlvmRpc {
     #[inline(always)]
     fn end(ending: Ending) -> ! {
         end(ending)
+    }
+}
+
+/// Says once for each operation that the server lacks it.
+#[cold]
+#[optimize(size)]
+fn refuse(code: u32, caller: &str) {
+    static REFUSED: AtomicU64 = AtomicU64::new(0);
+    let bit = 1 << (code % u64::BITS);
+    if REFUSED.fetch_or(bit, Relaxed) & bit == 0 {
+        crate::fprintf!(
+            stderr(),
+            "wavelibc: LLVM's server cannot serve %s\n",
+            caller
+        );
     }
 }
 

@@ -11,7 +11,7 @@ use super::record::Record;
 use super::request_words::RequestWords;
 use crate::arch::Wave;
 use crate::request::{Answer, Input, Output, Request};
-use crate::stream;
+use crate::{hooks, stream};
 
 /// # Safety
 /// The request's pointers are as its operation needs them.
@@ -45,6 +45,7 @@ unsafe fn print(stream: u32, format: *const u8, block: *const u8) -> i64 {
     let request = Request::new(Op::Print).stream(stream::from_handle(stream));
     // SAFETY: as for `call`.
     let answer = unsafe { converse(request.varargs(format.cast(), block)) };
+    hooks::error(answer.error);
     (answer.value as i32).into()
 }
 
@@ -66,7 +67,7 @@ unsafe fn any(
     output: Output,
 ) -> Answer {
     // SAFETY: as for `call`.
-    unsafe {
+    let answer = unsafe {
         converse(Request {
             op,
             stream: stream::from_handle(stream),
@@ -74,7 +75,9 @@ unsafe fn any(
             inputs: [one, other],
             output,
         })
-    }
+    };
+    hooks::error(answer.error);
+    answer
 }
 
 /// Asks for the format's plan if it is new, makes the call, and fetches the rest of a long reply.

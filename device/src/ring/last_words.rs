@@ -3,6 +3,7 @@
 
 use core::{ptr, slice};
 
+use wavelibc_wire::call::Op;
 use wavelibc_wire::client::SPARE_LANE_WORDS;
 use wavelibc_wire::mailbox::NO_MAILBOX;
 use wavelibc_wire::panic::REASON_LEN;
@@ -32,6 +33,25 @@ pub fn fail(key: u64, payload: &impl Payload) -> ! {
 #[inline(always)]
 pub fn end(ending: Ending) -> ! {
     fail(ENDING, &ending)
+}
+
+/// Sends an operation that takes the halves of a number.
+#[inline(always)]
+pub fn tell(op: Op, number: u64) {
+    struct Notice(Op, u64);
+
+    impl Payload for Notice {
+        const WORDS: Option<u32> = Some(3);
+
+        #[inline(always)]
+        fn encode<W: Words>(&self, out: &mut W) {
+            out.word(self.0.code());
+            out.word(self.1 as u32);
+            out.word((self.1 >> 32) as u32);
+        }
+    }
+
+    record(Wave::arrived(), ENDING).send(Arguments::new(&Notice(op, number)));
 }
 
 /// Nearly every kernel can panic, and gets as many vector registers as this takes. So the lanes

@@ -11,6 +11,7 @@ mod rust_call;
 mod spool;
 mod words;
 
+use wavelibc_wire::call::Op;
 use wavelibc_wire::record::key;
 use wavelibc_wire::site::DOUBLES;
 
@@ -54,6 +55,16 @@ impl Transport for RingTransport {
     unsafe fn call(request: Request) -> Answer {
         // SAFETY: the caller's promise.
         unsafe { conversation::call(request) }
+    }
+
+    #[inline(always)]
+    fn tell(op: Op, number: u64) {
+        last_words::tell(op, number);
+    }
+
+    #[inline(always)]
+    fn epoch() -> u32 {
+        client::attachment().epoch
     }
 
     #[inline(always)]

@@ -1,4 +1,4 @@
-/* The part of <stdio.h> that wavelibc provides. */
+/* wavelibc's <stdio.h>. */
 #ifndef WAVELIBC_STDIO_H
 #define WAVELIBC_STDIO_H
 
@@ -6,33 +6,94 @@
 #include <stddef.h>
 
 #define EOF (-1)
+#define WAVELIBC_FORMAT(...) __attribute__((__format__(__VA_ARGS__)))
 
+#ifdef __cplusplus
+extern "C" {
+#endif
 typedef struct FILE FILE;
 extern FILE *const stdout;
 extern FILE *const stderr;
 
-#define WAVELIBC_FORMAT(format, first) __attribute__((__format__(__printf__, format, first)))
-/* Generated from printf.rs stdio.rs */
-int printf(const char *format, ...) WAVELIBC_FORMAT(1, 2);
-int fprintf(FILE *stream, const char *format, ...) WAVELIBC_FORMAT(2, 3);
-int vprintf(const char *format, va_list arguments) WAVELIBC_FORMAT(1, 0);
-int vfprintf(FILE *stream, const char *format, va_list arguments) WAVELIBC_FORMAT(2, 0);
-int snprintf(char *buffer, size_t size, const char *format, ...) WAVELIBC_FORMAT(3, 4);
-int sprintf(char *buffer, const char *format, ...) WAVELIBC_FORMAT(2, 3);
-int vsprintf(char *buffer, const char *format, va_list arguments) WAVELIBC_FORMAT(2, 0);
-int vsnprintf(char *buffer, size_t size, const char *format, va_list arguments) WAVELIBC_FORMAT(3, 0);
-int puts(const char *text);
-int fputs(const char *text, FILE *stream);
-int fputc(int character, FILE *stream);
-int putc(int character, FILE *stream);
-int putchar(int character);
-size_t fwrite(const void *items, size_t size, size_t count, FILE *stream);
-int fflush(FILE *stream);
-FILE *fopen(const char *path, const char *mode);
-int fclose(FILE *stream);
-int ferror(FILE *stream);
-void clearerr(FILE *stream);
+/* Generated from src/c/printf.rs src/c/stdio.rs */
+int printf(const char *, ...) WAVELIBC_FORMAT(__printf__, 1, 2);
+int fprintf(FILE *, const char *, ...) WAVELIBC_FORMAT(__printf__, 2, 3);
+int vprintf(const char *, va_list) WAVELIBC_FORMAT(__printf__, 1, 0);
+int vfprintf(FILE *, const char *, va_list) WAVELIBC_FORMAT(__printf__, 2, 0);
+int snprintf(char *, size_t, const char *, ...) WAVELIBC_FORMAT(__printf__, 3, 4);
+int sprintf(char *, const char *, ...) WAVELIBC_FORMAT(__printf__, 2, 3);
+int vsprintf(char *, const char *, va_list) WAVELIBC_FORMAT(__printf__, 2, 0);
+int vsnprintf(char *, size_t, const char *, va_list) WAVELIBC_FORMAT(__printf__, 3, 0);
+int puts(const char *);
+int fputs(const char *, FILE *);
+int fputc(int, FILE *);
+int putc(int, FILE *);
+int putchar(int);
+size_t fwrite(const void *, size_t, size_t, FILE *);
+int fflush(FILE *);
+FILE *fopen(const char *, const char *);
+int fclose(FILE *);
+int ferror(FILE *);
+void clearerr(FILE *);
 /* End of what is generated. */
+
+#ifndef WAVELIBC_FIRST_HEADERS
+#define SEEK_SET 0
+#define SEEK_CUR 1
+#define SEEK_END 2
+#define _IOFBF 0
+#define _IOLBF 1
+#define _IONBF 2
+#define BUFSIZ 8192
+#define FILENAME_MAX 4096
+#define FOPEN_MAX 256
+#define L_tmpnam 40
+#define TMP_MAX 2147483647
+
+typedef long fpos_t;
+typedef long ssize_t;
+extern FILE *const stdin;
+#define stdin stdin
+#define stdout stdout
+#define stderr stderr
+
+/* Generated from builtins/src/libc/stdio/input.rs builtins/src/libc/stdio/scan.rs builtins/src/libc/stdio/files.rs builtins/src/libc/stdio/output.rs */
+int fgetc(FILE *);
+int getc(FILE *);
+int getchar(void);
+int ungetc(int, FILE *);
+size_t fread(void *, size_t, size_t, FILE *);
+char *fgets(char *, int, FILE *);
+ssize_t getdelim(char **, size_t *, int, FILE *);
+ssize_t getline(char **, size_t *, FILE *);
+int feof(FILE *);
+int scanf(const char *, ...) WAVELIBC_FORMAT(__scanf__, 1, 2);
+int fscanf(FILE *, const char *, ...) WAVELIBC_FORMAT(__scanf__, 2, 3);
+int sscanf(const char *, const char *, ...) WAVELIBC_FORMAT(__scanf__, 2, 3);
+int vscanf(const char *, va_list) WAVELIBC_FORMAT(__scanf__, 1, 0);
+int vfscanf(FILE *, const char *, va_list) WAVELIBC_FORMAT(__scanf__, 2, 0);
+int vsscanf(const char *, const char *, va_list) WAVELIBC_FORMAT(__scanf__, 2, 0);
+int fseek(FILE *, long, int);
+long ftell(FILE *);
+void rewind(FILE *);
+int fgetpos(FILE *, fpos_t *);
+int fsetpos(FILE *, const fpos_t *);
+FILE *freopen(const char *, const char *, FILE *);
+FILE *tmpfile(void);
+char *tmpnam(char *);
+int remove(const char *);
+int rename(const char *, const char *);
+int setvbuf(FILE *, char *, int, size_t);
+void setbuf(FILE *, char *);
+int asprintf(char **, const char *, ...) WAVELIBC_FORMAT(__printf__, 2, 3);
+int vasprintf(char **, const char *, va_list) WAVELIBC_FORMAT(__printf__, 2, 0);
+void perror(const char *);
+/* End of what is generated. */
+#endif
+#ifdef __cplusplus
+}
+#endif
+
 #undef WAVELIBC_FORMAT
 
 #endif

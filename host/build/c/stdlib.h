@@ -1,4 +1,4 @@
-/* The part of <stdlib.h> that wavelibc provides. */
+/* wavelibc's <stdlib.h>. */
 #ifndef WAVELIBC_STDLIB_H
 #define WAVELIBC_STDLIB_H
 
@@ -7,10 +7,82 @@
 #define EXIT_SUCCESS 0
 #define EXIT_FAILURE 1
 
-/* Generated from exit.rs */
-_Noreturn void abort(void);
-_Noreturn void exit(int status);
-_Noreturn void __assert_fail(const char *condition, const char *file, unsigned line, const char *function);
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* Generated from src/c/exit.rs */
+void abort(void) __attribute__((__noreturn__));
+void exit(int) __attribute__((__noreturn__));
+void __assert_fail(const char *, const char *, unsigned, const char *) __attribute__((__noreturn__));
 /* End of what is generated. */
+
+#ifndef WAVELIBC_FIRST_HEADERS
+#define RAND_MAX 2147483647
+#define MB_CUR_MAX ((size_t)6)
+
+/* Generated from builtins/src/libc/stdlib/memory.rs builtins/src/libc/stdlib/integers.rs builtins/src/libc/stdlib/floats.rs builtins/src/libc/stdlib/sort.rs builtins/src/libc/stdlib/random.rs builtins/src/libc/stdlib/multibyte.rs builtins/src/libc/stdlib/process.rs */
+void *malloc(size_t);
+void *calloc(size_t, size_t);
+void *aligned_alloc(size_t, size_t);
+int posix_memalign(void **, size_t, size_t);
+void *realloc(void *, size_t);
+void free(void *);
+long strtol(const char *, char **, int);
+long long strtoll(const char *, char **, int);
+unsigned long strtoul(const char *, char **, int);
+unsigned long long strtoull(const char *, char **, int);
+int atoi(const char *);
+long atol(const char *);
+long long atoll(const char *);
+int abs(int);
+long labs(long);
+long long llabs(long long);
+float strtof(const char *, char **);
+double strtod(const char *, char **);
+long double strtold(const char *, char **);
+double atof(const char *);
+void qsort(void *, size_t, size_t, int (*)(const void *, const void *));
+void qsort_r(void *, size_t, size_t, int (*)(const void *, const void *, void *), void *);
+void *bsearch(const void *, const void *, size_t, size_t, int (*)(const void *, const void *));
+int rand(void);
+void srand(unsigned);
+int mbtowc(wchar_t *, const char *, size_t);
+int mblen(const char *, size_t);
+int wctomb(char *, wchar_t);
+size_t mbstowcs(wchar_t *, const char *, size_t);
+size_t wcstombs(char *, const wchar_t *, size_t);
+int atexit(void (*)(void));
+int at_quick_exit(void (*)(void));
+void quick_exit(int) __attribute__((__noreturn__));
+void _Exit(int) __attribute__((__noreturn__));
+char *getenv(const char *);
+/* End of what is generated. */
+
+/* Clang and rustc return a structure in different ways, so these have no symbol. */
+typedef struct { int quot, rem; } div_t;
+static __inline__ div_t div(int __dividend, int __divisor) {
+    div_t __result;
+    __result.quot = __dividend / __divisor;
+    __result.rem = __dividend % __divisor;
+    return __result;
+}
+typedef struct { long quot, rem; } ldiv_t;
+static __inline__ ldiv_t ldiv(long __dividend, long __divisor) {
+    ldiv_t __result;
+    __result.quot = __dividend / __divisor;
+    __result.rem = __dividend % __divisor;
+    return __result;
+}
+typedef struct { long long quot, rem; } lldiv_t;
+static __inline__ lldiv_t lldiv(long long __dividend, long long __divisor) {
+    lldiv_t __result;
+    __result.quot = __dividend / __divisor;
+    __result.rem = __dividend % __divisor;
+    return __result;
+}
+#endif
+#ifdef __cplusplus
+}
+#endif
 
 #endif

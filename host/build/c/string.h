@@ -1,13 +1,54 @@
-/* The part of <string.h> that wavelibc provides. */
+/* wavelibc's <string.h>. */
 #ifndef WAVELIBC_STRING_H
 #define WAVELIBC_STRING_H
 
 #include <stddef.h>
 
-void *memcpy(void *to, const void *from, size_t size);
-void *memmove(void *to, const void *from, size_t size);
-void *memset(void *to, int byte, size_t size);
-int memcmp(const void *left, const void *right, size_t size);
-size_t strlen(const char *text);
+#ifndef WAVELIBC_FIRST_HEADERS
+#include <strings.h>
+#endif
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* Generated from builtins/src/libc/string/basic.rs */
+void *memcpy(void *, const void *, size_t);
+void *memmove(void *, const void *, size_t);
+void *memset(void *, int, size_t);
+int memcmp(const void *, const void *, size_t);
+size_t strlen(const char *);
+/* End of what is generated. */
+
+#ifndef WAVELIBC_FIRST_HEADERS
+/* Generated from builtins/src/libc/string.rs builtins/src/libc/string/search.rs */
+size_t strnlen(const char *, size_t);
+char *stpcpy(char *, const char *);
+char *strcpy(char *, const char *);
+char *strncpy(char *, const char *, size_t);
+char *strcat(char *, const char *);
+char *strncat(char *, const char *, size_t);
+char *strdup(const char *);
+char *strndup(const char *, size_t);
+int strcmp(const char *, const char *);
+int strncmp(const char *, const char *, size_t);
+int strcoll(const char *, const char *);
+size_t strxfrm(char *, const char *, size_t);
+char *strerror(int);
+void *memchr(const void *, int, size_t);
+void *memmem(const void *, size_t, const void *, size_t);
+char *strstr(const char *, const char *);
+char *strchr(const char *, int);
+char *strrchr(const char *, int);
+size_t strspn(const char *, const char *);
+size_t strcspn(const char *, const char *);
+char *strpbrk(const char *, const char *);
+char *strsep(char **, const char *);
+char *strtok_r(char *, const char *, char **);
+char *strtok(char *, const char *);
+/* End of what is generated. */
+#endif
+#ifdef __cplusplus
+}
+#endif
 
 #endif

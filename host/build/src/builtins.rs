@@ -1,4 +1,4 @@
-//! Builds the crate in `builtins/`: the functions that compilers call on their own.
+//! Builds the crate in `builtins/`: most of C's library, and what compilers call on their own.
 //!
 //! It belongs to the builder, not to the device library, so that only a kernel which needs one of
 //! them pays for the build, and so that a crate with an older library or none gets them too.
@@ -7,9 +7,9 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 use crate::input::Input;
 use crate::rustc::Rustc;
-use crate::{Error, files};
+use crate::{Error, files, settings};
 
-/// Starts the name of each builtin, so that a kernel's own `sin` neither replaces nor calls one.
+/// Starts the name of what the rewrites call, so that a kernel's own `sin` neither replaces nor calls one.
 pub const PREFIX: &str = "__wavelibc_builtin_";
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/builtins.rs"));
@@ -30,7 +30,11 @@ pub fn build(rustc: &Rustc) -> Result<Vec<u8>, Error> {
     let dir = dir.canonicalize().map_err(Error::io(&dir))?;
     // Cargo would take these for another builder's, whose files are still in the folder.
     let outcome = rustc.compile(&dir, |cargo| {
-        cargo.args(["--", &format!("-Cmetadata={hash:016x}")]);
+        cargo.args([
+            "--",
+            &format!("-Cmetadata={hash:016x}"),
+            settings::KEEP_CALLS,
+        ]);
     })?;
     let library = outcome.library(&dir, rustc.gpu)?;
     let input = Input::of_crate(library, "builtins")?.into_iter().next();

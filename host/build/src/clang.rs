@@ -13,12 +13,16 @@ use wavelibc_wire::target::TargetId;
 use crate::input::Input;
 use crate::{Error, cargo, files, settings};
 
-const HEADERS: [(&str, &str); 4] = [
-    ("assert.h", include_str!("../c/assert.h")),
-    ("stdio.h", include_str!("../c/stdio.h")),
-    ("stdlib.h", include_str!("../c/stdlib.h")),
-    ("string.h", include_str!("../c/string.h")),
-];
+macro_rules! headers {
+    ($($name:literal)*) => {
+        [$(($name, include_str!(concat!("../c/", $name)))),*]
+    };
+}
+
+const HEADERS: [(&str, &str); 10] = headers! {
+    "assert.h" "ctype.h" "errno.h" "inttypes.h" "math.h" "stdio.h" "stdlib.h" "string.h" "strings.h"
+    "time.h"
+};
 
 /// What the linked files add to a build.
 #[derive(Default)]
@@ -60,12 +64,23 @@ impl Linked {
         for (name, text) in HEADERS {
             files::write(&include.join(name), text.as_bytes())?;
         }
-        let output = clang(|clang| {
-            clang.args(settings::c_file(gpu)).args(flags);
-            clang.arg("-isystem").arg(&include);
-            clang.args(["-MMD", "-MF"]).arg(&depfile);
-            clang.args(["-o", "-", "--"]).arg(file);
-        })?;
+        let compile = |more: &[&str]| {
+            clang(|clang| {
+                clang.args(settings::c_file(gpu)).args(more).args(flags);
+                clang.arg("-isystem").arg(&include);
+                clang.args(["-MMD", "-MF"]).arg(&depfile);
+                clang.args(["-o", "-", "--"]).arg(file);
+            })
+        };
+        let mut output = compile(&[])?;
+        if !output.status.success() {
+            let second = compile(&settings::FIRST_HEADERS)?;
+            output = if second.status.success() {
+                second
+            } else {
+                output
+            };
+        }
         let diagnostics = String::from_utf8_lossy(&output.stderr);
         if !output.status.success() {
             return Err(Error::Compile {

@@ -7,6 +7,7 @@
 mod agreement;
 mod failure;
 mod formats;
+mod libc;
 mod link;
 mod lld;
 mod source;
@@ -22,12 +23,12 @@ use crate::input::Input;
 use crate::llvm::{Context, Module};
 use crate::rewrites::{
     barrier_scope, convergent, finite_values, flat_scratch, half_products, hidden_arguments,
-    internal, math, modes, out_of_line, panics, processor, shared_memory, target_features, traps,
-    version,
+    internal, math, modes, out_of_line, panics, processor, program, shared_memory, target_features,
+    thread_locals, traps, version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
-use link::Unit;
+use link::{Objects, Unit};
 use lld::Lld;
 
 /// The NVIDIA driver defines these.
@@ -81,37 +82,58 @@ impl Job<'_> {
         };
         units.iter().for_each(|unit| prepare(&unit.module));
         let mut module = link::all(units, &objects).map_err(self.failure())?;
+        let vendor = self.gpu.vendor();
+        if let Some(kernels) =
+            program::kernels(&context, &module, vendor).map_err(self.failure())?
+        {
+            prepare(&kernels);
+            module.link(kernels).map_err(self.failure())?;
+            program::apply(&module);
+        }
         panics::apply(&mut module);
-        internal::apply(&mut module, &objects.symbols());
+        let shared = &objects.symbols() | &libc::needs(&module);
+        internal::apply(&mut module, &shared);
         shared_memory::apply(&mut module).map_err(self.failure())?;
-        if self.gpu.vendor() == Vendor::Amd {
+        if vendor == Vendor::Amd {
             barrier_scope::apply(&mut module);
         }
+
+        let builtins = || {
+            let library = Unit::parse(&context, "the builtins", &builtins::build(rustc)?)?.module;
+            processor::apply(&library, self.gpu);
+            prepare(&library);
+            Ok::<_, Error>(library)
+        };
+        let mut missing = self.missing(&module, &objects);
+        if missing.iter().any(|name| libc::may_have(name)) {
+            libc::supply(&mut module, builtins()?, &missing, &objects);
+            // A block from `strdup` must not go to the driver's `free`.
+            missing = &objects.missing_with(&module) - &self.missing(&module, &objects);
+            if !missing.is_empty() && libc::uses_heap(&module) {
+                libc::supply(&mut module, builtins()?, &missing, &objects);
+            }
+        }
+        libc::seal(&mut module);
+        internal::apply(&mut module, &objects.symbols());
+        thread_locals::apply(&mut module).map_err(self.failure())?;
 
         // Builtins are optimised with their callers, which may bring out the need for more.
         for round in 1.. {
             module = lld.optimise(&context, module)?;
-            math::apply(&mut module, self.gpu.vendor()).map_err(self.failure())?;
-            let mut missing = objects.missing_with(&module);
-            if self.gpu.vendor() == Vendor::Nvidia {
-                missing.retain(|name| !FROM_THE_DRIVER.contains(&name.as_str()));
-            }
+            math::apply(&mut module, vendor).map_err(self.failure())?;
+            let missing = self.missing(&module, &objects);
             if missing.is_empty() {
                 break;
             }
-            let library = Unit::parse(&context, "the builtins", &builtins::build(rustc)?)?;
-            processor::apply(&library.module, self.gpu);
-            prepare(&library.module);
-            if round > MOST_ROUNDS
-                || !link::builtins(&mut module, library.module, &missing, &objects)
-            {
+            if round > MOST_ROUNDS || !libc::supply(&mut module, builtins()?, &missing, &objects) {
                 return Err(self.failure()(undefined(&module, &missing)));
             }
+            libc::seal(&mut module);
             flat_scratch::apply(&module);
         }
 
-        refuse_thread_locals(&module).map_err(self.failure())?;
-        if self.gpu.vendor() == Vendor::Amd {
+        libc::choose_exports(&mut module);
+        if vendor == Vendor::Amd {
             traps::apply(&module);
             half_products::apply(&module);
             if objects.is_empty() {
@@ -121,6 +143,14 @@ impl Job<'_> {
         let code = lld.generate(&module, &objects)?;
         warnings += &lld.into_warnings();
         Ok(Finished { code, warnings })
+    }
+
+    fn missing(&self, module: &Module, objects: &Objects) -> BTreeSet<String> {
+        let mut missing = objects.missing_with(module);
+        if self.gpu.vendor() == Vendor::Nvidia {
+            missing.retain(|name| !FROM_THE_DRIVER.contains(&name.as_str()));
+        }
+        missing
     }
 
     fn failure(&self) -> impl FnOnce(String) -> Error {
@@ -133,6 +163,10 @@ impl Job<'_> {
 }
 
 fn undefined(module: &Module, names: &BTreeSet<String>) -> String {
+    if names.iter().any(|name| name.starts_with(libc::BRIDGE)) {
+        return "error: the heap, the streams and the clocks need the `wavelibc` crate, of the builder's own release"
+            .into();
+    }
     let describe = |name: &String| {
         let symbol = module.symbols().find(|symbol| symbol.name() == *name);
         let user = match symbol.and_then(|symbol| symbol.used_by()) {
@@ -143,17 +177,4 @@ fn undefined(module: &Module, names: &BTreeSet<String>) -> String {
         format!("error: undefined symbol: {name:#}{user}")
     };
     names.iter().map(describe).collect::<Vec<_>>().join("\n")
-}
-
-/// AMD's back end crashes on one, and NVIDIA's lets all threads share it.
-fn refuse_thread_locals(module: &Module) -> Result<(), String> {
-    let mut variables = module.variables().filter(|each| each.is_thread_local());
-    match variables.find_map(|variable| Some((variable, variable.used_by()?))) {
-        Some((variable, function)) => Err(format!(
-            "error: `{}` uses the thread-local variable `{:#}`, and GPUs have none",
-            function.source_name(),
-            rustc_demangle::demangle(&variable.name())
-        )),
-        None => Ok(()),
-    }
 }

@@ -17,6 +17,7 @@ mod api;
 mod emit;
 mod function;
 mod module;
+mod symbol;
 mod value;
 
 pub use api::Api;

@@ -69,6 +69,7 @@ impl Rustc<'_> {
         finish_command: impl FnOnce(&mut Command),
     ) -> Result<Outcome, Error> {
         let mut flags = settings::all_crates(self.processor);
+        flags.push(settings::WITH_BUILDER.to_owned());
         flags.extend(self.line_tables.then(|| settings::LINE_TABLES.to_owned()));
         flags.extend_from_slice(self.user_flags);
         // No option undoes that setting, and a second `core` would clash with the sysroot's.

@@ -55,6 +55,12 @@ pub fn all_crates(processor: &str) -> Vec<String> {
         .collect()
 }
 
+/// Tells the device library to export what the builtins need of it.
+pub const WITH_BUILDER: &str = "--cfg=wavelibc_builder";
+
+/// For the builtins' crate. The builder must see which of its functions call `malloc`, or use `errno`.
+pub const KEEP_CALLS: &str = "-Zinline-mir=no";
+
 /// Comes after [`all_crates`]. `core` does without: nearly all of it is compiled where it is used.
 pub const LINE_TABLES: &str = "-Cdebuginfo=line-tables-only";
 /// What all crates get unless that follows.
@@ -75,8 +81,8 @@ pub fn kernel_crate(debug_assertions: bool) -> [String; 2] {
 pub fn c_file(gpu: TargetId) -> Vec<String> {
     let mut flags = vec![format!("--target={}", gpu.triple()), format!("-mcpu={gpu}")];
     let fixed = [
-        // Unless freestanding, clang turns `printf` into a call to OpenCL's runtime.
-        "-ffreestanding",
+        // Otherwise clang turns `printf` into a call to OpenCL's runtime.
+        "-fno-builtin",
         "-nogpulib",
         "-nostdlibinc",
         // Bitcode to be optimised later, so that each call still has its arguments' types.
@@ -98,6 +104,10 @@ pub fn c_file(gpu: TargetId) -> Vec<String> {
     flags.extend(fixed.map(String::from));
     flags
 }
+
+/// For a C file that declares a function of the libc in its own way. The first release allowed that
+/// by declaring few.
+pub const FIRST_HEADERS: [&str; 2] = ["-ffreestanding", "-DWAVELIBC_FIRST_HEADERS"];
 
 /// Target features that every function gets.
 pub fn target_features(gpu: TargetId) -> Vec<String> {

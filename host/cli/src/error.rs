@@ -10,6 +10,8 @@ pub type Result<T = ()> = std::result::Result<T, Error>;
 pub struct Error {
     pub message: String,
     pub status: u8,
+    /// Whether the kernel chose the status.
+    pub is_exit: bool,
 }
 
 impl Error {
@@ -18,6 +20,7 @@ impl Error {
         Error {
             message: message.into(),
             status: 2,
+            is_exit: false,
         }
     }
 
@@ -26,6 +29,7 @@ impl Error {
         Error {
             message: message.into(),
             status: 1,
+            is_exit: false,
         }
     }
 
@@ -34,6 +38,14 @@ impl Error {
         Error {
             message,
             status: status as u8,
+            is_exit: true,
+        }
+    }
+
+    /// A status that speaks for itself has no message.
+    pub fn show(&self) {
+        if !self.message.is_empty() {
+            crate::note(&self.message);
         }
     }
 
@@ -56,7 +68,10 @@ impl Error {
 
 impl From<wavelibc_host::Error> for Error {
     fn from(error: wavelibc_host::Error) -> Error {
-        Error::exited(error.to_string(), error.exit_status())
+        Error {
+            is_exit: matches!(error.failure(), Some(wavelibc_host::Failure::Exit(_))),
+            ..Error::exited(error.to_string(), error.exit_status())
+        }
     }
 }
 

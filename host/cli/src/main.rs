@@ -5,6 +5,7 @@ mod argument;
 mod build;
 mod device;
 mod error;
+mod grants;
 mod inspect;
 mod interrupt;
 mod library;
@@ -70,7 +71,7 @@ fn main() -> ExitCode {
 fn status_of(result: Result) -> u8 {
     result.map_or_else(
         |error| {
-            note(&error.message);
+            error.show();
             error.status
         },
         |()| 0,

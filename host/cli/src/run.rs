@@ -1,7 +1,7 @@
 //! `wavelibc run`.
 
-use std::fs;
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -13,6 +13,7 @@ use crate::argument::{self, Argument, Placed};
 use crate::build::{self, BuildFlags};
 use crate::device::DeviceFlags;
 use crate::error::{Error, Result, check_writable};
+use crate::grants::GrantFlags;
 use crate::stats::Stats;
 use crate::view::ViewFlags;
 use crate::{abort, interrupt, note, parse};
@@ -23,7 +24,8 @@ Examples:
   wavelibc run kernels.elf --kernel scale --arg inout:a.bin:b.bin --arg u32:1024 --arg f32:0.5
   wavelibc run kernels --grid 1K --block 256 --prefix --only-block 2 --only-thread 0-3
   wavelibc run kernels --block 64 --json | jq .args
-  wavelibc run kernel.c --backend emulator --timeout 10";
+  wavelibc run kernel.c --backend emulator --timeout 10
+  wavelibc run program.c --allow-read data -- data/words.txt";
 
 const MIN_BUFFER: usize = 4096;
 
@@ -31,8 +33,11 @@ const MIN_BUFFER: usize = 4096;
 #[command(after_help = EXAMPLES)]
 pub struct Run {
     /// A kernel crate's folder, a C file, or a code object
-    #[arg(value_name = "CRATE_DIR|FILE")]
-    source: PathBuf,
+    #[arg(
+        value_name = "CRATE_DIR|FILE",
+        required_unless_present = "program_arguments"
+    )]
+    source: Option<PathBuf>,
     /// The kernel to launch, if there are several
     #[arg(long, value_name = "NAME")]
     kernel: Option<String>,
@@ -56,6 +61,11 @@ pub struct Run {
     /// Write counts as one JSON object, also when the kernel fails
     #[arg(long, value_name = "FILE")]
     stats: Option<PathBuf>,
+    /// The arguments of a program's main
+    #[arg(last = true, value_name = "ARGUMENT")]
+    program_arguments: Vec<OsString>,
+    #[command(flatten)]
+    grants: GrantFlags,
     #[command(flatten)]
     printing: PrintFlags,
     #[command(flatten)]
@@ -85,9 +95,6 @@ struct PrintFlags {
         PossibleValuesParser::new(["off", "error", "warn", "info", "debug", "trace"])
             .try_map(|name| name.parse::<LogLevel>()))]
     log_level: LogLevel,
-    /// Let the kernel's fopen write under this folder
-    #[arg(long, value_name = "DIR")]
-    allow_dir: Vec<PathBuf>,
 }
 
 fn buffer_size(text: &str) -> std::result::Result<usize, String> {
@@ -101,11 +108,20 @@ fn buffer_size(text: &str) -> std::result::Result<usize, String> {
 struct Results {
     stats: Option<Stats>,
     arguments: Vec<Placed>,
+    is_program: bool,
 }
 
 impl Results {
     /// Saves all that can be saved. The status is 0 only if that was everything.
     fn save(&self, launch: Result, report: Option<&Report>, outcome: Option<&Outcome>) -> Result {
+        // A program says itself why it fails.
+        let launch = launch.map_err(|error| match self.is_program && error.is_exit {
+            true => Error {
+                message: String::new(),
+                ..error
+            },
+            false => error,
+        });
         // `exit(256)` gives a status of 0 too.
         let succeeded = launch.as_ref().err().is_none_or(|error| error.status == 0);
         let buffers = self
@@ -120,7 +136,7 @@ impl Results {
             .collect();
         let decisive = errors.iter().position(|error| error.status != 0);
         let decisive = decisive.map(|index| errors.remove(index));
-        errors.iter().for_each(|error| note(&error.message));
+        errors.iter().for_each(Error::show);
         decisive.map_or(Ok(()), Err)
     }
 }
@@ -131,6 +147,11 @@ impl Run {
         let (gpu, code) = self.open()?;
         let kernel = (code.kernel(self.kernel.as_deref()))
             .map_err(|error| Error::from(error).with_flag("--kernel NAME"))?;
+        if !code.is_program() && !self.main_arguments().is_empty() {
+            return Err(Error::wrong(
+                "what follows `--` is for a program with `main`: a kernel takes --arg",
+            ));
+        }
         let mut module = gpu
             .load(&code, self.options())
             .map_err(|error| match error {
@@ -144,6 +165,7 @@ impl Run {
             arguments: (self.arguments.iter())
                 .map(|argument| argument.place(&gpu))
                 .collect::<Result<_>>()?,
+            is_program: code.is_program(),
         });
         let after_abort = Arc::clone(&results);
         abort::catch(move |report| after_abort.save(abort::result_of(report), report, None))?;
@@ -179,28 +201,35 @@ impl Run {
         )
     }
 
+    /// It may also be the first thing after `--`, as a name that starts with `-` must be.
+    fn source(&self) -> &Path {
+        (self.source.as_deref()).unwrap_or_else(|| self.program_arguments[0].as_ref())
+    }
+
+    fn main_arguments(&self) -> &[OsString] {
+        &self.program_arguments[usize::from(self.source.is_none())..]
+    }
+
     /// Refuses what can be refused before a build.
     fn check(&self) -> Result {
         self.view.check(self.grid, self.block)?;
         self.arguments.iter().try_for_each(Argument::check)?;
-        for dir in &self.printing.allow_dir {
-            fs::read_dir(dir).map_err(Error::cannot("allow", dir))?;
-        }
+        self.grants.check()?;
         self.stats.as_deref().map_or(Ok(()), check_writable)
     }
 
     /// The GPU and the code for it.
     fn open(&self) -> Result<(Gpu, CodeObject)> {
         let wanted = self.build.gpu;
-        if build::is_source(&self.source) {
-            build::check_source(&self.source)?;
+        if build::is_source(self.source()) {
+            build::check_source(self.source())?;
             let gpu = self.device.open(wanted)?;
             let target = wanted.unwrap_or(gpu.info().target.processor());
-            let artifact = self.build.build(&self.source, target, true)?;
+            let artifact = self.build.build(self.source(), target, true)?;
             return Ok((gpu, CodeObject::parse(artifact.bytes())?));
         }
         self.device
-            .open_for(&self.build.read_built(&self.source)?, wanted)
+            .open_for(&self.build.read_built(self.source())?, wanted)
     }
 
     fn options(&self) -> Options {
@@ -211,6 +240,9 @@ impl Run {
             .log_level(flags.log_level)
             .sink(self.view.sink());
         options = flags.buffer.into_iter().fold(options, Options::buffer);
-        flags.allow_dir.iter().fold(options, Options::allow_dir)
+        let name = self.source().file_stem().unwrap_or_default();
+        (self.grants.add_to(options))
+            .args([name])
+            .args(self.main_arguments())
     }
 }

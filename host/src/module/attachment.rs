@@ -5,6 +5,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::link;
+use super::provisions::Provisions;
 use crate::Error;
 use crate::backend::module_api::{Context, Module};
 use crate::backend::{Device, Image};
@@ -18,12 +19,13 @@ use crate::server::{Options, Owner};
 /// Dropping it is safe at any time, even while kernels run or after the module is unloaded: it
 /// makes no call into the runtime, delivers what has been published, and makes later prints fail.
 /// Those are counted and reported at the module's next `attach`, or else when the process exits.
-/// The ring stays allocated, as a kernel may still touch it. [`detach`](Self::detach)
-/// frees it.
+/// The ring and the heap stay allocated, as a kernel may still touch them. [`detach`](Self::detach)
+/// frees them.
 #[must_use = "dropping it stops the printing"]
 pub struct Attachment {
     /// `None` only while it is taken apart.
     server: Option<Owner>,
+    provisions: Provisions,
     context: &'static Context,
 }
 
@@ -44,8 +46,16 @@ impl Attachment {
         // SAFETY: the caller's promise.
         let image: Arc<dyn Image> =
             Arc::new(unsafe { Module::borrowed(context, module.expose_provenance()) });
+        let (mut provisions, gifts) = (
+            Provisions::new(&device, &*image, &code)?,
+            options.gifts.clone(),
+        );
+        let server = link::attach(&device, &image, &code, options, &mut None)?;
+        // The module may point there even if this fails.
+        provisions.give(&gifts).inspect_err(|_| provisions.leak())?;
         Ok(Self {
-            server: Some(link::attach(&device, &image, &code, options, &mut None)?),
+            server: Some(server),
+            provisions,
             context,
         })
     }
@@ -58,19 +68,22 @@ impl Attachment {
         let waited = self.context.synchronize();
         let server = self.server.as_mut().expect("it is whole");
         let report = server.drain(&|| false);
-        waited.and(server.ensure_ready()).map(|()| report)
+        waited.and(server.ensure_ready())?;
+        self.provisions.prepare().map(|()| report)
     }
 
-    /// Drains, then removes the server and frees its ring. Later prints fail, and kernels go on.
+    /// Drains, then removes the server and frees its ring and the heap, with all its blocks. Later
+    /// prints and allocations fail, and kernels go on.
     pub fn detach(mut self) -> Result<Report, Error> {
         let report = self.drain()?;
         self.server = None;
-        Ok(report)
+        self.provisions.take_back().map(|()| report)
     }
 }
 
 impl Drop for Attachment {
     fn drop(&mut self) {
+        self.provisions.leak();
         if let Some(server) = self.server.take() {
             server.abandon();
         }

@@ -52,21 +52,26 @@ pub(super) fn attach(
     };
     let level = options.log_level as u32;
     let owner = Owner::attach(loaded, options, previous)?;
-    if let Some(address) = log_level_in(&**image, code)? {
+    if let Some(address) = optional_global::<u32>(&**image, code, LEVEL_SYMBOL)? {
         device.write(address, &level.to_le_bytes())?;
     }
     Ok(owner)
 }
 
-/// HIP would keep a failed search as the user's last error, so the file is asked first.
-fn log_level_in(image: &dyn Image, code: &CodeObject) -> Result<Option<u64>, Error> {
-    if memchr::memmem::find(code.bytes(), LEVEL_SYMBOL.as_bytes()).is_none() {
+/// The address of a variable of wavelibc's that only some code objects have.
+pub(super) fn optional_global<T>(
+    image: &dyn Image,
+    code: &CodeObject,
+    name: &str,
+) -> Result<Option<u64>, Error> {
+    // HIP would keep a failed search as the user's last error, so the file is asked first.
+    if memchr::memmem::find(code.bytes(), name.as_bytes()).is_none() {
         return Ok(None);
     }
-    let found = image.global(LEVEL_SYMBOL)?;
-    Ok(found
-        .filter(|&(_, size)| size == size_of::<u32>())
-        .map(|(address, _)| address))
+    let found = image
+        .global(name)?
+        .filter(|&(_, size)| size == size_of::<T>());
+    Ok(found.map(|(address, _)| address))
 }
 
 /// The address of a global that has at least `len` bytes.

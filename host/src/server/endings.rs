@@ -43,6 +43,12 @@ pub(super) fn request(console: &mut Console, origin: Origin, request: &Request) 
                 text(1)
             )
         }),
+        Op::BadFree => failure(console, Ending::Abort, || {
+            let address = request.wide_number();
+            format!(
+                "{origin} freed {address:#x}, which is no block in use: it was freed before, or never allocated"
+            )
+        }),
         _ => failure(console, Ending::Abort, || format!("{origin} called abort")),
     }
 }

@@ -1,24 +1,26 @@
-//! The files that a kernel has opened, and the folders that it may reach.
+//! The files that a kernel has opened.
 
 use std::collections::HashMap;
 use std::ffi::OsStr;
-use std::io::{self, BufWriter, Write};
+use std::fs::File;
+use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
 use std::mem;
 use std::ops::Range;
+use std::os::fd::FromRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
-use cap_std::fs::{Dir, File, OpenOptions, OpenOptionsExt};
-use wavelibc_wire::record::stream;
+use wavelibc_wire::stream;
 
 use super::console::Console;
-use crate::Error;
+use super::folders::{Folders, Mode};
+use super::reader::{Indicators, Reader, Reading};
+use super::reply::{Refusal, Reply};
 
 const MAX_OPEN: usize = 256;
 
 pub(super) struct Files {
-    /// Each folder under the names that an absolute path may use for it.
-    allowed: Vec<(Dir, [PathBuf; 2])>,
+    pub(super) folders: Folders,
     open: HashMap<u32, OpenFile>,
     /// Handles are not reused, so a closed one stays invalid.
     unused_handles: Range<u32>,
@@ -28,80 +30,74 @@ pub(super) struct Files {
 
 pub(super) struct OpenFile {
     writer: BufWriter<File>,
-    path: PathBuf,
+    pub(super) reader: Reader,
+    pub(super) mode: Mode,
+    /// Empty for a temporary file.
+    pub(super) path: PathBuf,
     unflushed: u64,
-    /// C's error indicator. While it is set, the file gets no more text.
+    /// Whether a write has failed. While this is set, the file gets no more text.
     pub(super) failed: bool,
+    pub(super) indicators: Indicators,
 }
 
 impl Files {
-    pub(super) fn new(allowed_dirs: &[PathBuf]) -> Result<Self, Error> {
-        let open_dir = |path: &PathBuf| {
-            let dir = Dir::open_ambient_dir(path, cap_std::ambient_authority())?;
-            Ok((dir, [path::absolute(path)?, path.canonicalize()?]))
-        };
-        let allowed = allowed_dirs.iter().map(|path| {
-            open_dir(path).map_err(|error: io::Error| {
-                Error::Invalid(format!(
-                    "cannot allow the folder {}: {error}",
-                    path.display()
-                ))
-            })
-        });
-        Ok(Self {
-            allowed: allowed.collect::<Result<_, _>>()?,
+    pub(super) fn new(folders: Folders) -> Self {
+        Self {
+            folders,
             open: HashMap::new(),
             unused_handles: stream::FILES,
             dirty: Vec::new(),
+        }
+    }
+
+    /// Opens a file as `fopen` does, under the handle of one that was closed, or else a new one.
+    pub(super) fn open(&mut self, path: &Path, mode: Mode, handle: Option<u32>) -> io::Result<u32> {
+        self.add(handle, mode, |folders| {
+            let (file, path) = folders.open(path, mode)?;
+            Ok((file.into_std(), path))
         })
     }
 
-    /// Opens a file as `fopen` does, and returns its handle.
-    pub(super) fn open(&mut self, path: &Path, mode: &[u8]) -> io::Result<u32> {
-        let options = parse_mode(mode)?;
-        if self.open.len() == MAX_OPEN {
-            return Err(io::Error::other(format!(
-                "{MAX_OPEN} files are open already"
-            )));
-        }
-        let (dir, relative) = self.resolve(path)?;
-        let file = dir.open_with(relative, &options)?;
-        if !file.metadata()?.is_file() {
-            return Err(io::Error::other("it is not a regular file"));
-        }
-        let handle = self.unused_handles.next();
-        let handle = handle.ok_or_else(|| io::Error::other("the server has run out of handles"))?;
-        let writer = BufWriter::with_capacity(64 << 10, file);
-        self.open.insert(
-            handle,
-            OpenFile {
-                writer,
-                path: path.into(),
-                unflushed: 0,
-                failed: false,
-            },
-        );
-        Ok(handle)
+    /// The file is in memory, so it needs no grant.
+    pub(super) fn open_temporary(&mut self) -> io::Result<u32> {
+        self.add(None, Mode::TEMPORARY, |_| {
+            // SAFETY: the name is a C string.
+            match unsafe { libc::memfd_create(c"wavelibc".as_ptr(), libc::MFD_CLOEXEC) } {
+                -1 => Err(io::Error::last_os_error()),
+                // SAFETY: the descriptor is new, and nothing else owns it.
+                descriptor => Ok((unsafe { File::from_raw_fd(descriptor) }, PathBuf::new())),
+            }
+        })
     }
 
-    fn resolve<'a>(&self, path: &'a Path) -> io::Result<(&Dir, &'a Path)> {
-        let Some((first, _)) = self.allowed.first() else {
-            return Err(io::Error::other(
-                "the host allows no folder (see --allow-dir)",
-            ));
-        };
-        if path.is_relative() {
-            return Ok((first, path));
+    fn add(
+        &mut self,
+        handle: Option<u32>,
+        mode: Mode,
+        open: impl FnOnce(&Folders) -> io::Result<(File, PathBuf)>,
+    ) -> io::Result<u32> {
+        let exhausted = |why: String| Err(io::Error::new(ErrorKind::QuotaExceeded, why));
+        if self.open.len() == MAX_OPEN {
+            return exhausted(format!("{MAX_OPEN} files are open already"));
         }
-        self.allowed
-            .iter()
-            .find_map(|(dir, names)| {
-                Some((
-                    dir,
-                    names.iter().find_map(|name| path.strip_prefix(name).ok())?,
-                ))
-            })
-            .ok_or_else(|| io::Error::other("it is outside the allowed folders"))
+        let (mut file, path) = open(&self.folders)?;
+        if mode.starts_at_the_end() {
+            file.seek(SeekFrom::End(0))?;
+        }
+        let Some(handle) = handle.or_else(|| self.unused_handles.next()) else {
+            return exhausted("the server has run out of handles".into());
+        };
+        let file = OpenFile {
+            writer: BufWriter::with_capacity(if mode.writes { 64 << 10 } else { 0 }, file),
+            reader: Reader::default(),
+            mode,
+            path,
+            unflushed: 0,
+            failed: false,
+            indicators: Indicators::default(),
+        };
+        self.open.insert(handle, file);
+        Ok(handle)
     }
 
     pub(super) fn get(&mut self, handle: u32) -> Option<&mut OpenFile> {
@@ -119,7 +115,7 @@ impl Files {
         let Some(file) = self.open.get_mut(&handle) else {
             return false;
         };
-        let written = !file.failed && file.check(|writer| writer.write_all(text), console);
+        let written = !file.failed && file.check(|file| file.write(text), console);
         if !written {
             console.unwritten += calls;
         } else {
@@ -151,18 +147,44 @@ impl Files {
 }
 
 impl OpenFile {
+    fn write(&mut self, text: &[u8]) -> io::Result<()> {
+        if self.reader.ahead() > 0 {
+            self.seek(SeekFrom::Current(0))?;
+        }
+        self.writer.write_all(text)
+    }
+
+    /// The file has been flushed.
+    pub(super) fn read(&mut self, reading: Reading) -> Result<Reply, Refusal> {
+        (self.reader).serve(self.writer.get_mut(), &self.indicators, reading, || true)
+    }
+
+    pub(super) fn position(&mut self) -> io::Result<u64> {
+        Ok((self.writer.stream_position()?).saturating_sub(self.reader.ahead() as u64))
+    }
+
+    pub(super) fn seek(&mut self, mut goal: SeekFrom) -> io::Result<()> {
+        if let SeekFrom::Current(offset) = goal {
+            let position = self.position()?.checked_add_signed(offset);
+            goal = SeekFrom::Start(position.ok_or(ErrorKind::InvalidInput)?);
+        }
+        self.writer.seek(goal)?;
+        self.reader = Reader::default();
+        Ok(())
+    }
+
     fn flush(&mut self, console: &mut Console) -> bool {
-        let flushed = !self.failed && self.check(Write::flush, console);
+        let flushed = !self.failed && self.check(|file| file.writer.flush(), console);
         console.report.calls += mem::take(&mut self.unflushed);
         flushed
     }
 
     fn check(
         &mut self,
-        action: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>,
+        action: impl FnOnce(&mut Self) -> io::Result<()>,
         console: &mut Console,
     ) -> bool {
-        let Err(error) = action(&mut self.writer) else {
+        let Err(error) = action(self) else {
             return true;
         };
         self.failed = true;
@@ -174,26 +196,4 @@ impl OpenFile {
 
 pub(super) fn path_of(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes))
-}
-
-fn parse_mode(mode: &[u8]) -> io::Result<OpenOptions> {
-    let mut options = OpenOptions::new();
-    // Opening a named pipe must not stall the server.
-    options
-        .write(true)
-        .create(true)
-        .custom_flags(libc::O_NONBLOCK);
-    let only = |letters: &[u8], rest: &[u8]| rest.iter().all(|letter| letters.contains(letter));
-    match mode {
-        [b'w', rest @ ..] if only(b"betx", rest) => {
-            options.truncate(true).create_new(rest.contains(&b'x'))
-        }
-        [b'a', rest @ ..] if only(b"bet", rest) => options.append(true),
-        _ => {
-            return Err(io::Error::other(
-                "the mode must be \"w\", \"wx\" or \"a\"; there is no input",
-            ));
-        }
-    };
-    Ok(options)
 }

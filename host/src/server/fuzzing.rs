@@ -16,10 +16,12 @@ use wavelibc_wire::varargs::Layout;
 
 use super::console::Console;
 use super::files::Files;
+use super::folders::Folders;
 use super::functions::Functions;
 use super::link::SharedMemory;
 use super::region::Region;
 use super::service::{Service, Setup};
+use super::stdin::Stdin;
 use super::streams::Streams;
 use crate::output::{Call, Sink};
 
@@ -137,7 +139,7 @@ impl Kernel<'_> {
         let mut scalars = vec![op.map_or(0, |op| op.code())];
         let (room, stream) = (
             self.byte().into(),
-            stream::STDOUT + u32::from(self.byte() % 3),
+            stream::STDIN + u32::from(self.byte() % 4),
         );
         match op.filter(|_| self.client.version > 1) {
             Some(op) => {
@@ -191,7 +193,8 @@ fn with_server(flags: u8, script: &[u8], then: impl FnOnce(&mut Service, &mut Ke
         Arc::new(Sites::parse(SITES.map(|site| site.encode::<64>()).as_flattened()).unwrap());
     let streams = Streams::new(
         Console::new(Box::new(Discard(flags & 2 != 0))),
-        Files::new(&[]).unwrap(),
+        Files::new(Folders::default()),
+        Stdin::new(Box::new(&b"12 ab 0x1p3\n"[..])),
     );
     let functions = Functions::new(vec![Arc::new(Echo)]).unwrap();
     let mut service = Service::new(setup, region, sites, streams, functions);

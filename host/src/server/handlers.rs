@@ -1,19 +1,24 @@
 //! One handler for each operation of the table.
 
-use std::{io, mem};
+mod files;
+mod input;
+mod time;
+
+use std::mem;
+use std::time::Instant;
 
 use wavelibc_format::{CFormat, Out};
 use wavelibc_wire::call::{Op, errno};
 use wavelibc_wire::plan::PLAN_ENTRIES;
 
 use super::endings::{self, Start};
-use super::files::path_of;
 use super::formats::{Formats, PlanTable};
 use super::functions::Functions;
 use super::mailboxes::{MAX_KEPT_BYTES, Mailboxes, Slot};
 use super::reply::{Handled, Refusal, Reply};
 use super::request::Request;
-use super::streams::{Destination, Streams};
+use super::scan::Rests;
+use super::streams::{Destination, Open, Streams};
 use super::uploads::Uploads;
 use crate::output::{Call, Origin, Stream};
 
@@ -26,12 +31,25 @@ pub(super) fn of(op: Op) -> Handler {
         Op::Format => format,
         Op::Fetch => fetch,
         Op::Write => write,
-        Op::Flush => flush,
-        Op::Open => open,
-        Op::Close => close,
-        Op::Error => error,
-        Op::ClearError => clear_error,
-        Op::Panic | Op::Assert | Op::Abort | Op::Exit => end,
+        Op::Flush => files::flush,
+        Op::Open => files::open,
+        Op::Reopen => files::reopen,
+        Op::OpenTemporary => files::open_temporary,
+        Op::Close => files::close,
+        Op::Error => files::error,
+        Op::Ended => files::ended,
+        Op::ClearError => files::clear_error,
+        Op::Seek | Op::Tell => files::seek,
+        Op::Remove | Op::Rename => files::remove_or_rename,
+        Op::Read | Op::ReadByte | Op::ReadLine | Op::Unread | Op::Scan => input::read,
+        Op::ScanText => input::scan_text,
+        Op::ScanRest => input::scan_rest,
+        Op::ParseFloat => input::parse_float,
+        Op::Clock => time::clock,
+        Op::Sleep => time::sleep,
+        Op::FormatTime => time::format,
+        Op::HeapFull => heap_full,
+        Op::Panic | Op::Assert | Op::Abort | Op::Exit | Op::BadFree => end,
         Op::Upload => upload,
         Op::Call | Op::Post => function,
     }
@@ -42,6 +60,8 @@ pub(super) struct State {
     pub(super) formats: Formats,
     pub(super) functions: Functions,
     pub(super) uploads: Uploads,
+    pub(super) rests: Rests,
+    pub(super) attached: Instant,
     /// Only a server that runs beside the kernel has these.
     pub(super) answers: Option<(Mailboxes, PlanTable)>,
     /// The current record's lanes that were told "written". If the flush fails, they are told that.
@@ -63,16 +83,33 @@ impl Context<'_> {
         self.state.answers.as_mut().expect("the request has a slot")
     }
 
-    /// Runs `handle` on the request's stream, if that is open.
+    /// Runs `handle` on the request's stream, if that is open for writing.
     fn on_stream(
         &mut self,
         request: &Request,
         handle: impl FnOnce(&mut Self, Destination) -> Result<Reply, Refusal>,
     ) -> Result<Handled, Refusal> {
-        Ok(Handled::Now(match self.streams.expect(request.stream) {
+        Ok(Handled::Now(match self.streams.find(request.stream) {
             Some(destination) => handle(self, destination)?,
-            None => Reply::failed(errno::EBADF),
+            None => self.bad_stream(request, "write"),
         }))
+    }
+
+    /// Runs `handle` on the request's stream, if that is open at all.
+    fn on_any_stream(
+        &mut self,
+        request: &Request,
+        handle: impl FnOnce(&mut Streams, Open) -> Reply,
+    ) -> Result<Handled, Refusal> {
+        Ok(Handled::Now(match self.streams.open(request.stream) {
+            Some(open) => handle(self.streams, open),
+            None => self.bad_stream(request, "use"),
+        }))
+    }
+
+    fn bad_stream(&mut self, request: &Request, verb: &str) -> Reply {
+        self.streams.refuse_handle(request.stream, verb);
+        Reply::failed(errno::EBADF)
     }
 
     /// The reply to a call that wrote `len` bytes, or whose stream has failed.
@@ -158,10 +195,7 @@ fn format(context: &mut Context, request: &Request) -> Result<Handled, Refusal> 
         return Err(Refusal::new(errno::EMSGSIZE, why));
     }
     text.spill();
-    Ok(Handled::Now(Reply {
-        output: text.bytes,
-        ..Reply::of(len as i64)
-    }))
+    Ok(Reply::with(len as i64, text.bytes).into())
 }
 
 fn fetch(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
@@ -196,51 +230,12 @@ fn write(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
     })
 }
 
-fn flush(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
-    let all_worked = context.streams.flush();
-    if request.numbers[0] == 1 {
-        return Ok(Reply::status(all_worked).into());
-    }
-    context.on_stream(request, |context, destination| {
-        Ok(Reply::status(!context.streams.has_failed(destination)))
-    })
-}
-
-fn open(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
-    const MAX_PATH: usize = libc::PATH_MAX as usize;
-    let [path, mode] = [0, 1].map(|index| request.input(index).unwrap_or_default());
-    let path = path_of(&path[..path.len().min(MAX_PATH)]);
-    let opened = match path.as_os_str().len() {
-        MAX_PATH => Err(io::Error::from_raw_os_error(libc::ENAMETOOLONG)),
-        _ => context.streams.files.open(path, mode),
-    };
-    Ok(Handled::Now(match opened {
-        Ok(handle) => Reply::of(handle.into()),
-        Err(error) => {
-            // A kernel has no `errno`, so the host says why.
-            (context.streams.console).complain(format!("fopen cannot open {path:?}: {error}"));
-            Reply::of_error(&error)
-        }
-    }))
-}
-
-fn close(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
-    context.on_stream(request, |context, destination| {
-        Ok(Reply::status(context.streams.close(destination)))
-    })
-}
-
-fn error(Context { streams, .. }: &mut Context, request: &Request) -> Result<Handled, Refusal> {
-    streams.flush();
-    let failed = (streams.find(request.stream)).is_none_or(|open| streams.has_failed(open));
-    Ok(Reply::of(failed.into()).into())
-}
-
-fn clear_error(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
-    context.on_stream(request, |context, destination| {
-        context.streams.clear_error(destination);
-        Ok(Reply::of(0))
-    })
+fn heap_full(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
+    let size = request.wide_number();
+    (context.streams.console).complain(format!(
+        "the heap has no room for {size} bytes: give it more with --heap, or `Options::heap`"
+    ));
+    Ok(Reply::of(0).into())
 }
 
 fn end(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {

@@ -1,6 +1,7 @@
 //! Takes each lane's request to its handler, and the reply back to the lane.
 
 use std::mem;
+use std::time::Instant;
 
 use wavelibc_wire::call::{Op, errno};
 
@@ -11,6 +12,7 @@ use super::handlers::{self, Context, State};
 use super::mailboxes::{Mailboxes, Slot};
 use super::reply::{Handled, Job, Refusal, Reply};
 use super::request::Request;
+use super::scan::Rests;
 use super::streams::Streams;
 use super::uploads::Uploads;
 use super::workers::{Finished, Waiting, Workers};
@@ -38,6 +40,8 @@ impl HostCalls {
                 formats,
                 functions,
                 uploads: Uploads::default(),
+                rests: Rests::default(),
+                attached: Instant::now(),
                 answers,
                 written: Vec::new(),
                 strings: Vec::new(),
@@ -53,7 +57,7 @@ impl HostCalls {
     /// of the plan table.
     pub(super) fn reopen(&mut self, position: u64) -> Option<(u64, u64)> {
         // Those of waves that are gone.
-        self.state.uploads = Uploads::default();
+        (self.state.uploads, self.state.rests) = Default::default();
         let (mailboxes, plans) = self.state.answers.as_mut()?;
         mailboxes.reopen(position);
         self.listening = true;
@@ -88,6 +92,9 @@ impl HostCalls {
             self.unheard += 1;
             Ok(Reply::failed(errno::ENOTCONN).into())
         } else {
+            if op.settles() {
+                streams.settle(request.stream, request.numbers[0]);
+            }
             let state = &mut self.state;
             handlers::of(op)(
                 &mut Context {

@@ -50,7 +50,9 @@ impl MacroCall<'_> {
     #[inline]
     pub(super) fn print(&self, streams: &mut Streams, header: &Header, run: Run) {
         let Some(destination) = streams.find(header.target()) else {
-            return run.iter().for_each(|_| streams.refuse_handle());
+            return run
+                .iter()
+                .for_each(|_| streams.refuse_handle(header.target(), "write"));
         };
         if streams.takes_batches(destination) {
             return self.print_together(streams, destination, run);

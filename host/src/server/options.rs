@@ -1,6 +1,8 @@
 //! What is chosen when a server attaches.
 
+use std::ffi::OsString;
 use std::fmt;
+use std::io::{self, Read};
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
@@ -92,15 +94,26 @@ impl FromStr for LogLevel {
 /// How a server completes a code object's calls.
 ///
 /// By default it serves while the kernel runs, through 4 MiB, to the process's standard streams,
-/// and lets the kernel open no file.
+/// and lets the kernel open no file and see no variable of the environment.
 pub struct Options {
     pub(super) kind: PrintfKind,
     buffer: usize,
     pub(super) sync: bool,
     pub(crate) log_level: LogLevel,
     pub(super) allowed_dirs: Vec<PathBuf>,
-    pub(super) sink: Box<dyn Sink>,
+    pub(super) readable_dirs: Vec<PathBuf>,
+    pub(crate) gifts: Gifts,
+    pub(super) stdin: Box<dyn Read + Send>,
+    pub(crate) sink: Box<dyn Sink>,
     pub(super) functions: Vec<Arc<dyn HostFunction>>,
+}
+
+/// What a code object gets in the GPU's memory, if it uses it.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Gifts {
+    pub(crate) heap: Option<usize>,
+    pub(crate) arguments: Vec<OsString>,
+    pub(crate) environment: Vec<(OsString, OsString)>,
 }
 
 impl Options {
@@ -112,6 +125,9 @@ impl Options {
             sync: false,
             log_level: LogLevel::default(),
             allowed_dirs: Vec::new(),
+            readable_dirs: Vec::new(),
+            gifts: Gifts::default(),
+            stdin: Box::new(io::stdin()),
             sink: Box::new(Stdio::new()),
             functions: Vec::new(),
         }
@@ -145,10 +161,51 @@ impl Options {
         self
     }
 
-    /// Lets `fopen` reach the files under `dir`. Relative paths start at the first such folder.
+    /// Lets the kernel write, remove and rename files under `dir`, but not read them. Relative paths
+    /// start at the first such folder.
     #[must_use]
     pub fn allow_dir(mut self, dir: impl Into<PathBuf>) -> Self {
         self.allowed_dirs.push(dir.into());
+        self
+    }
+
+    /// Lets the kernel read the files under `dir`. A relative path is tried in each such folder first.
+    #[must_use]
+    pub fn allow_read(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.readable_dirs.push(dir.into());
+        self
+    }
+
+    /// Sets the size of the heap, from 1 KiB to 256 GiB. The default is 64 MiB. Only a code object
+    /// that allocates gets one, and keeps it for as long as it is loaded.
+    #[must_use]
+    pub fn heap(mut self, bytes: usize) -> Self {
+        self.gifts.heap = Some(bytes);
+        self
+    }
+
+    /// Adds to the arguments of `main`. The first is the program's name, which is `main` if there are none.
+    #[must_use]
+    pub fn args(mut self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        (self.gifts.arguments).extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
+    /// Sets a variable for `getenv`.
+    #[must_use]
+    pub fn env(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
+        let name = name.into();
+        self.gifts
+            .environment
+            .retain(|(earlier, _)| *earlier != name);
+        self.gifts.environment.push((name, value.into()));
+        self
+    }
+
+    /// Gives the kernel `input` as its standard input, in place of the process's.
+    #[must_use]
+    pub fn stdin(mut self, input: impl Read + Send + 'static) -> Self {
+        self.stdin = Box::new(input);
         self
     }
 
@@ -195,6 +252,8 @@ impl fmt::Debug for Options {
             .field("sync", &self.sync)
             .field("log_level", &self.log_level)
             .field("allowed_dirs", &self.allowed_dirs)
+            .field("readable_dirs", &self.readable_dirs)
+            .field("heap", &self.gifts.heap)
             .finish_non_exhaustive()
     }
 }

@@ -1,6 +1,6 @@
 //! What comes of one lane's request.
 
-use std::io;
+use std::io::{self, ErrorKind};
 
 use wavelibc_wire::call::{FAILED, errno};
 
@@ -42,6 +42,13 @@ impl Reply {
         }
     }
 
+    pub(super) fn with(value: i64, output: Vec<u8>) -> Self {
+        Self {
+            output,
+            ..Self::of(value)
+        }
+    }
+
     pub(super) fn failed(error: u32) -> Self {
         Self {
             error,
@@ -58,11 +65,14 @@ impl Reply {
     }
 
     pub(super) fn of_error(error: &io::Error) -> Self {
-        Self::failed(
-            error
-                .raw_os_error()
-                .map_or(errno::EINVAL, |number| number as u32),
-        )
+        let number = error.raw_os_error().unwrap_or(match error.kind() {
+            ErrorKind::NotFound => libc::ENOENT,
+            ErrorKind::PermissionDenied => libc::EACCES,
+            ErrorKind::IsADirectory => libc::EISDIR,
+            ErrorKind::QuotaExceeded => libc::EMFILE,
+            _ => libc::EINVAL,
+        });
+        Self::failed(number as u32)
     }
 }
 

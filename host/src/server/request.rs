@@ -66,6 +66,11 @@ impl<'a> Request<'a> {
         })
     }
 
+    /// The first two numbers, as the halves of one.
+    pub(super) fn wide_number(&self) -> u64 {
+        u64::from(self.numbers[0]) | u64::from(self.numbers[1]) << 32
+    }
+
     /// An input, unless it is null or missing.
     pub(super) fn input(&self, index: usize) -> Option<&'a [u8]> {
         self.inputs().nth(index).flatten()

@@ -202,8 +202,7 @@ impl Service {
             .as_mut()
             .map(|ring| ring.salvage(client.map(|client| client.spare.head), &mut self.calls));
         let spare = spare.unwrap_or_default();
-        self.calls.streams.flush();
-        self.calls.streams.closed = [false; 2];
+        self.calls.streams.end_launch();
         if !intact || main.damaged || spare.damaged {
             self.calls.tell_damage();
         }

@@ -1,22 +1,47 @@
-//! Sends a call's text to the stream that its handle names.
+//! Finds the stream that a handle names, and sends a call's text to it.
+
+use std::sync::atomic::Ordering::Relaxed;
 
 use wavelibc_format::{Error, Out};
-use wavelibc_wire::record::stream::{STDERR, STDOUT};
+use wavelibc_wire::stream::{STDERR, STDIN, STDOUT};
 
 use super::console::Console;
 use super::files::Files;
+use super::reader::Indicators;
+use super::stdin::Stdin;
+use super::windows::Windows;
 use crate::output::{Call, Stream};
 
 pub(super) struct Streams {
     pub(super) console: Console,
     pub(super) files: Files,
-    /// Whether the kernel has closed standard output, and standard error, in this launch.
-    pub(super) closed: [bool; 2],
+    pub(super) stdin: Stdin,
+    pub(super) windows: Windows,
+    /// What has become of standard input, output and error.
+    standard: [Standard; 3],
     /// The text in hand.
     pub(super) text: Vec<u8>,
 }
 
+#[derive(Clone, Copy, Default, PartialEq)]
+enum Standard {
+    #[default]
+    Own,
+    /// Until the launch ends.
+    Closed,
+    /// `freopen` has put a file in its place, under the same handle.
+    Replaced,
+}
+
 /// An open stream.
+#[derive(Clone, Copy)]
+pub(super) enum Open {
+    Stdin,
+    Standard(Stream),
+    File(u32),
+}
+
+/// One that takes text.
 #[derive(Clone, Copy)]
 pub(super) enum Destination {
     Standard(Stream),
@@ -24,38 +49,91 @@ pub(super) enum Destination {
 }
 
 impl Streams {
-    pub(super) fn new(console: Console, files: Files) -> Self {
+    pub(super) fn new(console: Console, files: Files, stdin: Stdin) -> Self {
         Self {
             console,
             files,
-            closed: [false; 2],
+            stdin,
+            windows: Windows::default(),
+            standard: Default::default(),
             text: Vec::new(),
         }
     }
 
+    fn standard(&mut self, handle: u32) -> Option<&mut Standard> {
+        self.standard.get_mut(handle.wrapping_sub(STDIN) as usize)
+    }
+
     /// The stream with this handle, if it is open.
     #[inline]
-    pub(super) fn find(&mut self, handle: u32) -> Option<Destination> {
-        let stream = match handle {
-            STDOUT => Stream::Stdout,
-            STDERR => Stream::Stderr,
-            _ => return self.files.get(handle).map(|_| Destination::File(handle)),
-        };
-        (!self.closed[stream as usize]).then_some(Destination::Standard(stream))
-    }
-
-    /// As [`Self::find`], but refuses the call if the stream is not open.
-    pub(super) fn expect(&mut self, handle: u32) -> Option<Destination> {
-        let found = self.find(handle);
-        if found.is_none() {
-            self.refuse_handle();
+    pub(super) fn open(&mut self, handle: u32) -> Option<Open> {
+        match (self.standard(handle), handle) {
+            (Some(Standard::Own), STDOUT) => Some(Open::Standard(Stream::Stdout)),
+            (Some(Standard::Own), STDERR) => Some(Open::Standard(Stream::Stderr)),
+            (Some(Standard::Own), _) => Some(Open::Stdin),
+            _ => self.files.get(handle).map(|_| Open::File(handle)),
         }
-        found
     }
 
-    pub(super) fn refuse_handle(&mut self) {
-        self.console
-            .refuse("a call named a stream that is closed, null or made up".into());
+    /// The stream with this handle, if it is open for writing.
+    #[inline]
+    pub(super) fn find(&mut self, handle: u32) -> Option<Destination> {
+        match self.open(handle)? {
+            Open::Standard(stream) => Some(Destination::Standard(stream)),
+            Open::File(_) if self.files.get(handle)?.mode.writes => Some(Destination::File(handle)),
+            _ => None,
+        }
+    }
+
+    /// Refuses a call whose stream is not open, or not for what it would `do`.
+    pub(super) fn refuse_handle(&mut self, handle: u32, verb: &str) {
+        let Some(open) = self.open(handle) else {
+            return (self.console)
+                .refuse("a call named a stream that is closed, null or made up".into());
+        };
+        if let Some(indicators) = self.indicators(open) {
+            indicators.failed.store(true, Relaxed);
+        }
+        (self.console).refuse(format!(
+            "a call tried to {verb} a stream that is not open for that"
+        ));
+    }
+
+    pub(super) fn indicators(&mut self, open: Open) -> Option<&Indicators> {
+        match open {
+            Open::Stdin => Some(self.stdin.indicators()),
+            Open::Standard(_) => None,
+            Open::File(handle) => Some(&self.files.get(handle)?.indicators),
+        }
+    }
+
+    /// Moves a stream on by what `getc` has taken from its window, given the count in a call on `handle`.
+    pub(super) fn settle(&mut self, handle: u32, count: u32) {
+        let Some((owner, len)) = self.windows.settle(handle, count) else {
+            return;
+        };
+        match self.files.get(owner) {
+            Some(file) => file.reader.skip(len),
+            None => self.stdin.skip(len),
+        }
+    }
+
+    /// A file has been opened under `handle`.
+    pub(super) fn replace(&mut self, handle: u32) {
+        self.standard(handle)
+            .into_iter()
+            .for_each(|standard| *standard = Standard::Replaced);
+    }
+
+    /// Flushes, and opens the standard streams that the kernel has closed.
+    pub(super) fn end_launch(&mut self) {
+        self.flush();
+        self.stdin.end_launch();
+        let closed = self
+            .standard
+            .iter_mut()
+            .filter(|standard| **standard == Standard::Closed);
+        closed.for_each(|standard| *standard = Standard::Own);
     }
 
     /// Writes the text that `render` makes as `call`'s. `Ok(None)` if the stream has failed.
@@ -118,7 +196,7 @@ impl Streams {
         self.files.flush(&mut self.console) & self.console.flush()
     }
 
-    /// C's error indicator.
+    /// Whether a write has failed.
     pub(super) fn has_failed(&mut self, destination: Destination) -> bool {
         match destination {
             Destination::Standard(stream) => !self.console.is_working(stream),
@@ -126,26 +204,35 @@ impl Streams {
         }
     }
 
-    pub(super) fn clear_error(&mut self, destination: Destination) {
-        match destination {
-            Destination::Standard(stream) => self.console.forgive(stream),
-            Destination::File(handle) => {
-                if let Some(file) = self.files.get(handle) {
-                    file.failed = false;
-                }
-            }
+    pub(super) fn clear_error(&mut self, open: Open) {
+        if let Some(Indicators { ended, failed }) = self.indicators(open) {
+            ended.store(false, Relaxed);
+            failed.store(false, Relaxed);
+        }
+        match open {
+            Open::Stdin => {}
+            Open::Standard(stream) => self.console.forgive(stream),
+            Open::File(handle) => self
+                .files
+                .get(handle)
+                .into_iter()
+                .for_each(|file| file.failed = false),
         }
     }
 
     /// Closes a stream, and says whether all of its text was written.
-    pub(super) fn close(&mut self, destination: Destination) -> bool {
-        match destination {
-            Destination::Standard(stream) => {
-                self.closed[stream as usize] = true;
+    pub(super) fn close(&mut self, handle: u32, open: Open) -> bool {
+        self.windows.forget(handle);
+        self.standard(handle)
+            .into_iter()
+            .for_each(|standard| *standard = Standard::Closed);
+        match open {
+            Open::Stdin => true,
+            Open::Standard(stream) => {
                 self.console.flush();
                 self.console.is_working(stream)
             }
-            Destination::File(handle) => self.files.close(handle, &mut self.console),
+            Open::File(handle) => self.files.close(handle, &mut self.console),
         }
     }
 }

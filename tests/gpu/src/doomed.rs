@@ -67,7 +67,10 @@ fn assert_ended_in_order(child: &Output) {
 fn failure_in(reports: &str) -> Failure {
     if reports.contains(" panicked at ") {
         Failure::Panic
-    } else if reports.contains(" called abort") || reports.contains(" aborted at ") {
+    } else if reports.contains(" called abort")
+        || reports.contains(" aborted at ")
+        || reports.contains(" freed ")
+    {
         Failure::Abort
     } else {
         Failure::Trap("HIP aborted the process".into())

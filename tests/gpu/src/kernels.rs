@@ -44,6 +44,11 @@ impl Variant {
         folder: "compiler",
         features: &[],
     };
+    /// The kernels that use the heap, input and `errno`.
+    pub const LIBC: Self = Self {
+        folder: "libc",
+        features: &[],
+    };
     /// The example of shared memory.
     pub const MATMUL: Self = Self {
         folder: "../examples/matmul",
@@ -61,6 +66,7 @@ impl Variant {
         Self::FORMATS,
         Self::FORMATTED,
         Self::COMPILER,
+        Self::LIBC,
         Self::MATMUL,
         Self::SOFTMAX,
     ];

@@ -8,12 +8,14 @@ use wavelibc_wire::c_format::{ArgType, Element, Signature};
 use wavelibc_wire::target::{TargetId, Vendor};
 use wavelibc_wire::varargs::{Layout, Plan, size_in_block};
 
+use super::libc::LIBC;
 use super::link::Unit;
 use super::source;
 use crate::llvm::{Call, Function, Kind, Type};
 
 /// Each function, with the index of its format.
-const VARIADIC: [(&str, usize); 4] = [
+const VARIADIC: [(&str, usize); 5] = [
+    ("asprintf", 1),
     ("printf", 0),
     ("fprintf", 1),
     ("sprintf", 1),
@@ -65,7 +67,7 @@ fn format_index(function: Function) -> Option<usize> {
         let name = function.source_name();
         let name = match name.strip_prefix("wavelibc::") {
             Some(path) => path.rsplit("::").next()?,
-            None => &name,
+            None => name.trim_start_matches(LIBC),
         };
         let name = name.strip_prefix(prefix)?;
         Some(VARIADIC.iter().find(|(known, _)| *known == name)?.1)

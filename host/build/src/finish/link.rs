@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use object::{Object as _, ObjectSymbol as _};
 
 use crate::Error;
-use crate::builtins::PREFIX;
 use crate::input::Input;
 use crate::llvm::{Context, Module};
 
@@ -68,6 +67,11 @@ impl<'a> Objects<'a> {
         self.inputs.is_empty()
     }
 
+    /// Whether one of them has to find this symbol elsewhere.
+    pub fn need(&self, name: &str) -> bool {
+        self.needed.contains(name)
+    }
+
     pub fn symbols(&self) -> BTreeSet<String> {
         &self.defined | &self.used
     }
@@ -123,46 +127,4 @@ pub fn all<'c>(mut units: Vec<Unit<'c>>, objects: &Objects) -> Result<Module<'c>
             .map_err(|cause| format!("error: cannot link {}: {cause}", unit.name))?;
     }
     Ok(module)
-}
-
-/// Adds the builtins that `missing` names, with or without their prefix. Returns whether there
-/// were any.
-pub fn builtins<'c>(
-    module: &mut Module<'c>,
-    mut library: Module<'c>,
-    missing: &BTreeSet<String>,
-    objects: &Objects,
-) -> bool {
-    let mut supplied = Vec::new();
-    for function in library.functions().filter(|each| each.is_exported()) {
-        let name = function.name();
-        match name.strip_prefix(PREFIX) {
-            Some(plain) if missing.contains(plain) || missing.contains(&name) => {
-                supplied.push(plain.to_owned());
-            }
-            _ => function.make_internal(),
-        }
-    }
-    library.run_passes(c"globaldce");
-    module.link(library).expect("the prefix is ours alone");
-
-    for plain in &supplied {
-        let builtin = module.function(&format!("{PREFIX}{plain}"));
-        let builtin = builtin.expect("it has just been linked");
-        if let Some(declaration) = module.function(plain).filter(|each| each.is_imported())
-            && missing.contains(plain)
-        {
-            declaration.replace_with(*builtin);
-            declaration.rename("");
-        }
-        if objects.needed.contains(plain) && missing.contains(plain) {
-            builtin.rename(plain);
-        } else {
-            // The optimiser may change its parameters, so a later round must not find it.
-            builtin.rename(&format!("builtin_{plain}"));
-            builtin.make_internal();
-        }
-    }
-    module.run_passes(c"globaldce");
-    !supplied.is_empty()
 }

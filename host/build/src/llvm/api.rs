@@ -41,6 +41,7 @@ macro_rules! functions {
 functions! {
     LLVMGetVersion(*mut c_uint, *mut c_uint, *mut c_uint);
     LLVMDisposeMessage(Text);
+    LLVMParseCommandLineOptions(c_int, *const Text, Text);
 
     LLVMContextCreate() -> Ref;
     LLVMContextDispose(Ref);
@@ -57,6 +58,7 @@ functions! {
     LLVMDisposeModule(Ref);
     LLVMGetTarget(Ref) -> Text;
     LLVMGetModuleDataLayout(Ref) -> Ref;
+    LLVMGetDataLayoutStr(Ref) -> Text;
     LLVMGetModuleFlag(Ref, Bytes, usize) -> Ref;
     LLVMAddModuleFlag(Ref, c_int, Bytes, usize, Ref);
     LLVMValueAsMetadata(Ref) -> Ref;
@@ -82,6 +84,7 @@ functions! {
     LLVMGetFirstFunction(Ref) -> Ref;
     LLVMGetNextFunction(Ref) -> Ref;
     LLVMGetNamedFunctionWithLength(Ref, Bytes, usize) -> Ref;
+    LLVMGetNamedGlobalWithLength(Ref, Bytes, usize) -> Ref;
     LLVMGetFirstGlobal(Ref) -> Ref;
     LLVMGetNextGlobal(Ref) -> Ref;
     LLVMGetOrInsertFunction(Ref, Bytes, usize, Ref) -> Ref;
@@ -94,7 +97,10 @@ functions! {
     LLVMGetLinkage(Ref) -> c_int;
     LLVMSetLinkage(Ref, c_int);
     LLVMIsGlobalConstant(Ref) -> c_int;
+    LLVMSetGlobalConstant(Ref, c_int);
     LLVMIsThreadLocal(Ref) -> c_int;
+    LLVMSetThreadLocal(Ref, c_int);
+    LLVMPreferredAlignmentOfGlobal(Ref, Ref) -> c_uint;
     LLVMGetInitializer(Ref) -> Ref;
     LLVMGetFunctionCallConv(Ref) -> c_uint;
     LLVMGlobalGetValueType(Ref) -> Ref;
@@ -167,6 +173,7 @@ functions! {
     LLVMFunctionType(Ref, *const Ref, c_uint, c_int) -> Ref;
     LLVMGetPointerAddressSpace(Ref) -> c_uint;
     LLVMIsFunctionVarArg(Ref) -> c_int;
+    LLVMGetReturnType(Ref) -> Ref;
 
     LLVMCreateBuilderInContext(Ref) -> Ref;
     LLVMDisposeBuilder(Ref);
@@ -175,6 +182,12 @@ functions! {
     LLVMGetSyncScopeID(Ref, Bytes, usize) -> c_uint;
     LLVMBuildFenceSyncScope(Ref, c_int, c_uint, Text) -> Ref;
     LLVMGetInlineAsm(Ref, Text, usize, Bytes, usize, c_int, c_int, c_int, c_int) -> Ref;
+    LLVMBuildAlloca(Ref, Ref, Text) -> Ref;
+    LLVMBuildLoad2(Ref, Ref, Ref, Text) -> Ref;
+    LLVMBuildStore(Ref, Ref, Ref) -> Ref;
+    LLVMBuildInBoundsGEP2(Ref, Ref, Ref, *const Ref, c_uint, Text) -> Ref;
+    LLVMBuildMemCpy(Ref, Ref, c_uint, Ref, c_uint, Ref) -> Ref;
+    LLVMBuildPointerCast(Ref, Ref, Ref, Text) -> Ref;
     LLVMBuildFPCast(Ref, Ref, Ref, Text) -> Ref;
     LLVMBuildIntCast2(Ref, Ref, Ref, c_int, Text) -> Ref;
     LLVMBuildBitCast(Ref, Ref, Ref, Text) -> Ref;
@@ -211,6 +224,10 @@ impl Api {
                     sysroot.display()
                 ))
             })?;
+        // Otherwise reading a module verifies it, and ends the process over what clang writes for a
+        // thread-local variable. `rust-lld` verifies it after the rewrites.
+        let options = [c"wavelibc", c"-disable-auto-upgrade-debug-info"].map(CStr::as_ptr);
+        call!(api, LLVMParseCommandLineOptions(2, options.as_ptr(), c"".as_ptr()));
         call!(api, LLVMInitializeNVPTXTargetInfo());
         call!(api, LLVMInitializeNVPTXTarget());
         call!(api, LLVMInitializeNVPTXTargetMC());

@@ -48,6 +48,50 @@ impl<'m> Emitter<'m> {
         ))
     }
 
+    /// A generic pointer to new bytes on the stack.
+    pub fn allocate(&self, size: u64, alignment: u32) -> Value<'m> {
+        let module = self.place.module;
+        let ty = call!(self, LLVMArrayType2(module.integer_type(8).raw, size));
+        let raw = call!(self, LLVMBuildAlloca(self.raw, ty, NO_NAME.as_ptr()));
+        call!(self, LLVMSetAlignment(raw, alignment));
+        self.cast_pointer(self.place.other(raw), module.pointer_type())
+    }
+
+    /// The same pointer, for another address space.
+    pub fn cast_pointer(&self, pointer: Value<'m>, to: Type<'m>) -> Value<'m> {
+        pointer.other(call!(
+            self,
+            LLVMBuildPointerCast(self.raw, pointer.raw, to.raw, NO_NAME.as_ptr())
+        ))
+    }
+
+    /// A pointer `bytes` further on in the same object.
+    pub fn offset(&self, pointer: Value<'m>, bytes: u64) -> Value<'m> {
+        let byte = pointer.module.integer_type(8).raw;
+        let index = pointer.module.integer_type(64).constant(bytes).raw;
+        pointer.other(call!(
+            self,
+            LLVMBuildInBoundsGEP2(self.raw, byte, pointer.raw, &index, 1, NO_NAME.as_ptr())
+        ))
+    }
+
+    pub fn load_pointer(&self, from: Value<'m>) -> Value<'m> {
+        let ty = from.module.pointer_type().raw;
+        from.other(call!(
+            self,
+            LLVMBuildLoad2(self.raw, ty, from.raw, NO_NAME.as_ptr())
+        ))
+    }
+
+    pub fn store(&self, value: Value<'m>, to: Value<'m>) {
+        call!(self, LLVMBuildStore(self.raw, value.raw, to.raw));
+    }
+
+    pub fn copy(&self, to: Value<'m>, from: Value<'m>, bytes: u64) {
+        let len = to.module.integer_type(64).constant(bytes).raw;
+        call!(self, LLVMBuildMemCpy(self.raw, to.raw, 1, from.raw, 1, len));
+    }
+
     /// A release or an acquire, among the threads of a scope such as `workgroup`.
     pub fn fence(&self, order: Ordering, scope: &str) {
         // The numbers of `LLVMAtomicOrdering`.

@@ -4,9 +4,8 @@ use std::ffi::c_uint;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use super::Value;
 use super::api::{Ref, copied_text, list};
-use super::value::linkage;
+use super::{Type, Value};
 
 /// The index of attributes that belong to no parameter.
 const WHOLE_FUNCTION: c_uint = c_uint::MAX;
@@ -91,9 +90,9 @@ impl<'m> Function<'m> {
             .collect()
     }
 
-    /// Hides it from other modules, so that it goes if this one does not use it.
-    pub fn make_internal(self) {
-        call!(self, LLVMSetLinkage(self.raw, linkage::INTERNAL));
+    pub fn result(self) -> Type<'m> {
+        let ty = call!(self, LLVMGlobalGetValueType(self.raw));
+        self.module.ty(call!(self, LLVMGetReturnType(ty)))
     }
 
     /// Adds one of LLVM's own attributes, such as `convergent`.

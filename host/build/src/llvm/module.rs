@@ -6,7 +6,7 @@ use std::mem::ManuallyDrop;
 use std::ptr::{self, null, null_mut};
 
 use super::api::{Api, Ref, copied, list};
-use super::value::{SHARED_SPACE, linkage};
+use super::symbol::{SHARED_SPACE, linkage};
 use super::{Call, Function, Instruction, Value};
 
 /// Owns the types and constants of modules that may be linked together.
@@ -138,6 +138,13 @@ impl<'c> Module<'c> {
         unsafe { CStr::from_ptr(triple) }.to_string_lossy().into()
     }
 
+    /// The sizes and alignments of types, in LLVM's notation.
+    pub fn layout(&self) -> String {
+        let layout = call!(self, LLVMGetDataLayoutStr(self.raw));
+        // SAFETY: LLVM keeps the layout as a C string for as long as the module.
+        unsafe { CStr::from_ptr(layout) }.to_string_lossy().into()
+    }
+
     /// The module flag of this name, if it is an integer.
     pub fn flag(&self, name: &str) -> Option<i64> {
         let flag = call!(self, LLVMGetModuleFlag(self.raw, name.as_ptr(), name.len()));
@@ -225,14 +232,22 @@ impl<'c> Module<'c> {
             call!(self, LLVMSetInitializer(raw, self.ty(ty).poison().raw));
             call!(self, LLVMSetLinkage(raw, linkage::INTERNAL));
         }
-        let generic = call!(self, LLVMPointerTypeInContext(self.context.raw, 0));
-        let raw = call!(self, LLVMConstAddrSpaceCast(raw, generic));
+        let raw = call!(self, LLVMConstAddrSpaceCast(raw, self.pointer_type().raw));
         Value { module: self, raw }
     }
 
     /// Functions and variables.
     pub fn symbols(&self) -> impl Iterator<Item = Value<'_>> {
         (self.functions().map(|function| *function)).chain(self.variables())
+    }
+
+    pub fn symbol(&self, name: &str) -> Option<Value<'_>> {
+        let (start, len) = (name.as_ptr(), name.len());
+        let variable = self.value(call!(
+            self,
+            LLVMGetNamedGlobalWithLength(self.raw, start, len)
+        ));
+        variable.or_else(|| self.function(name).map(|function| *function))
     }
 
     pub fn instructions(&self) -> impl Iterator<Item = Instruction<'_>> {

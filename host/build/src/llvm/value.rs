@@ -1,5 +1,7 @@
 //! Values and their types.
 
+use std::hash::{Hash, Hasher};
+
 use super::api::{Api, Ref, copied, copied_text, list};
 use super::{Function, Instruction, Module, Opcode};
 
@@ -16,14 +18,12 @@ impl PartialEq for Value<'_> {
     }
 }
 
-/// The address space of a workgroup's shared memory, on both vendors' GPUs.
-pub(super) const SHARED_SPACE: u32 = 3;
+impl Eq for Value<'_> {}
 
-/// Numbers of `LLVMLinkage`.
-pub(super) mod linkage {
-    pub const INTERNAL: i32 = 8;
-    pub const PRIVATE: i32 = 9;
-    pub const EXTERNAL_WEAK: i32 = 12;
+impl Hash for Value<'_> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.raw.hash(state);
+    }
 }
 
 impl<'m> Value<'m> {
@@ -60,20 +60,34 @@ impl<'m> Value<'m> {
             .collect()
     }
 
-    /// A function whose code uses this, if need be through constants and variables.
-    pub fn used_by(self) -> Option<Function<'m>> {
-        let (mut found, mut next) = (vec![self], 0);
+    /// The instructions that use this, if need be through constants and variables.
+    pub fn using_instructions(self) -> Vec<Instruction<'m>> {
+        let (mut found, mut next, mut instructions) = (vec![self], 0, Vec::new());
         while let Some(value) = found.get(next) {
             for user in value.users() {
                 match user.as_instruction() {
-                    Some(instruction) => return Some(instruction.function()),
+                    Some(instruction) => instructions.push(instruction),
                     None if found.contains(&user) => {}
                     None => found.push(user),
                 }
             }
             next += 1;
         }
-        None
+        instructions
+    }
+
+    /// A function with such an instruction.
+    pub fn used_by(self) -> Option<Function<'m>> {
+        self.using_instructions()
+            .first()
+            .map(|first| first.function())
+    }
+
+    /// The elements of a constant array or structure.
+    pub fn parts(self) -> Vec<Value<'m>> {
+        (0..call!(self, LLVMGetNumOperands(self.raw)) as u32)
+            .map(|index| self.other(call!(self, LLVMGetOperand(self.raw, index))))
+            .collect()
     }
 
     pub fn as_function(self) -> Option<Function<'m>> {
@@ -96,19 +110,6 @@ impl<'m> Value<'m> {
         !call!(self, LLVMIsAConstant(self.raw)).is_null()
     }
 
-    fn is_variable(self) -> bool {
-        !call!(self, LLVMIsAGlobalVariable(self.raw)).is_null()
-    }
-
-    pub fn is_thread_local(self) -> bool {
-        self.is_variable() && call!(self, LLVMIsThreadLocal(self.raw)) != 0
-    }
-
-    /// Whether this is a variable in a workgroup's shared memory, which a launch can supply.
-    pub fn is_shared(self) -> bool {
-        self.is_variable() && call!(self, LLVMGetPointerAddressSpace(self.ty().raw)) == SHARED_SPACE
-    }
-
     /// Whether this is `other`, or is loaded from where `other` was stored. Unoptimised code keeps
     /// its parameters in memory.
     pub fn is_copy_of(self, other: Value<'m>) -> bool {
@@ -123,24 +124,6 @@ impl<'m> Value<'m> {
             .into_iter()
             .filter_map(|user| address(user, Opcode::Store));
         self == other || stores.any(|place| address(self, Opcode::Load) == Some(place))
-    }
-
-    /// Whether this is a function or a variable that another module can link with.
-    pub fn is_exported(self) -> bool {
-        self.linkage_if(false)
-            .is_some_and(|linkage| ![linkage::INTERNAL, linkage::PRIVATE].contains(&linkage))
-    }
-
-    /// Whether this is a function or a variable that another module must define.
-    pub fn is_imported(self) -> bool {
-        self.linkage_if(true)
-            .is_some_and(|linkage| linkage != linkage::EXTERNAL_WEAK)
-    }
-
-    fn linkage_if(self, is_declaration: bool) -> Option<i32> {
-        let is_global = self.is_variable() || self.as_function().is_some();
-        (is_global && (call!(self, LLVMIsDeclaration(self.raw)) != 0) == is_declaration)
-            .then(|| call!(self, LLVMGetLinkage(self.raw)))
     }
 
     /// The bytes of the constant array whose start this points at.
@@ -210,6 +193,11 @@ impl Module<'_> {
 
     pub fn integer_type(&self, bits: u32) -> Type<'_> {
         self.ty(call!(self, LLVMIntTypeInContext(self.context.raw, bits)))
+    }
+
+    /// A generic pointer.
+    pub fn pointer_type(&self) -> Type<'_> {
+        self.ty(call!(self, LLVMPointerTypeInContext(self.context.raw, 0)))
     }
 
     pub fn f32_type(&self) -> Type<'_> {

@@ -1,79 +1,208 @@
-//! The prototypes in the C headers are derived from the device crate's functions.
+//! The C headers, `wavelibc::libc` and the manual's table are derived from the functions' source.
 
+mod c;
+mod source;
+
+use std::path::Path;
+use std::process::Command;
 use std::{env, fs};
 
-use crate::support::repository;
+use self::source::{Function, Source};
+use crate::support::*;
 
-/// In a header, this starts a line that names files of `device/src/c`. Their prototypes follow.
+/// In a header, this starts a line that names files under `device`. What they define follows.
 const START: &str = "/* Generated from ";
 const END: &str = "/* End of what is generated. */";
 
+/// Each header's name and text.
+fn headers() -> Vec<(String, String)> {
+    let entries = fs::read_dir(repository("host/build/c"))
+        .unwrap()
+        .map(Result::unwrap);
+    let mut all: Vec<_> = entries
+        .map(|entry| {
+            (
+                entry.file_name().into_string().unwrap(),
+                fs::read_to_string(entry.path()).unwrap(),
+            )
+        })
+        .collect();
+    all.sort();
+    all
+}
+
+fn sources(header: &str) -> impl Iterator<Item = Source> {
+    let lists = header
+        .split(START)
+        .skip(1)
+        .map(|rest| rest.split_once(" */").unwrap().0);
+    lists.flat_map(|files| files.split(' ')).map(Source::read)
+}
+
+/// Every function that the headers declare, but for the `float` and `long double` forms.
+pub fn functions() -> Vec<String> {
+    let sources: Vec<_> = headers()
+        .iter()
+        .flat_map(|(_, text)| sources(text))
+        .collect();
+    let functions = sources.into_iter().flat_map(|source| source.functions);
+    functions
+        .filter(|function| !function.is_variant)
+        .map(|function| function.name)
+        .collect()
+}
+
+fn keep_in_step(path: &Path, wanted: String) {
+    match env::var_os("WAVELIBC_UPDATE") {
+        Some(_) => fs::write(path, wanted).unwrap(),
+        None => assert!(
+            fs::read_to_string(path).unwrap() == wanted,
+            "set WAVELIBC_UPDATE=1 to rewrite {path:?}"
+        ),
+    }
+}
+
 #[test]
-fn the_derived_prototypes_are_those_of_the_device_crate() {
-    let mut generated = 0;
-    for entry in fs::read_dir(repository("host/build/c")).unwrap() {
-        let path = entry.unwrap().path();
-        let header = fs::read_to_string(&path).unwrap();
-        let Some((before, rest)) = header.split_once(START) else {
-            continue;
-        };
-        let (files, rest) = rest.split_once(" */\n").unwrap();
-        let (_, after) = rest.split_once(END).unwrap();
-        let mut list: Vec<String> = files.split(' ').flat_map(prototypes).collect();
-        // A function may have one definition for each vendor.
-        list.dedup();
-        generated += list.len();
-        let wanted = format!("{before}{START}{files} */\n{}{END}{after}", list.concat());
-        match env::var_os("WAVELIBC_UPDATE") {
-            Some(_) => fs::write(&path, wanted).unwrap(),
-            None => assert_eq!(header, wanted, "set WAVELIBC_UPDATE=1 to rewrite {path:?}"),
+fn the_derived_headers_declare_what_is_defined() {
+    for (name, header) in headers() {
+        let mut parts = header.split(START);
+        let mut wanted = parts.next().unwrap().to_owned();
+        for part in parts {
+            let (files, rest) = part.split_once(" */\n").unwrap();
+            let list: String = files
+                .split(' ')
+                .map(|file| c::declarations(&Source::read(file)))
+                .collect();
+            wanted += &format!(
+                "{START}{files} */\n{list}{END}{}",
+                rest.split_once(END).unwrap().1
+            );
+        }
+        keep_in_step(&repository("host/build/c").join(name), wanted);
+    }
+}
+
+#[test]
+fn the_derived_rust_module_declares_the_same() {
+    let mut constants = String::new();
+    let mut functions = String::new();
+    for source in headers().iter().flat_map(|(_, text)| sources(text)) {
+        for (name, number, text) in &source.errors {
+            constants += &format!("/// {text}.\npub const {name}: c_int = {number};\n");
+        }
+        // Rust has no `long double`, and has the device crate's own functions already.
+        let wanted = |function: &&Function| source.is_builtin && !function.has_type("LongDouble");
+        for function in source.functions.iter().filter(wanted) {
+            let on_gpu = if source.is_stdio {
+                "    #[cfg(gpu)]\n"
+            } else {
+                ""
+            };
+            functions += &format!(
+                "    /// {}\n{on_gpu}    {};\n",
+                function.doc,
+                function.in_rust()
+            );
         }
     }
-    assert!(generated > 0);
+    let wanted = format!(
+        "//! Generated from `device/builtins` by the test `the_derived_rust_module_declares_the_same`.\n\n\
+         use core::ffi::*;\n\nuse super::types::*;\n#[cfg(gpu)]\nuse crate::Stream;\n\n\
+         {constants}\ndeclare! {{\n{functions}}}\n"
+    );
+    keep_in_step(&repository("device/src/libc/generated.rs"), wanted);
 }
 
-fn prototypes(file: &str) -> Vec<String> {
-    let source = fs::read_to_string(repository("device/src/c").join(file)).unwrap();
-    let signatures = source.split("extern \"C\" fn ").skip(1);
-    (signatures.map(|text| prototype(text.split_once('{').unwrap().0))).collect()
+#[test]
+fn the_derived_table_lists_every_function() {
+    const HEAD: &str = "| Header | Functions |\n|---|---|\n";
+    let path = repository("docs/libc.md");
+    let page = fs::read_to_string(&path).unwrap();
+    let (before, rest) = page.split_once(HEAD).unwrap();
+    let mut rows = String::new();
+    for (name, header) in headers() {
+        let functions = sources(&header).flat_map(|source| source.functions);
+        let listed =
+            functions.filter(|function| !function.is_variant && !function.name.starts_with("__"));
+        let inline = header.lines().filter_map(|line| {
+            line.strip_prefix("static __inline__ ")?
+                .split([' ', '('])
+                .nth(1)
+        });
+        let mut names: Vec<String> = listed
+            .map(|function| function.name)
+            .chain(inline.map(String::from))
+            .collect();
+        names.sort();
+        if names.is_empty() {
+            names.push(name.trim_end_matches(".h").to_owned());
+        }
+        rows += &format!("| `{name}` | `{}` |\n", names.join("` `"));
+    }
+    keep_in_step(
+        &path,
+        format!(
+            "{before}{HEAD}{rows}\n{}",
+            rest.split_once("\n\n").unwrap().1
+        ),
+    );
 }
 
-fn prototype(signature: &str) -> String {
-    let (name, rest) = signature.split_once('(').unwrap();
-    let (parameters, result) = rest.split_once(')').unwrap();
-    let parameters: Vec<_> = (parameters.split(','))
-        .filter_map(|each| each.trim().split_once(": "))
+#[test]
+fn c_and_cpp_accept_each_header_alone_and_all_together() {
+    if !has_tools(
+        "c_and_cpp_accept_each_header_alone_and_all_together",
+        &["clang-22"],
+    ) {
+        return;
+    }
+    let mut files: Vec<_> = (headers().into_iter())
+        .map(|(name, _)| {
+            (
+                format!("{name}.c"),
+                format!("#include <{name}>\nint something;\n"),
+            )
+        })
         .collect();
-    let declared = parameters.iter().map(|&(name, ty)| declaration(ty, name));
-    let list = match declared.collect::<Vec<_>>().join(", ") {
-        list if list.is_empty() => "void".to_owned(),
-        list => list,
-    };
-    let format = parameters.iter().position(|&(name, _)| name == "format");
-    let checked = format.map(|index| match parameters[index + 1].1 {
-        "..." => format!(" WAVELIBC_FORMAT({}, {})", index + 1, index + 2),
-        _ => format!(" WAVELIBC_FORMAT({}, 0)", index + 1),
-    });
-    let start = declaration(result.trim().trim_start_matches("-> "), name);
-    format!("{start}({list}){};\n", checked.unwrap_or_default())
-}
-
-fn declaration(ty: &str, name: &str) -> String {
-    if let Some(target) = ty.strip_prefix("*const ") {
-        return format!("const {}", declaration(target, &format!("*{name}")));
-    }
-    if let Some(target) = ty.strip_prefix("*mut ") {
-        return declaration(target, &format!("*{name}"));
-    }
-    match ty {
-        "..." => ty.to_owned(),
-        "" => format!("void {name}"),
-        "!" => format!("_Noreturn void {name}"),
-        "Stream" => format!("FILE *{name}"),
-        "VaList" => format!("va_list {name}"),
-        "usize" => format!("size_t {name}"),
-        "c_uint" => format!("unsigned {name}"),
-        "c_char" | "c_int" | "c_long" | "c_double" | "c_void" => format!("{} {name}", &ty[2..]),
-        _ => panic!("`{name}` has the type `{ty}`, which has no C name here yet"),
+    files.push((
+        "all.c".into(),
+        files
+            .iter()
+            .map(|(_, text)| text.replace("int something;", ""))
+            .collect::<String>()
+            .repeat(2),
+    ));
+    let dir = folder(
+        &files
+            .iter()
+            .map(|(name, text)| (&**name, text.as_bytes()))
+            .collect::<Vec<_>>(),
+    );
+    for (language, standard) in [
+        ("c", "c99"),
+        ("c", "c17"),
+        ("c", "c23"),
+        ("c++", "c++11"),
+        ("c++", "c++20"),
+    ] {
+        Command::new("clang-22")
+            .args(
+                "--target=amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -nostdlibinc -fsyntax-only"
+                    .split(' '),
+            )
+            .args([
+                "-Wall",
+                "-Wextra",
+                "-Wpedantic",
+                "-Werror",
+                "-x",
+                language,
+                &format!("-std={standard}"),
+                "-I",
+            ])
+            .arg(repository("host/build/c"))
+            .args(files.iter().map(|(name, _)| name))
+            .current_dir(&dir)
+            .prints();
     }
 }

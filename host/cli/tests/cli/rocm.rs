@@ -1,23 +1,9 @@
 //! The command on AMD's real runtimes, over the mock driver.
 
 use std::fs;
-use std::process::Command;
 
 use crate::kernel_tests::{TESTED, check_ends, output_of};
 use crate::support::*;
-
-fn has_rocm(test: &str) -> bool {
-    let installers = ["micromamba", "mamba", "conda"];
-    installers.into_iter().any(is_installed) || has_tools(test, &installers)
-}
-
-fn with_rocm(gpus: &str, arguments: &str) -> Command {
-    let mut command = Command::new(repository("tests/gpu/with-rocm"));
-    command
-        .args([gpus, env!("CARGO_BIN_EXE_wavelibc")])
-        .args(arguments.split_whitespace());
-    command
-}
 
 #[test]
 fn the_gpu_present_is_listed_built_for_and_tested() {

@@ -158,9 +158,14 @@ pub fn is_installed(tool: &str) -> bool {
 
 /// Whether these programs are installed. In CI they must be.
 pub fn has_tools(test: &str, tools: &[&str]) -> bool {
-    let Some(missing) = tools.iter().find(|tool| !is_installed(tool)) else {
+    (tools.iter()).all(|tool| is_present(test, tool, is_installed(tool)))
+}
+
+/// As [`has_tools`], for something that the caller has looked for.
+pub fn is_present(test: &str, missing: &str, is_found: bool) -> bool {
+    if is_found {
         return true;
-    };
+    }
     assert!(
         env::var("CI").as_deref() != Ok("true"),
         "{missing} is not installed"
@@ -175,4 +180,17 @@ pub fn has_tools(test: &str, tools: &[&str]) -> bool {
 pub fn line_of(file: &str, text: &str) -> usize {
     let source = fs::read_to_string(repository(file)).unwrap();
     source.lines().position(|line| line.contains(text)).unwrap() + 1
+}
+
+pub fn has_rocm(test: &str) -> bool {
+    let installers = ["micromamba", "mamba", "conda"];
+    installers.into_iter().any(is_installed) || has_tools(test, &installers)
+}
+
+pub fn with_rocm(gpus: &str, arguments: &str) -> Command {
+    let mut command = Command::new(repository("tests/gpu/with-rocm"));
+    command
+        .args([gpus, env!("CARGO_BIN_EXE_wavelibc")])
+        .args(arguments.split_whitespace());
+    command
 }

@@ -2,7 +2,9 @@
 //!
 //! Narrower types compute in `f64`, where their products neither overflow nor lose bits.
 
-use libm::{atan2, atan2f, hypot, hypotf, ilogb, scalbn};
+use libm::{ilogb, scalbn};
+
+use crate::real::reals;
 
 type Complex = [f64; 2];
 
@@ -24,16 +26,21 @@ builtins! {
     fn quotient_imaginaryf(a: f32, b: f32, c: f32, d: f32) -> f32 {
         widely(quotient, [a, b, c, d])[1] as f32
     }
+}
 
-    fn __mulhc3(a: f16, b: f16, c: f16, d: f16) -> u32 { halves(widely(product, [a, b, c, d])) }
-    fn __divhc3(a: f16, b: f16, c: f16, d: f16) -> u32 { halves(widely(quotient, [a, b, c, d])) }
+#[unsafe(no_mangle)]
+extern "C" fn __mulhc3(a: f16, b: f16, c: f16, d: f16) -> u32 {
+    halves(widely(product, [a, b, c, d]))
+}
 
-    fn cabsf(real: f32, imaginary: f32) -> f32 { hypotf(real, imaginary) }
-    fn cabs(real: f64, imaginary: f64) -> f64 { hypot(real, imaginary) }
-    fn cabsl(real: f64, imaginary: f64) -> f64 { hypot(real, imaginary) }
-    fn cargf(real: f32, imaginary: f32) -> f32 { atan2f(imaginary, real) }
-    fn carg(real: f64, imaginary: f64) -> f64 { atan2(imaginary, real) }
-    fn cargl(real: f64, imaginary: f64) -> f64 { atan2(imaginary, real) }
+#[unsafe(no_mangle)]
+extern "C" fn __divhc3(a: f16, b: f16, c: f16, d: f16) -> u32 {
+    halves(widely(quotient, [a, b, c, d]))
+}
+
+reals! {
+    fn cabsf cabs cabsl(re: Real, im: Real) -> Real { real::hypot(re, im) }
+    fn cargf carg cargl(re: Real, im: Real) -> Real { real::atan2(im, re) }
 }
 
 fn widely(operation: fn(Complex, Complex) -> Complex, parts: [impl Into<f64>; 4]) -> Complex {

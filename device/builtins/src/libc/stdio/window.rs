@@ -1,0 +1,144 @@
+//! The bytes that `getc` takes without asking the host. [`crate::wire::input`] has the protocol.
+
+use core::ptr::null_mut;
+use core::sync::atomic::Ordering::{Acquire, Relaxed};
+use core::sync::atomic::{AtomicU8, AtomicU64, fence};
+
+use crate::bridge::{self, Answer, Request, Stream};
+use crate::wire::call::Op;
+use crate::wire::input::{WINDOW_BYTES, WINDOWS};
+
+const SIZE: u64 = WINDOW_BYTES as u64;
+
+// The fields of a window's state, from the lowest bit on.
+/// The bytes that it still has.
+const LEFT: u64 = 1;
+/// The bytes that were ever taken from it.
+const TAKEN: u64 = SIZE;
+/// The host calls in progress on its streams.
+const CALLERS: u64 = SIZE * SIZE;
+/// The calls that were ever made, so that a state does not come back.
+const ENTRIES: u64 = CALLERS << 20;
+
+struct Window {
+    state: AtomicU64,
+    /// Whose bytes these are: see [`key`].
+    owner: AtomicU64,
+    /// How many there were.
+    len: AtomicU64,
+}
+
+static ALL: [Window; WINDOWS as usize] = [const {
+    Window {
+        state: AtomicU64::new(0),
+        owner: AtomicU64::new(0),
+        len: AtomicU64::new(0),
+    }
+}; _];
+
+/// Apart from the windows, so that only a program with `getc` has them.
+static BYTES: [[AtomicU8; SIZE as usize]; WINDOWS as usize] =
+    [const { [const { AtomicU8::new(0) }; _] }; _];
+
+fn index(stream: Stream) -> usize {
+    stream.addr() % WINDOWS as usize
+}
+
+/// A later server gives out the same handles.
+fn key(stream: Stream) -> u64 {
+    stream.addr() as u64 ^ u64::from(bridge::epoch()) << 32
+}
+
+impl Window {
+    /// Empties it, and keeps it so until [`Self::leave`]. Returns the new state.
+    fn enter(&self) -> u64 {
+        let entered = |state: u64| (state - state % SIZE + CALLERS).wrapping_add(ENTRIES);
+        let (Ok(state) | Err(state)) = self
+            .state
+            .fetch_update(Relaxed, Relaxed, |state| Some(entered(state)));
+        entered(state)
+    }
+
+    fn leave(&self) {
+        self.state.fetch_add(CALLERS.wrapping_neg(), Relaxed);
+    }
+}
+
+fn taken(state: u64) -> u32 {
+    (state / TAKEN % SIZE) as u32
+}
+
+/// Makes a call that needs to know how far `getc` has got.
+///
+/// # Safety
+/// As for [`Request::send`].
+#[inline(always)]
+pub unsafe fn send_settled(request: Request) -> Answer {
+    let window = &ALL[index(request.stream)];
+    // SAFETY: the caller's promise.
+    let answer = unsafe { request.number(0, taken(window.enter())).send() };
+    window.leave();
+    answer
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __wavelibc_on_close(stream: Stream) {
+    let window = &ALL[index(stream)];
+    window.enter();
+    window.leave();
+}
+
+/// The stream's next byte, or -1.
+pub fn next_byte(stream: Stream) -> i32 {
+    let (window, bytes) = (&ALL[index(stream)], &BYTES[index(stream)]);
+    let mut state = window.state.load(Relaxed);
+    while state % SIZE != 0 {
+        // Pairs with the release in `refill`.
+        fence(Acquire);
+        if window.owner.load(Relaxed) != key(stream) {
+            break;
+        }
+        let at = window.len.load(Relaxed).wrapping_sub(state % SIZE);
+        let byte = bytes[(at % SIZE) as usize].load(Relaxed);
+        // The count wraps within its field.
+        let counted = state & !(CALLERS - TAKEN) | state.wrapping_add(TAKEN) & (CALLERS - TAKEN);
+        // If the state is still the same, so were the bytes. Pairs with the acquire in `refill`.
+        bridge::release_fence();
+        match (window.state).compare_exchange(state, counted - LEFT, Relaxed, Relaxed) {
+            Ok(_) => return byte.into(),
+            Err(seen) => state = seen,
+        }
+    }
+    refill(stream, window, bytes)
+}
+
+/// Asks the host for one byte, and for those after it if no other call is in progress.
+#[cold]
+fn refill(stream: Stream, window: &Window, bytes: &[AtomicU8; SIZE as usize]) -> i32 {
+    let state = window.enter();
+    // Pairs with the releases of those who read or wrote the bytes before.
+    fence(Acquire);
+    let (place, room) = match state % ENTRIES / CALLERS {
+        1 => (bytes.as_ptr().cast_mut(), SIZE as usize - 1),
+        _ => (null_mut(), 0),
+    };
+    let request = Request::on(stream, Op::ReadByte).number(0, taken(state));
+    // SAFETY: only a caller that entered alone writes the bytes, and who reads them meanwhile finds
+    // that the state has changed.
+    let answer = unsafe { request.output(place, room).send() };
+    if answer.len > 0 {
+        window.owner.store(key(stream), Relaxed);
+        window.len.store(answer.len.into(), Relaxed);
+    }
+    // Pairs with the acquires above and in `next_byte`.
+    bridge::release_fence();
+    let filled = state - CALLERS + u64::from(answer.len) * LEFT;
+    // If another call has come since, the host may have moved on.
+    if (window.state)
+        .compare_exchange(state, filled, Relaxed, Relaxed)
+        .is_err()
+    {
+        window.leave();
+    }
+    answer.value as i32
+}

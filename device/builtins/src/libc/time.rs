@@ -1,0 +1,5 @@
+//! `<time.h>`, in UTC.
+
+mod calendar;
+mod clocks;
+mod text;

@@ -1,0 +1,1 @@
+../../src/libc/types.rs

@@ -1,0 +1,1 @@
+../../../../shared/src/time.rs

@@ -1,0 +1,63 @@
+//! C's types, laid out as glibc's are on a 64-bit system.
+
+#![allow(non_camel_case_types, reason = "the names are C's")]
+
+use core::ffi::{c_char, c_int, c_long, c_void};
+
+/// Seconds since 1970.
+pub type time_t = c_long;
+/// Microseconds of a program's time.
+pub type clock_t = c_long;
+/// Names a clock.
+pub type clockid_t = c_int;
+/// A place in a file.
+pub type fpos_t = c_long;
+/// A character's code point.
+pub type wchar_t = c_int;
+/// A size, or -1.
+pub type ssize_t = isize;
+
+/// Says whether its first item is less than the second, equal or greater, by its result's sign.
+pub type Comparison = unsafe extern "C" fn(*const c_void, *const c_void) -> c_int;
+/// A [`Comparison`] with a third argument that is passed through.
+pub type ComparisonWith = unsafe extern "C" fn(*const c_void, *const c_void, *mut c_void) -> c_int;
+/// What runs when a program ends.
+pub type Handler = extern "C" fn();
+
+/// A time or a duration.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct timespec {
+    /// Seconds.
+    pub tv_sec: time_t,
+    /// Nanoseconds, below a second.
+    pub tv_nsec: c_long,
+}
+
+/// A date and a time of day.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct tm {
+    /// The second.
+    pub tm_sec: c_int,
+    /// The minute.
+    pub tm_min: c_int,
+    /// The hour.
+    pub tm_hour: c_int,
+    /// The day of the month, from 1.
+    pub tm_mday: c_int,
+    /// The month, from 0.
+    pub tm_mon: c_int,
+    /// The years since 1900.
+    pub tm_year: c_int,
+    /// The days since Sunday.
+    pub tm_wday: c_int,
+    /// The days since 1 January.
+    pub tm_yday: c_int,
+    /// Above 0 in daylight saving time.
+    pub tm_isdst: c_int,
+    /// Seconds east of Greenwich.
+    pub tm_gmtoff: c_long,
+    /// The name of the time zone.
+    pub tm_zone: *const c_char,
+}

@@ -1,0 +1,29 @@
+/* wavelibc's <ctype.h>. */
+#ifndef WAVELIBC_CTYPE_H
+#define WAVELIBC_CTYPE_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+/* Generated from builtins/src/libc/ctype.rs */
+int isalnum(int);
+int isalpha(int);
+int isascii(int);
+int isblank(int);
+int iscntrl(int);
+int isdigit(int);
+int isgraph(int);
+int islower(int);
+int isprint(int);
+int ispunct(int);
+int isspace(int);
+int isupper(int);
+int isxdigit(int);
+int tolower(int);
+int toupper(int);
+/* End of what is generated. */
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,61 @@
+//! The flags that say what a kernel may reach.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+use std::{env, fs};
+
+use clap::Args;
+use wavelibc_host::Options;
+
+use crate::error::{Error, Result};
+use crate::parse;
+
+#[derive(Args)]
+#[command(next_help_heading = "What the kernel gets")]
+pub struct GrantFlags {
+    /// Let it read the files under this folder
+    #[arg(long, value_name = "DIR")]
+    allow_read: Vec<PathBuf>,
+    /// Let it write, remove and rename files under this folder
+    #[arg(long, value_name = "DIR")]
+    allow_dir: Vec<PathBuf>,
+    /// Give it a variable for getenv: this one of yours, or one with this value
+    #[arg(long, value_name = "NAME[=VALUE]")]
+    env: Vec<OsString>,
+    /// The size of the heap, if it allocates [default: 64MiB]
+    #[arg(long, value_name = "BYTES", value_parser = parse::size::<usize>)]
+    heap: Option<usize>,
+}
+
+impl GrantFlags {
+    /// Refuses what can be refused before a build.
+    pub fn check(&self) -> Result {
+        for dir in self.allow_read.iter().chain(&self.allow_dir) {
+            fs::read_dir(dir).map_err(Error::cannot("allow", dir))?;
+        }
+        Ok(())
+    }
+
+    pub fn add_to(&self, mut options: Options) -> Options {
+        options = self.allow_read.iter().fold(options, Options::allow_read);
+        options = self.allow_dir.iter().fold(options, Options::allow_dir);
+        options = self.heap.into_iter().fold(options, Options::heap);
+        for variable in &self.env {
+            let mut parts = variable
+                .as_bytes()
+                .splitn(2, |&byte| byte == b'=')
+                .map(OsStr::from_bytes);
+            let name = parts.next().unwrap_or_default();
+            // One that the user does not have stays unset.
+            if let Some(value) = parts
+                .next()
+                .map(OsString::from)
+                .or_else(|| env::var_os(name))
+            {
+                options = options.env(name, value);
+            }
+        }
+        options
+    }
+}

@@ -1,0 +1,78 @@
+//! Writes a Rust file's signatures as C.
+
+use super::source::{Function, Source};
+
+pub fn declarations(source: &Source) -> String {
+    let errors =
+        (source.errors.iter()).map(|(name, number, _)| format!("#define {name} {number}\n"));
+    errors
+        .chain(source.functions.iter().map(prototype))
+        .collect()
+}
+
+/// Parameters have no names, since a program may have macros of any.
+fn prototype(function: &Function) -> String {
+    let Function {
+        name,
+        parameters,
+        result,
+        ..
+    } = function;
+    let list = match parameters
+        .iter()
+        .map(|(_, ty)| c_type(ty))
+        .collect::<Vec<_>>()
+        .join(", ")
+    {
+        list if list.is_empty() => "void".to_owned(),
+        list => list,
+    };
+    let family = ["printf", "scanf"]
+        .into_iter()
+        .find(|family| name.ends_with(family));
+    let format = parameters.iter().position(|(name, _)| name == "format");
+    let attribute = match family.zip(format) {
+        Some((family, index)) => {
+            let first = if function.has_type("...") {
+                index + 2
+            } else {
+                0
+            };
+            format!(" WAVELIBC_FORMAT(__{family}__, {}, {first})", index + 1)
+        }
+        None if result == "!" => " __attribute__((__noreturn__))".into(),
+        None => String::new(),
+    };
+    format!("{} {name}({list}){attribute};\n", c_type(result)).replace("* ", "*")
+}
+
+fn c_type(ty: &str) -> String {
+    if let Some(target) = ty.strip_prefix("*const ") {
+        return format!("const {} *", c_type(target));
+    }
+    if let Some(target) = ty.strip_prefix("*mut ").or(ty.strip_prefix("&mut ")) {
+        return format!("{} *", c_type(target));
+    }
+    match ty {
+        "" | "!" => "void",
+        "Stream" => "FILE *",
+        "VaList" => "va_list",
+        "usize" => "size_t",
+        "f32" => "float",
+        "f64" => "double",
+        "LongDouble" => "long double",
+        "c_uint" => "unsigned",
+        "c_ulong" => "unsigned long",
+        "c_longlong" => "long long",
+        "c_ulonglong" => "unsigned long long",
+        "c_char" | "c_int" | "c_long" | "c_void" => &ty[2..],
+        "tm" => "struct tm",
+        "timespec" => "struct timespec",
+        "Handler" => "void (*)(void)",
+        "Comparison" => "int (*)(const void *, const void *)",
+        "ComparisonWith" => "int (*)(const void *, const void *, void *)",
+        _ if ty == "..." || ty.ends_with("_t") => ty,
+        _ => panic!("the type `{ty}` has no C name here yet"),
+    }
+    .to_owned()
+}

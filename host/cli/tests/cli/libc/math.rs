@@ -1,0 +1,135 @@
+//! Every function of `<math.h>`, against glibc's of a higher precision.
+
+use std::collections::BTreeMap;
+use std::{env, fs};
+
+use super::{Program, has_clang, remains};
+use crate::support::*;
+
+/// In units in the last place, for a function that the manual does not list.
+const USUAL_BOUND: f64 = 2.0;
+
+/// As `math.c` writes it.
+#[derive(Debug)]
+struct Row {
+    name: String,
+    arguments: [f64; 2],
+    result: f64,
+    correction: f64,
+    error: i32,
+    digits: i32,
+}
+
+fn rows(bytes: &[u8]) -> impl Iterator<Item = Row> {
+    bytes.as_chunks::<56>().0.iter().map(|row| {
+        let real = |index: usize| f64::from_le_bytes(row.as_chunks().0[index]);
+        let integer = |index: usize| i32::from_le_bytes(row.as_chunks().0[index]);
+        Row {
+            name: String::from_utf8_lossy(&row[..16])
+                .trim_end_matches('\0')
+                .into(),
+            arguments: [real(2), real(3)],
+            result: real(4),
+            correction: real(5),
+            error: integer(12),
+            digits: integer(13),
+        }
+    })
+}
+
+/// How far `got` is from the true result, in units in the last place.
+fn distance(expected: &Row, got: f64) -> f64 {
+    let Row {
+        result,
+        correction,
+        digits,
+        ..
+    } = *expected;
+    if result.is_nan() && got.is_nan() || result.to_bits() == got.to_bits() && !result.is_normal() {
+        return 0.0;
+    }
+    if !result.is_finite()
+        || !got.is_finite()
+        || result.is_sign_negative() != got.is_sign_negative()
+    {
+        return f64::INFINITY;
+    }
+    let least_exponent = if digits == 24 { -126.0 } else { -1022.0 };
+    let exponent = result.abs().log2().floor().max(least_exponent);
+    let error = (got - result - correction).abs() / (exponent + 1.0 - f64::from(digits)).exp2();
+    // The row of a function that must be exact has no correction.
+    if correction == 0.0 && is_exact(&expected.name) && error > 0.0 {
+        f64::INFINITY
+    } else {
+        error
+    }
+}
+
+fn is_exact(name: &str) -> bool {
+    let source = fs::read_to_string(super::source("math.c")).unwrap();
+    let is_near = |name: &str| source.contains(&format!("NEAR({name},")) || name == "sincos";
+    !is_near(name) && !is_near(&name[..name.len() - 1])
+}
+
+/// The manual's table of the functions that are less accurate.
+fn listed_bounds() -> BTreeMap<String, f64> {
+    let page = fs::read_to_string(repository("docs/libc.md")).unwrap();
+    let table = page
+        .split_once("| Function | Bound")
+        .unwrap()
+        .1
+        .split("\n\n")
+        .next()
+        .unwrap();
+    let cells = table
+        .lines()
+        .skip(2)
+        .map(|line| line.split('|').collect::<Vec<_>>());
+    let entries = cells.flat_map(|cells| {
+        let bound: f64 = cells[2].trim().parse().unwrap();
+        (cells[1].split_whitespace()).map(move |name| (name.trim_matches('`').to_owned(), bound))
+    });
+    entries.collect()
+}
+
+#[test]
+fn math_is_within_its_bounds_and_sets_errno() {
+    if !has_clang("math_is_within_its_bounds_and_sets_errno") {
+        return;
+    }
+    let rounds = env::var("WAVELIBC_MATH_ROUNDS").unwrap_or("8".into());
+    let (program, arguments) = (Program::build("math.c", "gfx1100", &[]), ["1", &rounds]);
+    let (expected, _) = remains(program.on_cpu(&arguments), &[]);
+    let run = wavelibc("run --backend emulator --block 64 --sort --memory-limit 4GiB");
+    let (got, stderr) = remains(program.on_gpu(run, &arguments), &[]);
+    assert!(
+        got.stdout.len() == expected.stdout.len() && !got.stdout.is_empty(),
+        "{stderr}"
+    );
+
+    let (bounds, mut worst, mut wrong) = (listed_bounds(), BTreeMap::new(), BTreeMap::new());
+    for (expected, got) in rows(&expected.stdout).zip(rows(&got.stdout)) {
+        assert_eq!(
+            expected.arguments.map(f64::to_bits),
+            got.arguments.map(f64::to_bits)
+        );
+        let (name, distance) = (expected.name.clone(), distance(&expected, got.result));
+        let bound = bounds
+            .get(&name)
+            .or_else(|| bounds.get(name.strip_suffix('l')?));
+        if distance > *bound.unwrap_or(&USUAL_BOUND) || expected.error != got.error {
+            wrong.insert(
+                name.clone(),
+                format!(
+                    "{distance}: {expected:?} gave {:?}, errno {}",
+                    got.result, got.error
+                ),
+            );
+        }
+        let worst = worst.entry(name).or_insert(0.0);
+        *worst = distance.max(*worst);
+    }
+    worst.retain(|_, distance| *distance > 1.0);
+    println!("{worst:.2?}");
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}

@@ -1,0 +1,197 @@
+//! A code object's heap, arguments and environment. They outlast any one server.
+
+use std::ffi::OsString;
+use std::mem::{self, offset_of};
+use std::os::unix::ffi::OsStrExt;
+use std::sync::Arc;
+
+use bytemuck::{Pod, bytes_of, bytes_of_mut};
+use wavelibc_wire::heap::{self, Header, PAGE};
+use wavelibc_wire::process::{self, Process};
+
+use super::link::optional_global;
+use crate::Error;
+use crate::backend::{Device, Image, Memory};
+use crate::code_object::CodeObject;
+use crate::server::Gifts;
+
+const DEFAULT_HEAP: usize = 64 << 20;
+
+/// Dropping it frees the memory, so no kernel may be running then.
+pub(super) struct Provisions {
+    device: Arc<dyn Device>,
+    /// The addresses of the code object's variables, if it has them.
+    heap: Option<u64>,
+    process: Option<u64>,
+    /// An earlier `getenv` may have handed out a pointer into any of it.
+    memory: Vec<Memory>,
+    is_given: bool,
+}
+
+impl Provisions {
+    pub(super) fn new(
+        device: &Arc<dyn Device>,
+        image: &dyn Image,
+        code: &CodeObject,
+    ) -> Result<Self, Error> {
+        Ok(Self {
+            device: Arc::clone(device),
+            heap: optional_global::<Header>(image, code, heap::SYMBOL)?,
+            process: optional_global::<Process>(image, code, process::SYMBOL)?,
+            memory: Vec::new(),
+            is_given: false,
+        })
+    }
+
+    /// No kernel of the code object may be running.
+    pub(super) fn give(&mut self, gifts: &Gifts) -> Result<(), Error> {
+        let pages = pages_of(gifts.heap.unwrap_or(DEFAULT_HEAP))?;
+        let (arguments, environment) = (arguments_of(gifts)?, environment_of(gifts)?);
+        if let Some(address) = self.heap {
+            match self.read::<Header>(address)?.pages {
+                0 => self.give_heap(address, pages)?,
+                old if old == pages || gifts.heap.is_none() => {}
+                old => {
+                    let bytes = u64::from(old) * PAGE;
+                    return Err(Error::Invalid(format!(
+                        "the module has a heap of {bytes} bytes already: load it again for another"
+                    )));
+                }
+            }
+        }
+        if let Some(address) = self.process {
+            let process = Process {
+                arguments: self.give_strings(&arguments)?,
+                environment: self.give_strings(&environment)?,
+                argument_count: arguments.len() as i32,
+                ..Process::default()
+            };
+            self.device.write(address, bytes_of(&process))?;
+        }
+        self.is_given = true;
+        Ok(())
+    }
+
+    /// The words come first, so that a write past the last block does not reach them.
+    fn give_heap(&mut self, address: u64, pages: u32) -> Result<(), Error> {
+        let (words, bytes) = (size_of::<u64>() * pages as usize, u64::from(pages) * PAGE);
+        let memory = (self.device.allocate(words + (bytes + PAGE) as usize)).map_err(|error| {
+            Error::Runtime(format!(
+                "cannot allocate a heap of {bytes} bytes (see --heap): {error}"
+            ))
+        })?;
+        self.device.write(memory.address, &vec![0; words])?;
+        let header = Header {
+            arena: (memory.address + words as u64).next_multiple_of(PAGE),
+            words: memory.address,
+            pages,
+            ..Header::EMPTY
+        };
+        self.memory.push(memory);
+        self.device.write(address, bytes_of(&header))
+    }
+
+    /// The address of a list of pointers to them, which ends with null.
+    fn give_strings(&mut self, strings: &[Vec<u8>]) -> Result<u64, Error> {
+        let list_len = size_of::<u64>() * (strings.len() + 1);
+        let memory = (self.device)
+            .allocate(list_len + strings.iter().map(|each| each.len() + 1).sum::<usize>())?;
+        let (address, mut bytes) = (memory.address, vec![0; list_len]);
+        for (index, string) in strings.iter().enumerate() {
+            let start = address + bytes.len() as u64;
+            bytes.as_chunks_mut().0[index] = start.to_le_bytes();
+            bytes.extend(string.iter().chain(&[0]));
+        }
+        self.memory.push(memory);
+        self.device.write(address, &bytes).map(|()| address)
+    }
+
+    /// Makes ready for a launch: with the defaults if nothing was given, and with no trace of the last one.
+    pub(super) fn prepare(&mut self) -> Result<(), Error> {
+        if !self.is_given {
+            return self.give(&Gifts::default());
+        }
+        if let Some(address) = self.heap {
+            (self.device).write(
+                address + offset_of!(Header, has_told) as u64,
+                bytes_of(&0u32),
+            )?;
+        }
+        if let Some(address) = self.process {
+            let start = offset_of!(Process, status);
+            (self.device).write(
+                address + start as u64,
+                &bytes_of(&Process::default())[start..],
+            )?;
+        }
+        Ok(())
+    }
+
+    /// What `main` has returned.
+    pub(super) fn status(&self) -> Result<i32, Error> {
+        self.process
+            .map_or(Ok(0), |address| Ok(self.read::<Process>(address)?.status))
+    }
+
+    /// Frees the memory of a code object that stays loaded.
+    pub(super) fn take_back(&mut self) -> Result<(), Error> {
+        if let Some(address) = self.heap {
+            self.device.write(address, bytes_of(&Header::EMPTY))?;
+        }
+        if let Some(address) = self.process {
+            self.device.write(address, bytes_of(&Process::default()))?;
+        }
+        self.memory.clear();
+        Ok(())
+    }
+
+    /// Leaves the memory to kernels that may still be running.
+    pub(super) fn leak(&mut self) {
+        mem::forget(mem::take(&mut self.memory));
+    }
+
+    fn read<T: Pod>(&self, address: u64) -> Result<T, Error> {
+        let mut value = T::zeroed();
+        self.device
+            .read(address, bytes_of_mut(&mut value))
+            .map(|()| value)
+    }
+}
+
+fn pages_of(bytes: usize) -> Result<u32, Error> {
+    match bytes as u64 {
+        bytes @ PAGE..=heap::MAX_BYTES => Ok(bytes.div_ceil(PAGE) as u32),
+        _ => Err(Error::Invalid(format!(
+            "a heap of {bytes} bytes is impossible: it takes from {PAGE} to {}",
+            heap::MAX_BYTES
+        ))),
+    }
+}
+
+fn c_string(text: &OsString) -> Result<Vec<u8>, Error> {
+    match text.as_bytes().contains(&0) {
+        true => Err(Error::Invalid(format!(
+            "{text:?} has a NUL, which no argument or variable can"
+        ))),
+        false => Ok(text.as_bytes().to_vec()),
+    }
+}
+
+fn arguments_of(gifts: &Gifts) -> Result<Vec<Vec<u8>>, Error> {
+    match gifts.arguments.is_empty() {
+        true => Ok(vec![process::MAIN_KERNEL.into()]),
+        false => gifts.arguments.iter().map(c_string).collect(),
+    }
+}
+
+fn environment_of(gifts: &Gifts) -> Result<Vec<Vec<u8>>, Error> {
+    let joined = |(name, value): &(OsString, OsString)| match name.is_empty()
+        || name.as_bytes().contains(&b'=')
+    {
+        true => Err(Error::Invalid(format!(
+            "{name:?} cannot be the name of a variable"
+        ))),
+        false => Ok([c_string(name)?, c_string(value)?].join(&b'=')),
+    };
+    gifts.environment.iter().map(joined).collect()
+}

@@ -1,0 +1,92 @@
+//! Reading streams, and scanning texts.
+
+use wavelibc_wire::call::Op;
+use wavelibc_wire::input::Scanned;
+
+use super::{Context, format_of};
+use crate::server::c_locale;
+use crate::server::reader::{Reading, Want};
+use crate::server::reply::{Handled, Refusal, Reply};
+use crate::server::request::Request;
+use crate::server::scan::{Format, Slice};
+use crate::server::streams::Open;
+
+fn scan_format(request: &Request) -> Result<Format, Refusal> {
+    Format::parse(format_of(request)?).map_err(Refusal::invalid)
+}
+
+pub(super) fn read(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
+    let handle = request.stream;
+    let is_stdin = matches!(context.streams.open(handle), Some(Open::Stdin));
+    let mode = context.streams.files.get(handle).map(|file| file.mode);
+    if !is_stdin && !mode.is_some_and(|mode| mode.reads) {
+        return Ok(context.bad_stream(request, "read").into());
+    }
+    let [_, byte, whole] = request.numbers;
+    let mut room = request.room;
+    let want = match request.op {
+        Op::Read => Want::Bytes,
+        Op::ReadLine => Want::Line {
+            delimiter: byte as u8,
+            whole: whole == 1,
+        },
+        Op::Unread => Want::PutBack(byte as u8),
+        Op::Scan => Want::Scan(scan_format(request)?, context.state.rests.clone()),
+        _ => {
+            // A macro that writes does not say how far `getc` has got, so such a stream has no window.
+            room = match room == 0 || mode.is_some_and(|mode| mode.writes) {
+                true => 0,
+                false => room.min(context.streams.windows.offer(handle)),
+            };
+            Want::Byte
+        }
+    };
+    let reading = Reading {
+        want,
+        room,
+        limit: context.answers().0.room(),
+    };
+    // A prompt appears before the wait, and a file has what was written to it.
+    context.streams.flush();
+    match context.streams.files.get(handle) {
+        Some(file) => file.read(reading).map(Handled::Now),
+        None => Ok(Handled::Later(context.streams.stdin.job(reading))),
+    }
+}
+
+pub(super) fn scan_text(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
+    let bytes = (request.input(1))
+        .ok_or_else(|| Refusal::invalid("sscanf got a null pointer as its text"))?;
+    let mut text = Slice {
+        bytes,
+        has_ended: false,
+    };
+    let scan = scan_format(request)?.scan(&mut text);
+    if text.has_ended && request.numbers[0] == 1 {
+        let scanned = Scanned {
+            result: Scanned::NEEDS_MORE,
+            error: 0,
+            rest: 0,
+        };
+        return Ok(Reply::of(scanned.to_answer()).into());
+    }
+    context
+        .state
+        .rests
+        .reply(scan, request.room)
+        .map(Handled::Now)
+}
+
+pub(super) fn scan_rest(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
+    let reply = context.state.rests.take(request.numbers[0], request.room);
+    (reply.map(Handled::Now))
+        .ok_or_else(|| Refusal::invalid("a call asked for a scan that the host does not have"))
+}
+
+pub(super) fn parse_float(_: &mut Context, request: &Request) -> Result<Handled, Refusal> {
+    let parsed = c_locale::parse_float(
+        request.input(0).unwrap_or_default(),
+        request.numbers[0] as usize,
+    );
+    Ok(Reply::with(0, bytemuck::bytes_of(&parsed).to_vec()).into())
+}
