@@ -94,7 +94,7 @@ pub fn report() -> Result<()> {
                     name,
                     &format!("HIP {kind}"),
                     Launcher::Hip,
-                    &peers::hip(gpu, kind, name)?,
+                    &peers::hip("workloads.hip", gpu, kind, name)?,
                     name,
                     &[],
                 )?;
@@ -130,7 +130,7 @@ pub fn report() -> Result<()> {
 }
 
 /// The code is that of the kernel and of the functions with one of `callees` in their names.
-fn footprint(file: &Path, name: &str, callees: &[&str]) -> Result<String> {
+pub fn footprint(file: &Path, name: &str, callees: &[&str]) -> Result<String> {
     let code = CodeObject::read(file)?;
     let kernel = code.kernel(Some(name))?;
     let elf = ElfFile64::<Endianness>::parse(code.bytes())?;

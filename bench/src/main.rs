@@ -3,6 +3,7 @@
 mod allocations;
 mod device;
 mod host;
+mod library;
 mod peers;
 mod service;
 mod wave;
@@ -20,7 +21,9 @@ fn main() -> Result<()> {
         // The benchmark runs itself for what needs a process of its own.
         ["--wave", file, kernel] => wave::child(file, kernel),
         ["--flood", file, lines] => service::flood(file, lines.parse()?),
-        [] => ["device", "host", "service"].into_iter().try_for_each(part),
+        [] => ["device", "libc", "host", "service"]
+            .into_iter()
+            .try_for_each(part),
         ref parts => parts.iter().copied().try_for_each(part),
     }
 }
@@ -28,9 +31,10 @@ fn main() -> Result<()> {
 fn part(name: &str) -> Result<()> {
     match name {
         "device" => device::report(),
+        "libc" => library::report(),
         "host" => host::report(),
         "service" => service::report(),
-        _ => bail!("unknown part {name:?}: use device, host or service"),
+        _ => bail!("unknown part {name:?}: use device, libc, host or service"),
     }
 }
 

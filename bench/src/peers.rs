@@ -48,8 +48,8 @@ fn bitcode() -> Result<PathBuf> {
     Ok(bitcode)
 }
 
-/// A workload with HIP's printf of this `kind`: `hostcall` or `buffered`.
-pub fn hip(gpu: &str, kind: &str, workload: &str) -> Result<PathBuf> {
+/// A workload of the file `source`, with HIP's printf of this `kind`: `hostcall` or `buffered`.
+pub fn hip(source: &str, gpu: &str, kind: &str, workload: &str) -> Result<PathBuf> {
     let file = work_folder()?.join(format!("hip-{kind}-{gpu}-{workload}.elf"));
     output(
         Command::new("clang-22")
@@ -60,7 +60,7 @@ pub fn hip(gpu: &str, kind: &str, workload: &str) -> Result<PathBuf> {
             ])
             .arg(format!("--rocm-device-lib-path={}", bitcode()?.display()))
             .arg(format!("-DNAME={workload}"))
-            .arg(root().join("bench/peers/workloads.hip"))
+            .arg(root().join("bench/peers").join(source))
             .arg("-o")
             .arg(&file),
     )?;

@@ -37,6 +37,7 @@ fn expected_lines(kernel: &str, lanes: u32) -> Vec<String> {
         }
         "one_lane" if i > 0 => vec![],
         "never_taken" | "bounds_check" => vec![],
+        _ if kernel.starts_with("use_") => vec![],
         "twenty_sites" => ('a'..='t')
             .map(|letter| format!("{letter} {}", reference(i)))
             .collect(),
@@ -132,6 +133,9 @@ pub fn child(file: &str, kernel: &str) -> Result<()> {
         launch = launch.arg(u64::from(lanes));
     }
     let report = gpu.load(&code, Options::new())?.launch(&launch)?.report;
+    if let Some(name) = kernel.strip_prefix("use_") {
+        crate::library::check(name, &values, &buffer.to_vec()?)?;
+    }
     if code.wire_version().is_some() {
         let log = env::var(STATISTICS)?;
         fs::write(

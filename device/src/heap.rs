@@ -4,7 +4,7 @@
 mod allocator;
 mod memory;
 
-use core::ptr::{null_mut, with_exposed_provenance_mut};
+use core::ptr::with_exposed_provenance_mut;
 
 use wavelibc_wire::call::Op;
 use wavelibc_wire::heap::{self, Block, Claim, Shape};
@@ -17,61 +17,64 @@ use crate::transport::{Chosen, Transport};
 /// A block, or null if there is no room. `align` is a power of two.
 #[inline(always)]
 pub fn allocate(size: usize, align: usize) -> *mut u8 {
-    let address = claim(Shape::new(size as u64, align as u64));
-    if address == 0 {
-        core::hint::cold_path();
-        if Heap::is_first_to_tell() {
-            Chosen::tell(Op::HeapFull, size as u64);
-        }
+    let block = claim(size as u64, align as u64);
+    if block.is_null() {
+        tell_full(size);
     }
-    with_exposed_provenance_mut(address as usize)
+    block
 }
 
-/// The lanes of one class form teams of as many as a page holds, and each team's first lane claims.
+/// The first lane that has no block claims for itself and for others of its class. It alone runs
+/// the search, whose values then fit in scalar registers.
 #[inline(always)]
-fn claim(shape: Shape) -> u64 {
+fn claim(size: u64, align: u64) -> *mut u8 {
     let wave = Wave::arrived();
-    let heap = Heap::new(wave);
+    let (heap, class) = (Heap::<true>::new(wave), Shape::new(size, align).class);
     let (mut address, mut waiting) = (0, true);
     // All lanes leave the loop together, since they read each other's values.
     loop {
-        let mut peers = wave.ballot(waiting);
-        if peers == 0 {
-            // On NVIDIA this passes the claimer's acquire on to its team.
+        let lanes = wave.ballot(waiting);
+        if lanes == 0 {
+            // On NVIDIA this passes the claimers' acquires on to the others.
             wave.converge();
-            return address;
+            return with_exposed_provenance_mut(address as usize);
         }
-        for bit in [1, 2, 4] {
-            let with_bit = wave.ballot(shape.class & bit != 0);
-            peers &= match shape.class & bit {
-                0 => !with_bit,
-                _ => with_bit,
-            };
-        }
-        let rank = arch::lanes_below(peers);
-        let index = rank & (shape.per_claim() - 1);
-        let claims = waiting && index == 0;
-        // The nearest claimer at or below this lane. One that has its block reads itself.
-        let candidates = wave.ballot(claims) & peers & u64::MAX >> (63 - arch::lane_id());
-        let claimer = match waiting {
-            true => 63 - candidates.leading_zeros(),
-            false => arch::lane_id(),
+        let first = |value: u32| wave.read_first(lanes, value);
+        let wide = |value: u64| {
+            u64::from(first((value >> 32) as u32)) << 32 | u64::from(first(value as u32))
         };
+        let shape = Shape::new(wide(size), wide(align));
+        let is_peer = waiting & (class == shape.class);
+        let peers = Wave(wave.ballot(is_peer));
+        let wanted = shape.per_claim().min(peers.count());
         let mut claim = Claim::default();
-        if claims {
-            let wanted = shape.per_claim().min(peers.count_ones() - rank);
+        // If this asked `is_peer`, LLVM would use the lane's own class for the scalar one.
+        if arch::lane_id() == lanes.trailing_zeros() {
             claim = heap::claim(heap, shape, wanted);
         }
-        let slots = arch::read_any_lane(wave.0, claimer, claim.first | claim.count << 8);
+        let slots = first(claim.first | claim.count << 8);
         let claim = Claim {
-            page: arch::read_any_lane(wave.0, claimer, claim.page),
+            page: first(claim.page),
             first: slots & 0xff,
             count: slots >> 8,
         };
-        if index < claim.count {
-            address = claim.address(heap, shape, index);
+        if is_peer & (peers.rank() < claim.count) {
+            address = claim.address(heap, shape, peers.rank());
         }
-        waiting &= claim.count != 0 && index >= claim.count;
+        let done = if claim.count == 0 {
+            wanted
+        } else {
+            claim.count
+        };
+        waiting &= !is_peer | (peers.rank() >= done);
+    }
+}
+
+#[inline(always)]
+fn tell_full(size: usize) {
+    core::hint::cold_path();
+    if memory::is_first_to_tell() {
+        Chosen::tell(Op::HeapFull, size as u64);
     }
 }
 
@@ -81,7 +84,7 @@ fn claim(shape: Shape) -> u64 {
 /// Nothing uses the block afterwards.
 #[inline(always)]
 pub unsafe fn release(block: *mut u8) {
-    let heap = Heap::new(Wave::arrived());
+    let heap = Heap::<false>::new(Wave::arrived());
     let freed = || Block::at(heap, block.addr() as u64).is_some_and(|block| block.free(heap));
     if !block.is_null() && !freed() {
         bad_free(block);
@@ -95,24 +98,21 @@ pub unsafe fn release(block: *mut u8) {
 /// As for [`release`], unless the result is null. The block has the alignment, and is not null.
 #[inline(always)]
 pub unsafe fn resize(block: *mut u8, size: usize, align: usize) -> *mut u8 {
-    let Some(old) = Block::at(Heap::new(Wave::arrived()), block.addr() as u64) else {
+    let Some(old) = Block::at(Heap::<false>::new(Wave::arrived()), block.addr() as u64) else {
         bad_free(block)
     };
     let room = old.size() as usize;
     if size <= room && size.max(align) >= room / 2 {
         return block;
     }
-    let address = claim(Shape::new(size as u64, align as u64));
-    if address == 0 && size <= room {
+    let new = claim(size as u64, align as u64);
+    if new.is_null() && size <= room {
         return block;
     }
-    if address == 0 {
-        if Heap::is_first_to_tell() {
-            Chosen::tell(Op::HeapFull, size as u64);
-        }
-        return null_mut();
+    if new.is_null() {
+        tell_full(size);
+        return new;
     }
-    let new = with_exposed_provenance_mut::<u8>(address as usize);
     // SAFETY: they are two blocks, each a multiple of 16 bytes and aligned so; the caller's promise.
     unsafe {
         let count = size.min(room).div_ceil(16);

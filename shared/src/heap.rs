@@ -102,7 +102,7 @@ pub trait Memory: Copy {
 /// The kind of block that serves a size and an alignment.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
-    /// The tag of its first page. Classes differ in their lowest three bits.
+    /// The tag of its first page.
     pub class: u32,
     pages: u32,
     /// One less than the alignment, in pages.

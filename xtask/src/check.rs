@@ -14,7 +14,7 @@ const DEVICE_FEATURES: [(&str, &str); 7] = [
     (AMD, ""),
     (
         AMD,
-        "--features buffered-printf,panic-message,alloc,glam,half,log,num-complex",
+        "--features buffered-printf,panic-message,global-allocator,glam,half,log,num-complex",
     ),
     (AMD, "--features llvm-rpc"),
     (AMD, "--features no-print,log"),
@@ -59,9 +59,10 @@ pub fn all(steps: &mut Steps) {
             &format!("clippy --package wavelibc {features}"),
             target,
         );
+        // The checks above are without the builder's flag.
         steps.run(
             &format!("clippy for {target} {features}"),
-            clippy.args(["--", "-D", "warnings"]),
+            clippy.args(["--", "-D", "warnings", "--cfg=wavelibc_builder"]),
         );
     }
 

@@ -32,7 +32,7 @@ pub mod double {
     };
 
     pub use libm::{
-        acos, asin, asinh, atan, atan2, atanh, cbrt, cos, cosh, erf, erfc, exp2, exp10, expm1,
+        acos, asin, asinh, atan, atan2, atanh, cbrt, cos, cosh, erf, erfc, exp2, expm1,
         fdim, fmod, frexp, hypot, ilogb, lgamma, log, log1p, log2, log10, nextafter, pow,
         remainder, remquo, scalbn, sin, sincos, sinh, tan, tanh, tgamma,
     };
@@ -43,6 +43,11 @@ pub mod double {
     pub use crate::exp::{exp, exp as quick_exp};
 
     pub type Bits = u64;
+
+    /// `libm`'s is up to three units off.
+    pub fn exp10(x: f64) -> f64 {
+        pow(10.0, x)
+    }
 
     /// `libm`'s gives a number for some arguments below -1.
     pub fn acosh(x: f64) -> f64 {
@@ -65,7 +70,7 @@ pub mod single {
     pub use libm::{
         acosf as acos, asinf as asin, asinhf as asinh, atan2f as atan2, atanf as atan,
         atanhf as atanh, cbrtf as cbrt, cosf as cos, coshf as cosh, erff as erf, exp2f as exp2,
-        exp10f as exp10, expf as exp, expm1f as expm1, fdimf as fdim, fmodf as fmod,
+        expf as exp, expm1f as expm1, fdimf as fdim, fmodf as fmod,
         frexpf as frexp, hypotf as hypot, ilogbf as ilogb, log1pf as log1p, log2f as log2,
         log10f as log10, logf as log, nextafterf as nextafter, powf as pow,
         remainderf as remainder, remquof as remquo, scalbnf as scalbn, sincosf as sincos,
@@ -73,6 +78,10 @@ pub mod single {
     };
 
     pub type Bits = u32;
+
+    pub fn exp10(x: f32) -> f32 {
+        super::double::exp2(f64::from(x) * core::f64::consts::LOG2_10) as f32
+    }
 
     /// `libm`'s own versions of these are less accurate.
     macro_rules! through_double {

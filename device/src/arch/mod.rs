@@ -23,6 +23,21 @@ use core::sync::atomic::Ordering;
 pub use target::*;
 use wavelibc_wire::ring::writer::Lanes;
 
+/// A pointer to memory that the host has allocated. The builder tells LLVM that it is not the stack's.
+#[inline(always)]
+#[allow(dead_code, reason = "only the heap calls it")]
+pub fn global_pointer<T>(address: u64) -> *mut T {
+    // SAFETY: the builder replaces each call with a cast.
+    #[cfg(all(wavelibc_builder, target_arch = "amdgpu"))]
+    unsafe extern "C" {
+        safe fn __wavelibc_global_pointer(address: u64) -> *mut u8;
+    }
+    #[cfg(all(wavelibc_builder, target_arch = "amdgpu"))]
+    return __wavelibc_global_pointer(address).cast();
+    #[cfg(not(all(wavelibc_builder, target_arch = "amdgpu")))]
+    core::ptr::with_exposed_provenance_mut(address as usize)
+}
+
 /// Some lanes of one wave, one bit each. All of them, and no others, must call its methods.
 #[derive(Clone, Copy)]
 pub struct Wave(pub u64);

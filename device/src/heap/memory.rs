@@ -12,14 +12,23 @@ use crate::arch::{self, Wave};
 #[cfg_attr(not(llvm_rpc), unsafe(export_name = "__wavelibc_heap"))]
 static mut HEADER: Header = Header::EMPTY;
 
+/// True for one thread, until the host asks to be told again.
+#[inline(always)]
+pub fn is_first_to_tell() -> bool {
+    // SAFETY: `has_told` is only accessed atomically.
+    let has_told = unsafe { AtomicU32::from_ptr(&raw mut HEADER.has_told) };
+    has_told.swap(1, Relaxed) == 0
+}
+
+/// `ALONE` says that one lane of the wave uses it, so that what it reads needs no vector register.
 #[derive(Clone, Copy)]
-pub struct Heap {
+pub struct Heap<const ALONE: bool> {
     arena: u64,
     words: *mut u64,
     pages: u32,
 }
 
-impl Heap {
+impl<const ALONE: bool> Heap<ALONE> {
     #[cfg(not(llvm_rpc))]
     #[inline(always)]
     pub fn new(wave: Wave) -> Self {
@@ -27,7 +36,7 @@ impl Heap {
         let (arena, words, pages) = unsafe { (HEADER.arena, HEADER.words, HEADER.pages) };
         Self {
             arena: wave.uniform(arena),
-            words: wave.uniform(words) as *mut u64,
+            words: arch::global_pointer(wave.uniform(words)),
             pages: wave.uniform(pages.into()) as u32,
         }
     }
@@ -50,12 +59,12 @@ impl Heap {
         }
     }
 
-    /// True for one thread, until the host asks to be told again.
     #[inline(always)]
-    pub fn is_first_to_tell() -> bool {
-        // SAFETY: `has_told` is only accessed atomically.
-        let has_told = unsafe { AtomicU32::from_ptr(&raw mut HEADER.has_told) };
-        has_told.swap(1, Relaxed) == 0
+    fn scalar(value: u64) -> u64 {
+        match ALONE {
+            true => Wave::arrived().uniform(value),
+            false => value,
+        }
     }
 
     #[inline(always)]
@@ -64,18 +73,14 @@ impl Heap {
         unsafe { AtomicU64::from_ptr(self.words.add(page as usize)) }
     }
 
-    /// The zero that seems to differ by lane keeps LLVM from electing a lane for each addition.
     #[inline(always)]
     fn atomic_counter(index: usize) -> &'static AtomicU32 {
         // SAFETY: the protocol names only the header's counters, which are only accessed atomically.
-        unsafe {
-            let first = (&raw mut HEADER.counters).cast::<u32>();
-            AtomicU32::from_ptr(first.add(index + arch::varying_zero() as usize))
-        }
+        unsafe { AtomicU32::from_ptr((&raw mut HEADER.counters).cast::<u32>().add(index)) }
     }
 }
 
-impl Memory for Heap {
+impl<const ALONE: bool> Memory for Heap<ALONE> {
     #[inline(always)]
     fn arena(self) -> u64 {
         self.arena
@@ -88,27 +93,34 @@ impl Memory for Heap {
 
     #[inline(always)]
     fn word(self, page: u32) -> u64 {
-        self.atomic_word(page).load(Relaxed)
+        Self::scalar(self.atomic_word(page).load(Relaxed))
     }
 
     #[inline(always)]
     fn add_to_word(self, page: u32, amount: u64) -> u64 {
-        self.atomic_word(page).fetch_add(amount, Relaxed)
+        Self::scalar(self.atomic_word(page).fetch_add(amount, Relaxed))
     }
 
     #[inline(always)]
     fn replace_word(self, page: u32, old: u64, new: u64) -> Result<u64, u64> {
-        (self.atomic_word(page)).compare_exchange(old, new, Relaxed, Relaxed)
+        let (Ok(seen) | Err(seen)) =
+            (self.atomic_word(page)).compare_exchange(old, new, Relaxed, Relaxed);
+        match Self::scalar(seen) {
+            seen if seen == old => Ok(seen),
+            seen => Err(seen),
+        }
     }
 
     #[inline(always)]
     fn counter(self, index: usize) -> u32 {
-        Self::atomic_counter(index).load(Relaxed)
+        Self::scalar(Self::atomic_counter(index).load(Relaxed).into()) as u32
     }
 
     #[inline(always)]
     fn add_to_counter(self, index: usize, amount: u32) -> u32 {
-        Self::atomic_counter(index).fetch_add(amount, Relaxed)
+        // The zero that seems to differ by lane keeps LLVM from electing a lane to add.
+        let counter = Self::atomic_counter(index + arch::varying_zero() as usize);
+        Self::scalar(counter.fetch_add(amount, Relaxed).into()) as u32
     }
 
     #[inline(always)]

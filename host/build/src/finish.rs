@@ -22,9 +22,9 @@ use crate::flags::Sorted;
 use crate::input::Input;
 use crate::llvm::{Context, Module};
 use crate::rewrites::{
-    barrier_scope, convergent, finite_values, flat_scratch, half_products, hidden_arguments,
-    internal, math, modes, out_of_line, panics, processor, program, shared_memory, target_features,
-    thread_locals, traps, version,
+    barrier_scope, convergent, finite_values, flat_scratch, global_pointers, half_products,
+    hidden_arguments, internal, math, modes, out_of_line, panics, processor, program,
+    shared_memory, target_features, thread_locals, traps, version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
@@ -96,6 +96,7 @@ impl Job<'_> {
         shared_memory::apply(&mut module).map_err(self.failure())?;
         if vendor == Vendor::Amd {
             barrier_scope::apply(&mut module);
+            global_pointers::apply(&mut module);
         }
 
         let builtins = || {

@@ -183,11 +183,12 @@ impl Scanner<'_> {
         let mut bytes = vec![first];
         loop {
             match str::from_utf8(&bytes) {
-                Ok(text) => return text.chars().next().ok_or(Failure::Matching),
+                // glibc takes a NUL for an error too.
+                Ok(text) if first != 0 => return text.chars().next().ok_or(Failure::Matching),
                 Err(error) if error.error_len().is_none() && self.peek().is_some() => {
                     bytes.extend(self.take_if(|_| true))
                 }
-                Err(_) => {
+                _ => {
                     self.scan.error = EILSEQ;
                     return Err(Failure::Matching);
                 }

@@ -187,6 +187,7 @@ functions! {
     LLVMBuildStore(Ref, Ref, Ref) -> Ref;
     LLVMBuildInBoundsGEP2(Ref, Ref, Ref, *const Ref, c_uint, Text) -> Ref;
     LLVMBuildMemCpy(Ref, Ref, c_uint, Ref, c_uint, Ref) -> Ref;
+    LLVMBuildIntToPtr(Ref, Ref, Ref, Text) -> Ref;
     LLVMBuildPointerCast(Ref, Ref, Ref, Text) -> Ref;
     LLVMBuildFPCast(Ref, Ref, Ref, Text) -> Ref;
     LLVMBuildIntCast2(Ref, Ref, Ref, c_int, Text) -> Ref;
@@ -227,7 +228,10 @@ impl Api {
         // Otherwise reading a module verifies it, and ends the process over what clang writes for a
         // thread-local variable. `rust-lld` verifies it after the rewrites.
         let options = [c"wavelibc", c"-disable-auto-upgrade-debug-info"].map(CStr::as_ptr);
-        call!(api, LLVMParseCommandLineOptions(2, options.as_ptr(), c"".as_ptr()));
+        call!(
+            api,
+            LLVMParseCommandLineOptions(2, options.as_ptr(), c"".as_ptr())
+        );
         call!(api, LLVMInitializeNVPTXTargetInfo());
         call!(api, LLVMInitializeNVPTXTarget());
         call!(api, LLVMInitializeNVPTXTargetMC());

@@ -65,6 +65,21 @@ impl<'m> Emitter<'m> {
         ))
     }
 
+    /// A generic pointer that is known to be to global memory.
+    pub fn global_pointer(&self, address: Value<'m>) -> Value<'m> {
+        const GLOBAL_SPACE: c_uint = 1;
+        let module = address.module;
+        let ty = call!(
+            self,
+            LLVMPointerTypeInContext(module.context.raw, GLOBAL_SPACE)
+        );
+        let raw = call!(
+            self,
+            LLVMBuildIntToPtr(self.raw, address.raw, ty, NO_NAME.as_ptr())
+        );
+        self.cast_pointer(address.other(raw), module.pointer_type())
+    }
+
     /// A pointer `bytes` further on in the same object.
     pub fn offset(&self, pointer: Value<'m>, bytes: u64) -> Value<'m> {
         let byte = pointer.module.integer_type(8).raw;

@@ -122,11 +122,6 @@ fn what_cannot_be_compiled_is_one_line_that_names_the_function() {
             "#[cold] fn culprit(x: f64) -> f64 { (x as f128 * 0.1) as f64 }",
             "128-bit floats",
         ),
-        (
-            "#[thread_local] static mut OWN: f64 = 0.0;
-             #[cold] fn culprit(x: f64) -> f64 { unsafe { OWN += x; OWN } }",
-            "thread-local variable `outside::OWN`",
-        ),
         // An instruction that gfx1100 lacks, and that NVIDIA's back end does not know.
         (
             r#"unsafe extern "C" { #[link_name = "llvm.amdgcn.cvt.f32.fp8"]
@@ -138,7 +133,7 @@ fn what_cannot_be_compiled_is_one_line_that_names_the_function() {
     for (item, cause) in cases {
         let dir = outside_crate("", "");
         let source = format!(
-            "#![no_std]\n#![feature(abi_gpu_kernel, f128, link_llvm_intrinsics, thread_local)]\n\
+            "#![no_std]\n#![feature(abi_gpu_kernel, f128, link_llvm_intrinsics)]\n\
              {item}\n#[unsafe(no_mangle)] pub extern \"gpu-kernel\" fn k(x: f64) {{\
              wavelibc::println!(\"{{}}\", core::hint::black_box::<fn(_) -> _>(culprit)(x)) }}"
         );

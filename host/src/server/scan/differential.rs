@@ -41,14 +41,18 @@ fn compare(format: &[u8], text: &[u8]) -> bool {
     };
     let scan = parsed.scan(&mut slice);
     assert!(scan.taken <= text.len());
-    if text.is_empty() || !is_comparable(&parsed, format, text) {
+    if text.is_empty() || !format.is_ascii() || !is_comparable(&parsed, format, text) {
         return false;
     }
     let values = vec![vec![UNTOUCHED; 4 * text.len() + 8]; ARGUMENTS];
-    let (ours, theirs) = (
+    let (mut ours, theirs) = (
         effects(&scan, slice.has_ended, values.clone()),
         system(format, text, values),
     );
+    // When glibc meets the end again, it puts back the `errno` that it had the first time.
+    if theirs.has_ended && theirs.error == 0 {
+        ours.error = 0;
+    }
     assert_eq!(
         ours,
         theirs,

@@ -3,6 +3,7 @@
 mod faults;
 mod fences;
 mod footprint;
+mod libc;
 mod platform;
 mod readme;
 mod schedules;

@@ -41,6 +41,23 @@ fn divergent_lanes_print_long_strings_to_both_streams() {
     }
 }
 
+#[test]
+fn the_heap_works_and_each_call_that_cannot_says_so_once() {
+    for program in programs() {
+        let run = program.launch(1, 100, &["without_our_host"]);
+        assert_eq!(run.results()[0][..400], [31425, -1, 1, -1].repeat(100));
+        let reports = [
+            "LLVM's server cannot serve a clock",
+            "LLVM's server cannot serve getc",
+            "the heap has no room for 1073741824 bytes: under LLVM's server it has 16 MiB",
+        ];
+        assert_same_lines(
+            &run.stderr(),
+            reports.map(|report| format!("wavelibc: {report}")),
+        );
+    }
+}
+
 /// The mock GPUs get 128 ports.
 #[test]
 fn more_waves_than_ports() {

@@ -24,7 +24,7 @@ typedef struct {
 typedef long double Long;
 #else
 #define LONG(name) name
-#define PRECISE(call) call
+#define PRECISE(call) (call)
 typedef double Long;
 #endif
 
@@ -46,7 +46,7 @@ __attribute__((noinline)) static void add(Table *table, const char *name, int di
 }
 
 #define ROW(name, Real, call, precise) { \
-    Real x = argument(table), y = argument(table), out = 0; \
+    Real x = argument(table), y = argument(table), out = 0, other = 0; \
     int n = below(&table->random, 4) ? (int)below(&table->random, 80) - 40 : (int)below(&table->random, 5000) - 2500; \
     errno = 0; \
     double result = call; \
@@ -80,7 +80,7 @@ __attribute__((noinline)) static void add(Table *table, const char *name, int di
 ALL(NEAR, EXACT, PAIR)
 
 #define SINCOS(name, Real, function) \
-    ROW(name, Real, (function(x, &out, &y), n % 2 ? out : y), n % 2 ? sinl(x) : cosl(x))
+    ROW(name, Real, (function(x, &out, &other), n % 2 ? out : other), n % 2 ? sinl(x) : cosl(x))
 #define BITS(Bits, value) ((union { __typeof__(value) real; Bits bits; }){value}.bits % 0xfffffffb)
 #define PAYLOAD (const char *[]){"", "7", "0x7fffffff", "z", "-1", "12 "}[table->thread % 6]
 

@@ -3,15 +3,23 @@
 
 static const char PIECES[] = "12|-7|0x1f|3.5|1e3| | |\n|\n|,|word|\xff";
 
-static int forward(int way, void *from, const char *format, ...) {
+static int scan(FILE *file, const char *text, const char *format, ...) {
+    va_list list;
+    va_start(list, format);
+    int result = file ? vfscanf(file, format, list) : text ? vsscanf(text, format, list) : vscanf(format, list);
+    va_end(list);
+    return result;
+}
+
+static int print(int way, FILE *file, const char *format, ...) {
     va_list list;
     va_start(list, format);
     char buffer[40], *text;
-    int result = way == 0 ? vfscanf(from, format, list) : way == 1 ? vsscanf(from, format, list)
-               : way == 2 ? vscanf(format, list)        : way == 3 ? vfprintf(from, format, list)
-               : way == 4 ? vprintf(format, list)       : way == 5 ? vsprintf(buffer, format, list) + buffer[0]
-               : way == 6 ? vsnprintf(buffer, 3, format, list) + buffer[1]
-                          : vasprintf(&text, format, list) + text[0];
+    int result = way == 0   ? vfprintf(file, format, list)
+                 : way == 1 ? vprintf(format, list)
+                 : way == 2 ? vsprintf(buffer, format, list) + buffer[0]
+                 : way == 3 ? vsnprintf(buffer, 3, format, list) + buffer[1]
+                            : vasprintf(&text, format, list) + text[0];
     va_end(list);
     return result;
 }
@@ -31,7 +39,7 @@ static void read_something(Random *random, FILE *file) {
     case 5: SHOW(count = getdelim(&line, &room, ',', file)), SHOW(digest(line, count + 1)); break;
     case 6: SHOW(fread(buffer, 1 + below(random, 3), below(random, 200), file)); break;
     case 7: SHOW(fscanf(file, "%i%n %lf", &number, &count, &real)); break;
-    case 8: SHOW(forward(0, file, "%600[^w]%5s", buffer, buffer + 650)); break;
+    case 8: SHOW(scan(file, 0, "%600[^w]%5s", buffer, buffer + 650)); break;
     }
     printf("%x %d %d %a\n", digest(buffer, sizeof buffer), number, count, real);
 }
@@ -44,7 +52,7 @@ static void write_something(Random *random, FILE *file) {
     case 1: SHOW(fputc('x', file)), SHOW(putc('\n', file)); break;
     case 2: SHOW(fwrite(text, 1, strlen(text), file)); break;
     case 3: SHOW(fprintf(file, "%s%5d", text, 3)); break;
-    case 4: SHOW(forward(3, file, "%s\n", text)); break;
+    case 4: SHOW(print(0, file, "%s\n", text)); break;
     }
 }
 
@@ -96,7 +104,7 @@ static void mistakes(void) {
     SHOW(freopen(0, "a+", in) == in), SHOW(!feof(in)), SHOW(fputc('z', in)), SHOW(!freopen("absent", "r", in));
     SHOW(!fopen("absent", "r")), SHOW(!fopen("absent", "r+")), SHOW(!fopen("absent/x", "w")), SHOW(!fopen("file/x", "r"));
     SHOW(!fopen("file", "wx")), SHOW(!fopen("file", "z")), SHOW(!fopen("", "r")), SHOW(!fopen(".", "w"));
-    SHOW(rename("other", "moved")), SHOW(rename("other", "moved")), SHOW(remove("other")), SHOW(remove("empty"));
+    SHOW(rename("other", "moved")), SHOW(rename("other", "moved")), SHOW(remove("other")), SHOW(remove("empty") + (errno = 0));
     SHOW(tmpnam(name) == name && strcmp(name, tmpnam(0)) && !fopen(name, "r") + (errno = 0));
 }
 
@@ -109,7 +117,7 @@ static void texts(Random *random) {
     for (int round = 0; round < 40; round++) {
         compose(random, text, PIECES, 9);
         SHOW(sscanf(text, "%hi%f%n", &small, &real, &count));
-        SHOW(forward(1, text, "%2$3c%1$hhd", &small, word));
+        SHOW(scan(0, text, "%2$3c%1$hhd", &small, word));
         printf("%d %a %d %s\n", small, real, count, word);
     }
     memset(text, '7', sizeof text - 1);
@@ -117,14 +125,14 @@ static void texts(Random *random) {
     SHOW(sscanf(text, "%d", &count)), SHOW(count);
     SHOW(asprintf(&made, "%s|%5.1f", text, 2.25)), SHOW(digest(made, strlen(made))), free(made);
     SHOW(sprintf(buffer, "%x", 255)), SHOW(snprintf(buffer, 2, "%s", "abc")), puts(buffer);
-    for (int way = 4; way < 8; way++) SHOW(forward(way, 0, "%d:%s\n", way, "way"));
+    for (int way = 1; way < 5; way++) SHOW(print(way, 0, "%d:%s\n", way, "way"));
 }
 
 int main(int argc, char **argv) {
     Random random = seeded(argv);
     modes(&random), mistakes(), texts(&random);
     int a = 0, b = 0;
-    SHOW(scanf("%d", &a)), SHOW(forward(2, 0, "%d", &b)), SHOW(a + b), SHOW(getchar());
+    SHOW(scanf("%d", &a)), SHOW(scan(0, 0, "%d", &b)), SHOW(a + b), SHOW(getchar());
     while (!feof(stdin)) read_something(&random, stdin), SHOW(getchar());
     SHOW(!freopen("file", "r", stdin)), SHOW(getchar());
     /* The test compares the files too, and nothing closes this one. */

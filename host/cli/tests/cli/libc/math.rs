@@ -54,7 +54,16 @@ fn distance(expected: &Row, got: f64) -> f64 {
     {
         return f64::INFINITY;
     }
-    let least_exponent = if digits == 24 { -126.0 } else { -1022.0 };
+    // Below -2 `lgamma` crosses zero, where only its absolute error is small.
+    let is_absolute =
+        expected.name.starts_with("lgamma") && digits == 53 && expected.arguments[0] < 0.0;
+    let least_exponent = if is_absolute {
+        0.0
+    } else if digits == 24 {
+        -126.0
+    } else {
+        -1022.0
+    };
     let exponent = result.abs().log2().floor().max(least_exponent);
     let error = (got - result - correction).abs() / (exponent + 1.0 - f64::from(digits)).exp2();
     // The row of a function that must be exact has no correction.
@@ -114,10 +123,12 @@ fn math_is_within_its_bounds_and_sets_errno() {
             got.arguments.map(f64::to_bits)
         );
         let (name, distance) = (expected.name.clone(), distance(&expected, got.result));
+        // glibc's `float` functions also call it an underflow if they round up to this.
+        let is_least = expected.result.abs() == f64::from(f32::from_bits(1));
         let bound = bounds
             .get(&name)
             .or_else(|| bounds.get(name.strip_suffix('l')?));
-        if distance > *bound.unwrap_or(&USUAL_BOUND) || expected.error != got.error {
+        if distance > *bound.unwrap_or(&USUAL_BOUND) || expected.error != got.error && !is_least {
             wrong.insert(
                 name.clone(),
                 format!(

@@ -1,1 +1,153 @@
+//! How a program meets the libc: its own functions, its own declarations, and other kinds of file.
 
+use std::fs;
+use std::process::Command;
+
+use wavelibc_build::Builder;
+use wavelibc_host::CodeObject;
+
+use super::has_clang;
+use crate::support::*;
+
+fn run_c(source: &str, flags: &str) -> (tempfile::TempDir, Command) {
+    let dir = folder(&[("k.c", source.as_bytes())]);
+    let mut command = wavelibc(&format!("run k.c --backend emulator {flags}"));
+    command.current_dir(&dir);
+    (dir, command)
+}
+
+#[test]
+fn a_programs_own_functions_come_first() {
+    if !has_clang("a_programs_own_functions_come_first") {
+        return;
+    }
+    let source = r#"#include <math.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        #include <string.h>
+        static char arena[64];
+        void *malloc(size_t size) { return arena + size; }
+        double sin(double x) { return 7; }
+        int main(void) { printf("%td %g %g", strdup("abc") - arena, sin(0), cos(0)); }"#;
+    let (_dir, mut run) = run_c(source, "");
+    assert_eq!(run.prints(), "4 7 1");
+}
+
+#[test]
+fn a_file_may_still_give_the_new_names_other_meanings() {
+    if !has_clang("a_file_may_still_give_the_new_names_other_meanings") {
+        return;
+    }
+    let source = r#"#include <stdio.h>
+        #include <stdlib.h>
+        #include <string.h>
+        static int rand(int seed) { return seed + 1; }
+        int index = 2;
+        float remove(float x) { return x; }
+        __attribute__((amdgpu_kernel)) void k(void) { printf("%d %zu", rand(index), strlen("ab")); }"#;
+    let (_dir, mut run) = run_c(source, "");
+    assert_eq!(run.prints(), "3 2");
+}
+
+#[test]
+fn mistakes_name_their_cause() {
+    if !has_clang("mistakes_name_their_cause") {
+        return;
+    }
+    let source = r#"#include <stdio.h>
+        #include <stdlib.h>
+        int main(int argc, char **argv) {
+            int n;
+            if (!fopen("k.c", "r")) perror("k.c");
+            return sscanf("1", argv[1], &n) + (malloc(1 << 20) ? 10 : 20);
+        }"#;
+    let (dir, mut run) = run_c(source, "--heap 64KiB -- %y");
+    let causes = [
+        "--allow-read",
+        "k.c: Permission denied",
+        "bad scanf format \"%y\"",
+        "1048576 bytes",
+        "--heap",
+    ];
+    assert_holds(&run.ends_with(19).stderr, &causes);
+    let again = |flags: &str| {
+        let mut command = wavelibc(&format!("run k.c --backend emulator {flags}"));
+        command.current_dir(&dir);
+        command
+    };
+    assert_eq!(again("--allow-read . -- %d").ends_with(11).stderr, "");
+    again("--allow-read absent").is_refused(&["absent"]);
+    again("--heap 1").is_refused(&["a heap of 1 bytes"]);
+    again("--env =x").is_refused(&["name of a variable"]);
+    crate::support::run("hello -- word").is_refused(&["`main`", "--arg"]);
+}
+
+#[test]
+fn constructors_run_once_before_any_kernel() {
+    if !has_clang("constructors_run_once_before_any_kernel") {
+        return;
+    }
+    let source = r#"#include <stdio.h>
+        static volatile int value;
+        __attribute__((constructor)) static void set(void) { value += 7; }
+        __attribute__((amdgpu_kernel)) void k(void) { printf("%d", value); }"#;
+    let (_dir, mut run) = run_c(source, "--block 2");
+    assert_eq!(run.prints(), "77");
+}
+
+#[test]
+fn machine_code_can_call_the_libc_but_has_no_errno() {
+    if !has_clang("machine_code_can_call_the_libc_but_has_no_errno") {
+        return;
+    }
+    let dir = outside_crate("use wavelibc as _;", "");
+    let run = |expression: &str| {
+        let source = format!(
+            "#include <errno.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n\
+             __attribute__((amdgpu_kernel)) void k(void) {{ printf(\"%d\", {expression}); }}"
+        );
+        fs::write(dir.path().join("k.c"), source).unwrap();
+        Command::new("clang-22")
+            .args("--target=amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -nostdlibinc -fno-builtin -O2 -c k.c -isystem".split(' '))
+            .arg(repository("host/build/c"))
+            .current_dir(&dir)
+            .prints();
+        let mut command = wavelibc("run . --link k.o --backend emulator");
+        command.current_dir(&dir);
+        command
+    };
+    assert_eq!(run("atoi(strdup(\"42\")) + getc(stdin)").prints(), "41");
+    assert_holds(&run("errno").ends_with(2).stderr, &["errno", "-flto"]);
+}
+
+#[test]
+fn rust_has_thread_locals_a_main_and_its_own_allocator() {
+    let source = r#"#![feature(thread_local)]
+        extern crate alloc;
+        use core::alloc::{GlobalAlloc, Layout};
+        use wavelibc::libc::{aligned_alloc, free, sin};
+        struct Own;
+        unsafe impl GlobalAlloc for Own {
+            unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+                unsafe { COUNT += 1 };
+                aligned_alloc(layout.align(), layout.size()).cast()
+            }
+            unsafe fn dealloc(&self, block: *mut u8, _: Layout) { unsafe { free(block.cast()) } }
+        }
+        #[global_allocator] static OWN: Own = Own;
+        #[thread_local] static mut COUNT: u32 = 10;
+        #[unsafe(export_name = "sin")] extern "C" fn own_sine(_: f64) -> f64 { 7.0 }
+        #[unsafe(no_mangle)] extern "C" fn main() -> i32 {
+            let id = wavelibc::gpu::thread_id().x;
+            (0..id).for_each(|_| drop(core::hint::black_box(alloc::boxed::Box::new(id))));
+            wavelibc::println!("{} {}", unsafe { COUNT }, sin(0.0));
+            id as i32 / 2 * 9
+        }"#;
+    let dir = outside_crate(source, "");
+    let finished = wavelibc("run . --backend emulator --block 3 --sort")
+        .current_dir(&dir)
+        .ends_with(9);
+    assert_eq!(finished.stdout, "10 0\n11 0\n12 0\n");
+    let ptx = Builder::new(&dir).gpu("sm_90").build().unwrap();
+    assert!(CodeObject::parse(ptx.bytes()).unwrap().is_program());
+}
