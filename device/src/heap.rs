@@ -24,50 +24,56 @@ pub fn allocate(size: usize, align: usize) -> *mut u8 {
     block
 }
 
-/// The first lane that has no block claims for itself and for others of its class. It alone runs
-/// the search, whose values then fit in scalar registers.
+/// Serves one shape at a time, which then takes no vector registers. Its lanes form teams of as many
+/// as a page holds, and each team's first lane claims.
 #[inline(always)]
 fn claim(size: u64, align: u64) -> *mut u8 {
     let wave = Wave::arrived();
-    let (heap, class) = (Heap::<true>::new(wave), Shape::new(size, align).class);
-    let (mut address, mut waiting) = (0, true);
+    let heap = Heap::new(wave);
+    // A lane's shape while it waits, and then its address.
+    let mut own = Shape::new(size, align).to_bits();
+    let mut lanes = wave.0;
     // All lanes leave the loop together, since they read each other's values.
-    loop {
-        let lanes = wave.ballot(waiting);
-        if lanes == 0 {
-            // On NVIDIA this passes the claimers' acquires on to the others.
-            wave.converge();
-            return with_exposed_provenance_mut(address as usize);
-        }
-        let first = |value: u32| wave.read_first(lanes, value);
-        let wide = |value: u64| {
-            u64::from(first((value >> 32) as u32)) << 32 | u64::from(first(value as u32))
-        };
-        let shape = Shape::new(wide(size), wide(align));
-        let is_peer = waiting & (class == shape.class);
-        let peers = Wave(wave.ballot(is_peer));
-        let wanted = shape.per_claim().min(peers.count());
+    while lanes != 0 {
+        let first = u64::from(wave.read_first(lanes, (own >> 32) as u32)) << 32
+            | u64::from(wave.read_first(lanes, own as u32));
+        let (shape, peers) = (
+            Shape::from_bits(first),
+            Wave(wave.ballot(own == first) & lanes),
+        );
+        let index = peers.rank() & (shape.per_claim() - 1);
+        let claimers = wave.ballot(index == 0) & peers.0;
         let mut claim = Claim::default();
-        // If this asked `is_peer`, LLVM would use the lane's own class for the scalar one.
-        if arch::lane_id() == lanes.trailing_zeros() {
-            claim = heap::claim(heap, shape, wanted);
+        if arch::is_among(claimers) {
+            claim = heap::claim(
+                heap,
+                shape,
+                shape.per_claim().min(peers.count() - peers.rank()),
+            );
         }
-        let slots = first(claim.first | claim.count << 8);
+        let lane = arch::lane_id();
+        let claimer = match arch::is_among(peers.0) {
+            true => lane - (claimers << (63 - lane)).leading_zeros(),
+            false => lane,
+        };
+        let slots = arch::read_any_lane(wave.0, claimer, claim.first | claim.count << 8);
         let claim = Claim {
-            page: first(claim.page),
+            page: arch::read_any_lane(wave.0, claimer, claim.page),
             first: slots & 0xff,
             count: slots >> 8,
         };
-        if is_peer & (peers.rank() < claim.count) {
-            address = claim.address(heap, shape, peers.rank());
+        let done = wave.ballot((index < claim.count) | (claim.count == 0)) & peers.0;
+        if arch::is_among(done) {
+            own = match claim.count {
+                0 => 0,
+                _ => claim.address(heap, shape, index),
+            };
         }
-        let done = if claim.count == 0 {
-            wanted
-        } else {
-            claim.count
-        };
-        waiting &= !is_peer | (peers.rank() >= done);
+        lanes &= !done;
     }
+    // On NVIDIA this passes the claimers' acquires on to their teams.
+    wave.converge();
+    with_exposed_provenance_mut(own as usize)
 }
 
 #[inline(always)]
@@ -84,7 +90,7 @@ fn tell_full(size: usize) {
 /// Nothing uses the block afterwards.
 #[inline(always)]
 pub unsafe fn release(block: *mut u8) {
-    let heap = Heap::<false>::new(Wave::arrived());
+    let heap = Heap::new(Wave::arrived());
     let freed = || Block::at(heap, block.addr() as u64).is_some_and(|block| block.free(heap));
     if !block.is_null() && !freed() {
         bad_free(block);
@@ -98,7 +104,7 @@ pub unsafe fn release(block: *mut u8) {
 /// As for [`release`], unless the result is null. The block has the alignment, and is not null.
 #[inline(always)]
 pub unsafe fn resize(block: *mut u8, size: usize, align: usize) -> *mut u8 {
-    let Some(old) = Block::at(Heap::<false>::new(Wave::arrived()), block.addr() as u64) else {
+    let Some(old) = Block::at(Heap::new(Wave::arrived()), block.addr() as u64) else {
         bad_free(block)
     };
     let room = old.size() as usize;

@@ -25,6 +25,10 @@ pub use kernel::{Kernel, Parameter, ParameterKind};
 
 const MAX_SIZE: usize = 256 << 20;
 
+/// The kernels that LLVM makes for AMD of constructors and destructors, where there is no `main`.
+pub(crate) const CONSTRUCTORS: &str = "amdgcn.device.init";
+const DESTRUCTORS: &str = "amdgcn.device.fini";
+
 /// Compiled kernels for one target. Clones share the bytes.
 #[derive(Clone)]
 pub struct CodeObject {
@@ -158,7 +162,12 @@ impl CodeObject {
         let kernels = self.kernels();
         let found = match name {
             Some(name) => kernels.iter().find(|kernel| kernel.name == name),
-            None => kernels.first().filter(|_| kernels.len() == 1),
+            None => {
+                let mut own = kernels
+                    .iter()
+                    .filter(|kernel| ![CONSTRUCTORS, DESTRUCTORS].contains(&&*kernel.name));
+                own.next().filter(|_| own.next().is_none())
+            }
         };
         found.ok_or_else(|| {
             let present = list(

@@ -10,7 +10,7 @@ use wavelibc_wire::target::Vendor;
 
 pub use self::arg::Arg;
 use crate::backend::Dispatch;
-use crate::code_object::{CodeObject, Kernel};
+use crate::code_object::{CONSTRUCTORS, CodeObject, Kernel};
 use crate::{BackendKind, Error, Gpu};
 
 const MAX_BLOCK: u32 = 1024;
@@ -150,27 +150,42 @@ impl<'a> Launch<'a> {
         }
     }
 
-    /// What to run, in order: the kernel, and around a program's `main` its start and its finish.
+    /// What to run, in order: the kernel, and around a program's `main` its start and its finish. If the
+    /// code object `is_fresh`, its constructors come first.
     pub(crate) fn dispatches<'b>(
         &'b self,
         code: &'b CodeObject,
         gpu: &Gpu,
+        is_fresh: bool,
     ) -> Result<Vec<Dispatch<'b>>, Error> {
-        let dispatch = self.check(code.kernel(self.kernel.as_deref())?, gpu)?;
-        let Some([start, finish]) = code.around_main() else {
-            return Ok(vec![dispatch]);
-        };
+        let kernel = code.kernel(self.kernel.as_deref())?;
         let alone = |kernel| {
-            Ok::<_, Error>(Dispatch {
-                grid: [1; 3],
-                block: [1; 3],
-                ..self.check(kernel, gpu)?
-            })
+            let launch = Launch {
+                stack: self.stack,
+                timeout: self.timeout,
+                cancel: self.cancel,
+                ..Launch::new()
+            };
+            launch.check(kernel, gpu)
         };
-        Ok(vec![alone(start)?, dispatch, alone(finish)?])
+        let constructors = code
+            .kernel(Some(CONSTRUCTORS))
+            .ok()
+            .filter(|_| is_fresh && kernel.name != CONSTRUCTORS);
+        let (before, after) = code
+            .around_main()
+            .map(|[start, finish]| (start, finish))
+            .unzip();
+        (before.or(constructors).map(alone).into_iter())
+            .chain([self.check(kernel, gpu)])
+            .chain(after.map(alone))
+            .collect()
     }
 
-    fn check<'b>(&'b self, kernel: &'b Kernel, gpu: &Gpu) -> Result<Dispatch<'b>, Error> {
+    fn check<'b>(&self, kernel: &'b Kernel, gpu: &Gpu) -> Result<Dispatch<'b>, Error>
+    where
+        'a: 'b,
+    {
         let vendor = gpu.info().target.vendor();
         self.check_block(kernel)
             .and_then(|()| self.check_grid(vendor))

@@ -19,7 +19,7 @@ use crate::backend::{Dispatch, Image, Run};
 use crate::code_object::CodeObject;
 use crate::core_dumps::NoCoreDumps;
 use crate::server::{Options, Owner, Server};
-use crate::{Ending, Error, Failure, Gpu, Launch, Outcome, Report};
+use crate::{BackendKind, Ending, Error, Failure, Gpu, Launch, Outcome, Report};
 
 /// A loaded code object. It runs one launch at a time; load it again for another at once.
 pub struct Module {
@@ -32,6 +32,8 @@ pub struct Module {
     gpu: Gpu,
     /// A kernel was given up on and may still be running.
     stuck: bool,
+    /// Its constructors have yet to run.
+    is_fresh: bool,
 }
 
 impl Gpu {
@@ -66,6 +68,8 @@ impl Gpu {
             code,
             gpu: self.clone(),
             stuck: false,
+            // HIP runs them when it loads the code.
+            is_fresh: self.info().backend != BackendKind::Hip,
         })
     }
 }
@@ -131,7 +135,9 @@ impl Module {
 
     /// Fails as [`launch`](Self::launch) would for a wrong kernel, size or argument, and runs nothing.
     pub fn check(&self, launch: &Launch) -> Result<(), Error> {
-        launch.dispatches(&self.code, &self.gpu).map(drop)
+        launch
+            .dispatches(&self.code, &self.gpu, self.is_fresh)
+            .map(drop)
     }
 
     /// Runs a kernel and delivers all of its output before returning, however it ends.
@@ -151,7 +157,7 @@ impl Module {
     /// code that you would link. The server itself trusts nothing that a kernel wrote.
     pub fn launch(&mut self, launch: &Launch) -> Result<Outcome, Error> {
         self.ensure_not_stuck()?;
-        let mut dispatches = launch.dispatches(&self.code, &self.gpu)?;
+        let mut dispatches = launch.dispatches(&self.code, &self.gpu, self.is_fresh)?;
         self.server.as_ref().map_or(Ok(()), Owner::ensure_ready)?;
         self.provisions.prepare()?;
         // A live server hears of a panic before the trap, and does this then.
@@ -159,7 +165,7 @@ impl Module {
         let _no_core_dumps = buffered.then(NoCoreDumps::new);
         let start = Instant::now();
         let mut run = run_in_turn(&*self.image, &mut dispatches)?;
-        self.stuck = run.still_running;
+        (self.stuck, self.is_fresh) = (run.still_running, false);
         if self.stuck {
             self.provisions.leak();
         } else if self.code.is_program() && run.failure.is_none() {

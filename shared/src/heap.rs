@@ -126,6 +126,23 @@ impl Shape {
         }
     }
 
+    /// As a number, for comparing and for passing between lanes.
+    #[inline(always)]
+    pub fn to_bits(self) -> u64 {
+        word_of(self.misalignment << 4 | self.class, self.pages)
+    }
+
+    /// From [`Self::to_bits`].
+    #[inline(always)]
+    pub fn from_bits(bits: u64) -> Self {
+        let (rest, pages) = halves(bits);
+        Self {
+            class: rest & 15,
+            pages,
+            misalignment: rest >> 4,
+        }
+    }
+
     /// How many such blocks one claim can give: a power of two.
     #[inline(always)]
     pub fn per_claim(self) -> u32 {
@@ -163,37 +180,34 @@ pub fn claim(memory: impl Memory, shape: Shape, wanted: u32) -> Claim {
     let (pages, cursor) = (memory.pages(), cursor(shape.class));
     // The first fit suits a block that could cut the arena in two.
     let is_large = shape.class == RUN && shape.pages > pages / 256;
-    let mut tickets = if is_large { 0 } else { TICKETS };
-    let mut unseen = pages + shape.pages;
-    let mut needs_ticket = !is_large && wanted == shape.per_claim();
-    let mut page = match is_large || needs_ticket {
-        true => 0,
-        false => memory.counter(cursor).saturating_sub(1),
-    };
+    // What a search has left: its tickets, and then the pages of one lap.
+    let lap = pages + shape.pages;
+    let mut left = if is_large { lap } else { lap + TICKETS };
+    let mut page = 0;
+    if wanted < shape.per_claim() {
+        (page, left) = (memory.counter(cursor).saturating_sub(1), left + 1);
+    }
     loop {
         // A count that lags can be negative for a moment.
         let busy = (memory.counter(BUSY) as i32).max(0) as u32;
         let has_open_page = || memory.counter(open(shape.class)) as i32 > 0;
-        if unseen == 0 || busy + shape.pages > pages && !has_open_page() {
+        if left == 0 || busy + shape.pages > pages && !has_open_page() {
             return Claim::default();
         }
-        if needs_ticket {
+        if (lap + 1..=lap + TICKETS).contains(&left) {
             page = memory.add_to_counter(cursor, shape.pages);
             if page >= (2 * busy + pages / 64).min(pages) {
                 memory.set_counter(cursor, 0);
             }
         }
-        if page > pages - shape.pages {
-            unseen = unseen.saturating_sub(pages.saturating_sub(page));
-            page = 0;
-        }
         let taken = match shape.class {
+            _ if page > pages - shape.pages => Err(pages.saturating_sub(page).max(1)),
             RUN => take_run(memory, page, shape),
             class => take_slots(memory, page, class, wanted),
         };
         match taken {
             Ok(claim) => {
-                if tickets == 0 && !is_large {
+                if left <= lap && !is_large {
                     memory.set_counter(cursor, page + shape.pages);
                 }
                 // Pairs with the release in `free`.
@@ -201,13 +215,10 @@ pub fn claim(memory: impl Memory, shape: Shape, wanted: u32) -> Claim {
                 return claim;
             }
             Err(useless) => {
-                tickets = tickets.saturating_sub(1);
-                needs_ticket = tickets > 0;
-                unseen = match needs_ticket {
-                    true => pages + shape.pages,
-                    false => unseen.saturating_sub(useless),
-                };
-                page += useless;
+                left = left.saturating_sub(if left > lap { 1 } else { useless });
+                page = Some(page + useless)
+                    .filter(|&next| next < pages)
+                    .unwrap_or(0);
             }
         }
     }
@@ -313,7 +324,7 @@ fn take_run(memory: impl Memory, page: u32, shape: Shape) -> Result<Claim, u32> 
 #[inline(always)]
 fn clear_run(memory: impl Memory, page: u32, indices: core::ops::Range<u32>, pages: u32) {
     for index in indices {
-        memory.add_to_word(page + index, run_word(index, pages).wrapping_neg());
+        memory.add_to_word(page + index, u64::from(pages - index).wrapping_neg());
     }
 }
 

@@ -102,6 +102,13 @@ pub fn ballot(_lanes: u64, condition: bool) -> u64 {
     isa::ballot(condition)
 }
 
+/// `lanes` is the same in all lanes.
+#[inline(always)]
+#[allow(dead_code, reason = "only the heap calls it")]
+pub fn is_among(lanes: u64) -> bool {
+    isa::inverse_ballot(lanes)
+}
+
 #[inline(always)]
 pub fn read_lane(_lanes: u64, lane: u32, value: u32) -> u32 {
     // SAFETY: `lane` comes from a mask of the wave's lanes, so it is uniform and in range.

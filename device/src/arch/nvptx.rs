@@ -107,6 +107,12 @@ pub fn ballot(lanes: u64, condition: bool) -> u64 {
 }
 
 #[inline(always)]
+#[allow(dead_code, reason = "only the heap calls it")]
+pub fn is_among(lanes: u64) -> bool {
+    lanes >> lane_id() & 1 != 0
+}
+
+#[inline(always)]
 pub fn read_lane(lanes: u64, lane: u32, value: u32) -> u32 {
     shuffle(lanes as u32, value, lane, 31)
 }

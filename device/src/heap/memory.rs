@@ -20,15 +20,14 @@ pub fn is_first_to_tell() -> bool {
     has_told.swap(1, Relaxed) == 0
 }
 
-/// `ALONE` says that one lane of the wave uses it, so that what it reads needs no vector register.
 #[derive(Clone, Copy)]
-pub struct Heap<const ALONE: bool> {
+pub struct Heap {
     arena: u64,
     words: *mut u64,
     pages: u32,
 }
 
-impl<const ALONE: bool> Heap<ALONE> {
+impl Heap {
     #[cfg(not(llvm_rpc))]
     #[inline(always)]
     pub fn new(wave: Wave) -> Self {
@@ -60,14 +59,6 @@ impl<const ALONE: bool> Heap<ALONE> {
     }
 
     #[inline(always)]
-    fn scalar(value: u64) -> u64 {
-        match ALONE {
-            true => Wave::arrived().uniform(value),
-            false => value,
-        }
-    }
-
-    #[inline(always)]
     fn atomic_word(self, page: u32) -> &'static AtomicU64 {
         // SAFETY: the protocol names only the heap's pages, whose words are only accessed atomically.
         unsafe { AtomicU64::from_ptr(self.words.add(page as usize)) }
@@ -80,7 +71,7 @@ impl<const ALONE: bool> Heap<ALONE> {
     }
 }
 
-impl<const ALONE: bool> Memory for Heap<ALONE> {
+impl Memory for Heap {
     #[inline(always)]
     fn arena(self) -> u64 {
         self.arena
@@ -93,34 +84,31 @@ impl<const ALONE: bool> Memory for Heap<ALONE> {
 
     #[inline(always)]
     fn word(self, page: u32) -> u64 {
-        Self::scalar(self.atomic_word(page).load(Relaxed))
+        self.atomic_word(page).load(Relaxed)
     }
 
     #[inline(always)]
     fn add_to_word(self, page: u32, amount: u64) -> u64 {
-        Self::scalar(self.atomic_word(page).fetch_add(amount, Relaxed))
+        self.atomic_word(page).fetch_add(amount, Relaxed)
     }
 
     #[inline(always)]
     fn replace_word(self, page: u32, old: u64, new: u64) -> Result<u64, u64> {
-        let (Ok(seen) | Err(seen)) =
-            (self.atomic_word(page)).compare_exchange(old, new, Relaxed, Relaxed);
-        match Self::scalar(seen) {
-            seen if seen == old => Ok(seen),
-            seen => Err(seen),
-        }
+        (self.atomic_word(page)).compare_exchange(old, new, Relaxed, Relaxed)
     }
 
     #[inline(always)]
     fn counter(self, index: usize) -> u32 {
-        Self::scalar(Self::atomic_counter(index).load(Relaxed).into()) as u32
+        Self::atomic_counter(index).load(Relaxed)
     }
 
     #[inline(always)]
     fn add_to_counter(self, index: usize, amount: u32) -> u32 {
-        // The zero that seems to differ by lane keeps LLVM from electing a lane to add.
-        let counter = Self::atomic_counter(index + arch::varying_zero() as usize);
-        Self::scalar(counter.fetch_add(amount, Relaxed).into()) as u32
+        // A zero that seems to differ by lane keeps LLVM from summing the lanes' amounts first.
+        let counter = Self::atomic_counter(index).as_ptr();
+        // SAFETY: the offset is zero.
+        unsafe { AtomicU32::from_ptr(counter.byte_add(arch::varying_zero() as usize)) }
+            .fetch_add(amount, Relaxed)
     }
 
     #[inline(always)]

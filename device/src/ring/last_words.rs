@@ -51,7 +51,12 @@ pub fn tell(op: Op, number: u64) {
         }
     }
 
-    record(Wave::arrived(), ENDING).send(Arguments::new(&Notice(op, number)));
+    let record = Record {
+        // A full heap does not end the kernel.
+        wait: op != Op::HeapFull,
+        ..record(Wave::arrived(), ENDING)
+    };
+    record.send(Arguments::new(&Notice(op, number)));
 }
 
 /// Nearly every kernel can panic, and gets as many vector registers as this takes. So the lanes
