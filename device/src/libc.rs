@@ -1,4 +1,4 @@
-//! C's library, with C's names and glibc's results. `docs/c-library.md` has the differences.
+//! C's library, with C's names and glibc's results. `docs/libc.md` has the differences.
 //!
 //! The builder supplies these functions, so with cargo alone each is an undefined symbol. On the CPU
 //! they are the system's own, and those that take a stream or a `VaList` do not exist.

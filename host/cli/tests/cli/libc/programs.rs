@@ -79,7 +79,7 @@ fn mistakes_name_their_cause() {
     again("--allow-read absent").is_refused(&["absent"]);
     again("--heap 1").is_refused(&["a heap of 1 bytes"]);
     again("--env =x").is_refused(&["name of a variable"]);
-    crate::support::run("hello")
+    crate::support::run("ids")
         .args(["--", "word"])
         .is_refused(&["`main`", "--arg"]);
 }
