@@ -50,7 +50,7 @@ impl Gpu {
         if module.code.wire_version().is_some() {
             module.attach(options)?;
         } else {
-            module.provisions.give(&options.gifts)?;
+            (module.provisions).give(module.provisions.check(&options.gifts)?)?;
             module.unserved = Unserved::new(&*module.image, &module.code, options.sink)?;
         }
         Ok(module)
@@ -206,7 +206,7 @@ impl Module {
     /// Attaches a server, in place of the present one. If the options are refused, that one stays.
     pub fn attach(&mut self, options: Options) -> Result<(), Error> {
         self.ensure_not_stuck()?;
-        self.provisions.give(&options.gifts)?;
+        let gifts = self.provisions.check(&options.gifts)?;
         let (device, previous) = (&self.gpu.device, &mut self.server);
         self.server = Some(link::attach(
             device,
@@ -215,7 +215,7 @@ impl Module {
             options,
             previous,
         )?);
-        Ok(())
+        self.provisions.give(gifts)
     }
 
     /// Removes the server and frees its ring. Later prints fail, and the kernel goes on.

@@ -32,9 +32,9 @@ pub mod double {
     };
 
     pub use libm::{
-        acos, asin, asinh, atan, atan2, atanh, cbrt, cos, cosh, erf, erfc, exp2, expm1,
-        fdim, fmod, frexp, hypot, ilogb, lgamma, log, log1p, log2, log10, nextafter, pow,
-        remainder, remquo, scalbn, sin, sincos, sinh, tan, tanh, tgamma,
+        acos, asin, asinh, atan, atan2, atanh, cbrt, cos, cosh, erf, erfc, exp2, expm1, fdim, fmod,
+        frexp, hypot, ilogb, lgamma, log, log1p, log2, log10, nextafter, pow, remainder, remquo,
+        scalbn, sin, sincos, sinh, tan, tanh, tgamma,
     };
     pub use libm::{
         exp2 as quick_exp2, log as quick_log, log2 as quick_log2, log10 as quick_log10,
@@ -70,11 +70,11 @@ pub mod single {
     pub use libm::{
         acosf as acos, asinf as asin, asinhf as asinh, atan2f as atan2, atanf as atan,
         atanhf as atanh, cbrtf as cbrt, cosf as cos, coshf as cosh, erff as erf, exp2f as exp2,
-        expf as exp, expm1f as expm1, fdimf as fdim, fmodf as fmod,
-        frexpf as frexp, hypotf as hypot, ilogbf as ilogb, log1pf as log1p, log2f as log2,
-        log10f as log10, logf as log, nextafterf as nextafter, powf as pow,
-        remainderf as remainder, remquof as remquo, scalbnf as scalbn, sincosf as sincos,
-        sinf as sin, sinhf as sinh, tanf as tan, tanhf as tanh,
+        expf as exp, expm1f as expm1, fdimf as fdim, fmodf as fmod, frexpf as frexp,
+        hypotf as hypot, ilogbf as ilogb, log1pf as log1p, log2f as log2, log10f as log10,
+        logf as log, nextafterf as nextafter, powf as pow, remainderf as remainder,
+        remquof as remquo, scalbnf as scalbn, sincosf as sincos, sinf as sin, sinhf as sinh,
+        tanf as tan, tanhf as tanh,
     };
 
     pub type Bits = u32;

@@ -9,7 +9,6 @@ mod isolation;
 mod summary;
 mod verdict;
 
-use std::fs;
 use std::path::PathBuf;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
@@ -24,6 +23,7 @@ use self::summary::Summary;
 use crate::build::BuildFlags;
 use crate::device::DeviceFlags;
 use crate::error::{Error, Result};
+use crate::grants::GrantFlags;
 use crate::{interrupt, note, parse};
 
 const EXAMPLES: &str = "\
@@ -51,15 +51,14 @@ pub struct Test {
     /// Fail a test that runs for longer
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse::duration)]
     timeout: Duration,
-    /// Let the tests' fopen write under this folder
-    #[arg(long, value_name = "DIR")]
-    allow_dir: Vec<PathBuf>,
     /// Leave out debug_assert! and overflow checks, as other builds do
     #[arg(long)]
     release: bool,
     /// More filters and flags, as for `cargo test`
     #[arg(last = true, value_name = "ARGUMENT")]
     after_dashes: Vec<String>,
+    #[command(flatten)]
+    grants: GrantFlags,
     #[command(flatten)]
     device: DeviceFlags,
     #[command(flatten)]
@@ -86,9 +85,7 @@ impl Test {
 
     /// Refuses what can be refused before a build.
     fn check(&self) -> Result {
-        for dir in &self.allow_dir {
-            fs::read_dir(dir).map_err(Error::cannot("allow", dir))?;
-        }
+        self.grants.check()?;
         self.harness.check()?;
         build::crate_dir(&self.source).map(drop)
     }

@@ -46,13 +46,11 @@ impl Attachment {
         // SAFETY: the caller's promise.
         let image: Arc<dyn Image> =
             Arc::new(unsafe { Module::borrowed(context, module.expose_provenance()) });
-        let (mut provisions, gifts) = (
-            Provisions::new(&device, &*image, &code)?,
-            options.gifts.clone(),
-        );
+        let mut provisions = Provisions::new(&device, &*image, &code)?;
+        let gifts = provisions.check(&options.gifts)?;
         let server = link::attach(&device, &image, &code, options, &mut None)?;
         // The module may point there even if this fails.
-        provisions.give(&gifts).inspect_err(|_| provisions.leak())?;
+        provisions.give(gifts).inspect_err(|_| provisions.leak())?;
         Ok(Self {
             server: Some(server),
             provisions,

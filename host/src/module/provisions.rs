@@ -28,6 +28,14 @@ pub(super) struct Provisions {
     is_given: bool,
 }
 
+/// Gifts that can be given.
+pub(super) struct Checked {
+    /// The size of the heap, unless it has one or needs none.
+    new_pages: Option<u32>,
+    arguments: Vec<Vec<u8>>,
+    environment: Vec<Vec<u8>>,
+}
+
 impl Provisions {
     pub(super) fn new(
         device: &Arc<dyn Device>,
@@ -43,21 +51,39 @@ impl Provisions {
         })
     }
 
-    /// No kernel of the code object may be running.
-    pub(super) fn give(&mut self, gifts: &Gifts) -> Result<(), Error> {
+    /// Refuses what cannot be given, and changes nothing.
+    pub(super) fn check(&self, gifts: &Gifts) -> Result<Checked, Error> {
         let pages = pages_of(gifts.heap.unwrap_or(DEFAULT_HEAP))?;
-        let (arguments, environment) = (arguments_of(gifts)?, environment_of(gifts)?);
-        if let Some(address) = self.heap {
-            match self.read::<Header>(address)?.pages {
-                0 => self.give_heap(address, pages)?,
-                old if old == pages || gifts.heap.is_none() => {}
-                old => {
-                    let bytes = u64::from(old) * PAGE;
-                    return Err(Error::Invalid(format!(
-                        "the module has a heap of {bytes} bytes already: load it again for another"
-                    )));
-                }
+        let header = self
+            .heap
+            .map(|address| self.read::<Header>(address))
+            .transpose()?;
+        let new_pages = match header.map(|header| header.pages) {
+            Some(0) => Some(pages),
+            Some(old) if old != pages && gifts.heap.is_some() => {
+                let bytes = u64::from(old) * PAGE;
+                return Err(Error::Invalid(format!(
+                    "the module has a heap of {bytes} bytes already: load it again for another"
+                )));
             }
+            _ => None,
+        };
+        Ok(Checked {
+            new_pages,
+            arguments: arguments_of(gifts)?,
+            environment: environment_of(gifts)?,
+        })
+    }
+
+    /// No kernel of the code object may be running.
+    pub(super) fn give(&mut self, gifts: Checked) -> Result<(), Error> {
+        let Checked {
+            new_pages,
+            arguments,
+            environment,
+        } = gifts;
+        if let Some((address, pages)) = self.heap.zip(new_pages) {
+            self.give_heap(address, pages)?;
         }
         if let Some(address) = self.process {
             let process = Process {
@@ -109,7 +135,7 @@ impl Provisions {
     /// Makes ready for a launch: with the defaults if nothing was given, and with no trace of the last one.
     pub(super) fn prepare(&mut self) -> Result<(), Error> {
         if !self.is_given {
-            return self.give(&Gifts::default());
+            return self.give(self.check(&Gifts::default())?);
         }
         if let Some(address) = self.heap {
             (self.device).write(

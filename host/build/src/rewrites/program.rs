@@ -1,15 +1,12 @@
 //! Makes kernels of an ordinary program: one for its constructors, one for `main`, and one for its end.
 
-use wavelibc_wire::process::{FINISH_KERNEL, MAIN_KERNEL, START_KERNEL};
+use wavelibc_wire::process::{FINISH_KERNEL, MAIN_FUNCTION, MAIN_KERNEL, START_KERNEL};
 use wavelibc_wire::target::Vendor;
 
 use crate::llvm::{Context, Emitter, Function, Kind, Module, Value};
 
 /// The builtin that gives `main` its arguments and keeps its result.
 pub const RUN_MAIN: &str = "__wavelibc_run_main";
-
-/// The program's own `main`, which leaves its name to the kernel.
-const OWN_MAIN: &str = "__wavelibc_main";
 
 /// The kernels that `module` needs, if it has a `main` and none of its own. [`apply`] completes them.
 pub fn kernels<'c>(
@@ -35,9 +32,9 @@ pub fn kernels<'c>(
     let arguments = given.map(|(_, text)| text)[..kinds.len().min(given.len())].join(", ");
     let body = match main.result().kind() {
         Kind::Integer(32) if fits => {
-            format!("%status = call i32 @{OWN_MAIN}({arguments})\nret i32 %status")
+            format!("%status = call i32 @{MAIN_FUNCTION}({arguments})\nret i32 %status")
         }
-        Kind::Other if fits => format!("call void @{OWN_MAIN}({arguments})\nret i32 0"),
+        Kind::Other if fits => format!("call void @{MAIN_FUNCTION}({arguments})\nret i32 0"),
         _ => {
             return Err(
                 "error: `main` must be `int main(void)` or `int main(int argc, char **argv)`"
@@ -52,7 +49,7 @@ pub fn kernels<'c>(
     let text = format!(
         "target triple = \"{}\"
         target datalayout = \"{}\"
-        declare void @{OWN_MAIN}()
+        declare void @{MAIN_FUNCTION}()
         declare void @{RUN_MAIN}(ptr)
         declare void @__wavelibc_hook_exit()
         define internal i32 @call_main(i32, ptr, ptr) {{ {body} }}
@@ -62,7 +59,8 @@ pub fn kernels<'c>(
         module.triple(),
         module.layout()
     );
-    main.rename(OWN_MAIN);
+    main.rename(MAIN_FUNCTION);
+    keep_lines(*main);
     context
         .parse("the kernels of `main`", text.as_bytes())
         .map(Some)
@@ -83,8 +81,19 @@ pub fn apply(module: &Module) {
         );
     }
     for constructor in take_list(module, "llvm.global_ctors") {
+        keep_lines(constructor);
         emitter.call(&constructor.name(), &[], module.void_type());
     }
+}
+
+/// These kernels have no line table, and what is inlined into them would lose its own.
+fn keep_lines(function: Value) {
+    let function = function
+        .as_function()
+        .filter(|each| !each.is_marked("alwaysinline"));
+    function
+        .into_iter()
+        .for_each(|function| function.mark("noinline"));
 }
 
 /// The functions of one of LLVM's lists, by their priority. The list then means nothing.

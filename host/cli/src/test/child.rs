@@ -33,7 +33,7 @@ fn launch(flags: &Test, job: Job) -> Result<Infallible> {
     // With `auto`, a GPU that an earlier test took down would give way to the emulator.
     let device = flags.device.narrowed_to(job.backend, job.device);
     let options = Options::new().sink(Listener(Stdio::new(), Arc::clone(&witness)));
-    let options = flags.allow_dir.iter().fold(options, Options::allow_dir);
+    let options = flags.grants.add_to(options);
     let mut module = device.open(flags.build.gpu)?.load(&code, options)?;
 
     let after_abort = Arc::clone(&witness);

@@ -6,6 +6,8 @@ use std::fmt;
 use addr2line::gimli;
 use wavelibc_emulator::Position;
 
+use wavelibc_wire::process::MAIN_FUNCTION;
+
 use super::Loaded;
 use super::line_tables::{self, Frame, LineTables, NoLines};
 
@@ -81,7 +83,7 @@ impl<'a> Source<'a> {
         neighbour: Neighbour,
     ) -> Self {
         let base = loaded.image.base();
-        let entry = loaded.image.symbol(kernel);
+        let entry = (loaded.image.symbol(MAIN_FUNCTION)).or_else(|| loaded.image.symbol(kernel));
         let entry = entry.map_or(0, |symbol| symbol.address.wrapping_sub(base));
         let wanted: BTreeSet<u64> = positions.iter().flat_map(addresses).collect();
         let lines = line_tables::read(loaded.code.bytes(), |tables| {
@@ -91,7 +93,7 @@ impl<'a> Source<'a> {
             let finder = Finder {
                 tables,
                 kernel_file: kernel.map_or("", |frame| frame.file),
-                folder: tables.folder(entry).unwrap_or_default() + "/",
+                folder: (tables.folder(entry)).map_or(String::new(), |folder| folder + "/"),
                 offsets: neighbour.offsets(),
             };
             (wanted.into_iter())

@@ -3,9 +3,10 @@
 use std::path::Path;
 use std::sync::atomic::Ordering;
 
+use wavelibc_gpu_tests::kernel_crate;
 use wavelibc_host::hip::{Attachment, attach};
 use wavelibc_host::output::Capture;
-use wavelibc_host::{BackendKind, Options, PrintfKind};
+use wavelibc_host::{BackendKind, CodeObject, Options, PrintfKind};
 
 use crate::machine::{Child, FOLDER, Machine, assert_lines, small_ring, wait_until};
 use hip_attach::{
@@ -54,6 +55,37 @@ fn the_example_prints_between_the_hosts_lines() {
         );
         assert!(exit.status.success());
     }
+}
+
+#[test]
+fn the_heap_lasts_from_the_first_attach_to_a_detach() {
+    const OBJECT: &str = "WAVELIBC_TEST_LIBC_OBJECT";
+    let object = std::env::var(OBJECT).unwrap_or_else(|_| {
+        let artifact = wavelibc_build::Builder::new(kernel_crate("libc"))
+            .gpu("gfx1100")
+            .build();
+        artifact.unwrap().path().display().to_string()
+    });
+    Machine::bare("gfx1100")
+        .variable(OBJECT, &object)
+        .check(HIP, |_| {
+            let code = CodeObject::read(&object).unwrap();
+            let (hip, capture) = (Hip::open().unwrap(), Capture::new());
+            let module = hip.load_module(code.bytes()).unwrap();
+            let count_pages = |options: Options| {
+                // SAFETY: the module comes from that code, and its earlier kernels have been drained.
+                let mut printer =
+                    unsafe { attach(module, &code, options.sink(capture.clone())) }.unwrap();
+                hip.launch(module, c"exhaust", 1, std::ptr::null_mut(), &[1024])
+                    .unwrap();
+                printer.drain().unwrap();
+                printer
+            };
+            drop(count_pages(Options::new().heap(8 << 10)));
+            count_pages(Options::new()).detach().unwrap();
+            count_pages(Options::new().heap(3 << 10)).detach().unwrap();
+            assert_eq!(capture.stdout(), "8 12\n8 12\n3 12\n");
+        });
 }
 
 #[test]

@@ -85,6 +85,17 @@ fn mistakes_name_their_cause() {
 }
 
 #[test]
+fn a_fault_in_the_libc_names_the_programs_line() {
+    if !has_clang("a_fault_in_the_libc_names_the_programs_line") {
+        return;
+    }
+    let source =
+        "#include <string.h>\nint main(int argc, char **argv) {\nreturn strlen(argv[argc]); }";
+    let (_dir, mut run) = run_c(source, "");
+    assert_holds(&run.ends_with(1).stderr, &[" at k.c:3:", "null pointer"]);
+}
+
+#[test]
 fn constructors_run_once_before_any_kernel() {
     if !has_clang("constructors_run_once_before_any_kernel") {
         return;
