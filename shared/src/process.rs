@@ -5,8 +5,6 @@ pub const SYMBOL: &str = "__wavelibc_process";
 
 /// The kernel that calls `main` in every thread.
 pub const MAIN_KERNEL: &str = "main";
-/// What the function `main` is called, since the kernel has its name.
-pub const MAIN_FUNCTION: &str = "__wavelibc_main";
 /// The kernel that runs a program's constructors. One thread runs it before the first `main`.
 pub const START_KERNEL: &str = "__wavelibc_start";
 /// The kernel that runs its exit handlers. One thread runs it once all have returned from `main`.

@@ -1,12 +1,15 @@
 //! Makes kernels of an ordinary program: one for its constructors, one for `main`, and one for its end.
 
-use wavelibc_wire::process::{FINISH_KERNEL, MAIN_FUNCTION, MAIN_KERNEL, START_KERNEL};
+use wavelibc_wire::process::{FINISH_KERNEL, MAIN_KERNEL, START_KERNEL};
 use wavelibc_wire::target::Vendor;
 
 use crate::llvm::{Context, Emitter, Function, Kind, Module, Value};
 
 /// The builtin that gives `main` its arguments and keeps its result.
 pub const RUN_MAIN: &str = "__wavelibc_run_main";
+
+/// The program's own `main`, which leaves its name to the kernel.
+const MAIN_FUNCTION: &str = "__wavelibc_main";
 
 /// The kernels that `module` needs, if it has a `main` and none of its own. [`apply`] completes them.
 pub fn kernels<'c>(

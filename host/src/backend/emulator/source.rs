@@ -6,8 +6,6 @@ use std::fmt;
 use addr2line::gimli;
 use wavelibc_emulator::Position;
 
-use wavelibc_wire::process::MAIN_FUNCTION;
-
 use super::Loaded;
 use super::line_tables::{self, Frame, LineTables, NoLines};
 
@@ -83,10 +81,16 @@ impl<'a> Source<'a> {
         neighbour: Neighbour,
     ) -> Self {
         let base = loaded.image.base();
-        let entry = (loaded.image.symbol(MAIN_FUNCTION)).or_else(|| loaded.image.symbol(kernel));
+        let entry = loaded.image.symbol(kernel);
         let entry = entry.map_or(0, |symbol| symbol.address.wrapping_sub(base));
         let wanted: BTreeSet<u64> = positions.iter().flat_map(addresses).collect();
         let lines = line_tables::read(loaded.code.bytes(), |tables| {
+            // The kernel around a program's `main` has no lines, so the outermost function with some stands in.
+            let mut entry = entry;
+            let mut inner: Vec<u64> = positions.iter().take(1).flat_map(addresses).collect();
+            while let Some(address) = inner.pop().filter(|_| tables.folder(entry).is_none()) {
+                entry = address.wrapping_sub(base);
+            }
             let kernel = tables
                 .place(entry)?
                 .and_then(|mut place| place.frames.pop());
