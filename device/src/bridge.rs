@@ -42,6 +42,11 @@ extern "C" fn __wavelibc_bridge_exit(status: i32) -> ! {
 }
 
 #[unsafe(no_mangle)]
+extern "C" fn __wavelibc_bridge_abort() -> ! {
+    crate::abort()
+}
+
+#[unsafe(no_mangle)]
 extern "C" fn __wavelibc_bridge_epoch() -> u32 {
     Chosen::epoch()
 }

@@ -22,6 +22,8 @@ unsafe extern "C" {
     );
     #[link_name = "__wavelibc_bridge_exit"]
     pub safe fn exit(status: i32) -> !;
+    #[link_name = "__wavelibc_bridge_abort"]
+    pub safe fn abort() -> !;
     #[link_name = "__wavelibc_bridge_epoch"]
     pub safe fn epoch() -> u32;
     #[link_name = "__wavelibc_bridge_release_fence"]

@@ -11,5 +11,6 @@ macro_rules! builtins {
 }
 
 mod complex;
+mod cpp;
 mod math;
 mod wide;

@@ -8,7 +8,7 @@ mod errno;
 mod inttypes;
 mod math;
 mod stdio;
-mod stdlib;
+pub mod stdlib;
 mod string;
 mod strings;
 mod time;

@@ -1,13 +1,17 @@
 /* wavelibc's <assert.h>. No include guard: C lets each inclusion look at NDEBUG anew. */
 #undef assert
 
-#ifdef NDEBUG
-#define assert(...) ((void)0)
-#else
+#ifndef WAVELIBC_ASSERT_H
+#define WAVELIBC_ASSERT_H
 #ifdef __cplusplus
 extern "C"
 #endif
 void __assert_fail(const char *, const char *, unsigned, const char *) __attribute__((__noreturn__));
+#endif
+
+#ifdef NDEBUG
+#define assert(...) ((void)0)
+#else
 #define assert(...) \
     ((__VA_ARGS__) ? (void)0 : __assert_fail(#__VA_ARGS__, __FILE__, __LINE__, __func__))
 #endif

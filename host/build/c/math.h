@@ -41,6 +41,7 @@ typedef double double_t;
 #define M_SQRT2 1.4142135623730951
 #define M_SQRT1_2 0.7071067811865476
 
+#ifndef __cplusplus
 #define fpclassify(x) __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, x)
 #define isinf(x) __builtin_isinf_sign(x)
 #define isfinite(x) __builtin_isfinite(x)
@@ -53,6 +54,7 @@ typedef double double_t;
 #define islessequal(x, y) __builtin_islessequal(x, y)
 #define islessgreater(x, y) __builtin_islessgreater(x, y)
 #define isunordered(x, y) __builtin_isunordered(x, y)
+#endif
 
 #ifdef __cplusplus
 extern "C" {
@@ -238,6 +240,25 @@ long double nanl(const char *);
 /* End of what is generated. */
 #ifdef __cplusplus
 }
+#endif
+
+#ifdef __cplusplus
+#include <stdlib.h>
+#include <wavelibc/float_overloads.h>
+
+/* Adding a float turns an integer into one, and keeps the sign of a zero. */
+template <class _Real> int fpclassify(_Real __x) { return __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, __x + -0.0f); }
+template <class _Real> bool isfinite(_Real __x) { return __builtin_isfinite(__x + -0.0f); }
+template <class _Real> bool isinf(_Real __x) { return __builtin_isinf(__x + -0.0f); }
+template <class _Real> bool isnan(_Real __x) { return __builtin_isnan(__x + -0.0f); }
+template <class _Real> bool isnormal(_Real __x) { return __builtin_isnormal(__x + -0.0f); }
+template <class _Real> bool signbit(_Real __x) { return __builtin_signbit(__x + -0.0f); }
+template <class _X, class _Y> bool isgreater(_X __x, _Y __y) { return __builtin_isgreater(__x + -0.0, __y + -0.0); }
+template <class _X, class _Y> bool isgreaterequal(_X __x, _Y __y) { return __builtin_isgreaterequal(__x + -0.0, __y + -0.0); }
+template <class _X, class _Y> bool isless(_X __x, _Y __y) { return __builtin_isless(__x + -0.0, __y + -0.0); }
+template <class _X, class _Y> bool islessequal(_X __x, _Y __y) { return __builtin_islessequal(__x + -0.0, __y + -0.0); }
+template <class _X, class _Y> bool islessgreater(_X __x, _Y __y) { return __builtin_islessgreater(__x + -0.0, __y + -0.0); }
+template <class _X, class _Y> bool isunordered(_X __x, _Y __y) { return __builtin_isunordered(__x + -0.0, __y + -0.0); }
 #endif
 
 #endif

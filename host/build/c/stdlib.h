@@ -85,4 +85,15 @@ static __inline__ lldiv_t lldiv(long long __dividend, long long __divisor) {
 }
 #endif
 
+#ifdef __cplusplus
+/* Without these, abs would cut its argument to an int. */
+inline long abs(long __number) { return labs(__number); }
+inline long long abs(long long __number) { return llabs(__number); }
+inline float abs(float __number) { return __builtin_fabsf(__number); }
+inline double abs(double __number) { return __builtin_fabs(__number); }
+inline long double abs(long double __number) { return __builtin_fabsl(__number); }
+inline ldiv_t div(long __dividend, long __divisor) { return ldiv(__dividend, __divisor); }
+inline lldiv_t div(long long __dividend, long long __divisor) { return lldiv(__dividend, __divisor); }
+#endif
+
 #endif

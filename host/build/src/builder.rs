@@ -100,7 +100,7 @@ impl Builder {
         self
     }
 
-    /// Links in a C file, which clang compiles, or an object or bitcode file. AMD only.
+    /// Links in a C, C++, HIP or OpenCL C file, which clang compiles, or an object or bitcode file. AMD only.
     pub fn link(mut self, file: impl AsRef<Path>) -> Builder {
         self.linked.push(file.as_ref().to_owned());
         self

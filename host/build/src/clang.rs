@@ -1,5 +1,6 @@
-//! Compiles C files to bitcode.
+//! Compiles C, C++, HIP and OpenCL C files to bitcode.
 
+mod language;
 pub mod warnings;
 
 use std::ffi::OsString;
@@ -10,19 +11,11 @@ use std::{env, fs};
 
 use wavelibc_wire::target::TargetId;
 
+pub use self::language::Language;
 use crate::input::Input;
 use crate::{Error, cargo, files, settings};
 
-macro_rules! headers {
-    ($($name:literal)*) => {
-        [$(($name, include_str!(concat!("../c/", $name)))),*]
-    };
-}
-
-const HEADERS: [(&str, &str); 10] = headers! {
-    "assert.h" "ctype.h" "errno.h" "inttypes.h" "math.h" "stdio.h" "stdlib.h" "string.h" "strings.h"
-    "time.h"
-};
+const HEADERS: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/headers.rs"));
 
 /// What the linked files add to a build.
 #[derive(Default)]
@@ -32,7 +25,7 @@ pub struct Linked {
     pub warnings: String,
 }
 
-/// Compiles the C among `files` and reads the others, working in `dir`. The caller holds the
+/// Compiles the source among `files` and reads the others, working in `dir`. The caller holds the
 /// build lock.
 pub fn prepare(
     files: &[PathBuf],
@@ -44,9 +37,9 @@ pub fn prepare(
     for file in files {
         fs::metadata(file).map_err(Error::io(file))?;
         (linked.sources).push(path::absolute(file).map_err(Error::io(file))?);
-        match file.extension().is_some_and(|extension| extension == "c") {
-            true => linked.compile(file, flags, gpu, dir)?,
-            false => linked.inputs.extend(Input::read(file)?),
+        match Language::of(file) {
+            Some(language) => linked.compile(file, language, flags, gpu, dir)?,
+            None => linked.inputs.extend(Input::read(file)?),
         }
     }
     Ok(linked)
@@ -56,6 +49,7 @@ impl Linked {
     fn compile(
         &mut self,
         file: &Path,
+        language: Language,
         flags: &[String],
         gpu: TargetId,
         dir: &Path,
@@ -66,14 +60,18 @@ impl Linked {
         }
         let compile = |more: &[&str]| {
             clang(|clang| {
-                clang.args(settings::c_file(gpu)).args(more).args(flags);
+                clang
+                    .args(language.flags(gpu))
+                    .args(settings::CLANG)
+                    .args(more)
+                    .args(flags);
                 clang.arg("-isystem").arg(&include);
                 clang.args(["-MMD", "-MF"]).arg(&depfile);
                 clang.args(["-o", "-", "--"]).arg(file);
             })
         };
         let mut output = compile(&[])?;
-        if !output.status.success() {
+        if !output.status.success() && language == Language::C {
             let second = compile(&settings::FIRST_HEADERS)?;
             output = if second.status.success() {
                 second

@@ -22,9 +22,9 @@ use crate::flags::Sorted;
 use crate::input::Input;
 use crate::llvm::{Context, Module};
 use crate::rewrites::{
-    barrier_scope, convergent, finite_values, flat_scratch, global_pointers, half_products,
-    hidden_arguments, internal, math, modes, out_of_line, panics, processor, program,
-    shared_memory, target_features, thread_locals, traps, version,
+    barrier_scope, convergent, finite_values, flat_scratch, generic_pointers, global_pointers,
+    half_products, hidden_arguments, internal, math, modes, out_of_line, panics, processor,
+    program, shared_memory, target_features, thread_locals, traps, version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
@@ -57,9 +57,10 @@ impl Job<'_> {
     pub fn run(&self, rustc: &Rustc) -> Result<Finished, Error> {
         let llvm = rustc.toolchain.llvm()?;
         let context = Context::new(llvm.api);
-        let (units, objects) = link::read(&context, self.inputs)?;
-        for unit in &units {
+        let (mut units, objects) = link::read(&context, self.inputs)?;
+        for unit in &mut units {
             processor::apply(&unit.module, self.gpu);
+            generic_pointers::apply(&mut unit.module);
         }
         agreement::check(&units, &objects, self.gpu)?;
         let default_version = || version::default(self.gpu, &objects.inputs);

@@ -5,6 +5,7 @@ pub mod barrier_scope;
 pub mod convergent;
 pub mod finite_values;
 pub mod flat_scratch;
+pub mod generic_pointers;
 pub mod global_pointers;
 pub mod half_products;
 pub mod hidden_arguments;

@@ -77,33 +77,28 @@ pub fn kernel_crate(debug_assertions: bool) -> [String; 2] {
     ]
 }
 
-/// Clang's flags for a C file.
-pub fn c_file(gpu: TargetId) -> Vec<String> {
-    let mut flags = vec![format!("--target={}", gpu.triple()), format!("-mcpu={gpu}")];
-    let fixed = [
-        // Otherwise clang turns `printf` into a call to OpenCL's runtime.
-        "-fno-builtin",
-        "-nogpulib",
-        "-nostdlibinc",
-        // Bitcode to be optimised later, so that each call still has its arguments' types.
-        "-O2",
-        "-emit-llvm",
-        "-c",
-        "-Xclang",
-        "-disable-llvm-passes",
-        "-gline-tables-only",
-        // A request for no remarks gives calls their lines even after a `-g0` of the user's.
-        "-Rpass=^$",
-        // Outside OpenCL clang knows no vector conversions. The builder's own check does.
-        "-Wno-format-invalid-specifier",
-        "-Wno-format-extra-args",
-        // Formats that differ from their arguments in name only, such as `%ld` for `long long`, are
-        // no reason for `-Werror` to stop.
-        "-Wno-error=format",
-    ];
-    flags.extend(fixed.map(String::from));
-    flags
-}
+/// Clang's flags for every language.
+pub const CLANG: &[&str] = &[
+    // Otherwise clang turns `printf` into a call to OpenCL's runtime.
+    "-fno-builtin",
+    "-nogpulib",
+    "-nostdlibinc",
+    // Bitcode to be optimised later, so that each call still has its arguments' types.
+    "-O2",
+    "-emit-llvm",
+    "-c",
+    "-Xclang",
+    "-disable-llvm-passes",
+    "-gline-tables-only",
+    // A request for no remarks gives calls their lines even after a `-g0` of the user's.
+    "-Rpass=^$",
+    // Outside OpenCL clang knows no vector conversions. The builder's own check does.
+    "-Wno-format-invalid-specifier",
+    "-Wno-format-extra-args",
+    // Formats that differ from their arguments in name only, such as `%ld` for `long long`, are
+    // no reason for `-Werror` to stop.
+    "-Wno-error=format",
+];
 
 /// For a C file that declares a function of the libc in its own way. The first release allowed that
 /// by declaring few.

@@ -22,7 +22,7 @@ Examples:
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Build {
-    /// A kernel crate's folder, or a C file
+    /// A kernel crate's folder, or a C, C++, HIP or OpenCL C file
     #[arg(value_name = "CRATE_DIR")]
     source: PathBuf,
     /// Where to write the code object
@@ -50,7 +50,7 @@ pub struct BuildFlags {
     /// Turn on debug_assert! and overflow checks in the kernel crate
     #[arg(long)]
     debug_assertions: bool,
-    /// Also link a C, object or bitcode file
+    /// Also link a C, C++, HIP, OpenCL C, object or bitcode file
     #[arg(long, value_name = "FILE")]
     link: Vec<PathBuf>,
     /// Pass a flag to clang
@@ -97,7 +97,7 @@ impl BuildFlags {
     }
 
     pub fn build(&self, source: &Path, gpu: TargetId, line_tables: bool) -> Result<Artifact> {
-        if !is_c(source) {
+        if !is_for_clang(source) {
             let builder = Builder::new(crate_dir(source)).line_tables(line_tables);
             return Ok(self.build_with(builder, gpu)?);
         }
@@ -106,7 +106,7 @@ impl BuildFlags {
             .map_err(|mut error| {
                 // The crate around a C file is ours, and means nothing to the user.
                 if let wavelibc_build::Error::Compile { path, .. } = &mut error
-                    && !is_c(path)
+                    && !is_for_clang(path)
                 {
                     *path = source.to_owned();
                 }
@@ -165,12 +165,12 @@ impl BuildFlags {
 
 /// Whether `path` is something to compile rather than a code object.
 pub fn is_source(path: &Path) -> bool {
-    path.is_dir() || is_c(path) || path.ends_with("Cargo.toml") || has_extension(path, "rs")
+    path.is_dir() || is_for_clang(path) || path.ends_with("Cargo.toml") || has_extension(path, "rs")
 }
 
 pub fn check_source(path: &Path) -> Result {
     fs::metadata(path).map_err(Error::cannot("read", path))?;
-    if is_c(path) || crate_dir(path).is_dir() {
+    if is_for_clang(path) || crate_dir(path).is_dir() {
         return Ok(());
     }
     Err(Error::wrong(format!(
@@ -187,8 +187,9 @@ fn crate_dir(path: &Path) -> PathBuf {
     }
 }
 
-fn is_c(path: &Path) -> bool {
-    has_extension(path, "c") && !path.is_dir()
+fn is_for_clang(path: &Path) -> bool {
+    let endings = ["c", "cc", "cpp", "cxx", "hip", "cl"];
+    endings.iter().any(|ending| has_extension(path, ending)) && !path.is_dir()
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {

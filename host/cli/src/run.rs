@@ -32,7 +32,7 @@ const MIN_BUFFER: usize = 4096;
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Run {
-    /// A kernel crate's folder, a C file, or a code object
+    /// A kernel crate's folder, a C, C++, HIP or OpenCL C file, or a code object
     #[arg(
         value_name = "CRATE_DIR|FILE",
         required_unless_present = "program_arguments"

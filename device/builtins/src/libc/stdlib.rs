@@ -9,4 +9,4 @@ mod random;
 mod sort;
 
 pub use self::integers::{strtol, strtoul};
-pub use self::memory::{free, malloc, realloc};
+pub use self::memory::{aligned_alloc, free, malloc, realloc};

@@ -27,10 +27,44 @@ impl<'m> Emitter<'m> {
 
     /// Declares the function if the module does not have it.
     pub fn call(&self, name: &str, arguments: &[Value<'m>], result: Type<'m>) -> Value<'m> {
+        self.call_with(name, None, arguments, result)
+    }
+
+    /// As [`Self::call`], where the arguments after the first `fixed` are variadic.
+    pub fn call_variadic(
+        &self,
+        name: &str,
+        fixed: usize,
+        arguments: &[Value<'m>],
+        result: Type<'m>,
+    ) -> Value<'m> {
+        self.call_with(
+            name,
+            Some(fixed.min(arguments.len()) as c_uint),
+            arguments,
+            result,
+        )
+    }
+
+    fn call_with(
+        &self,
+        name: &str,
+        fixed: Option<c_uint>,
+        arguments: &[Value<'m>],
+        result: Type<'m>,
+    ) -> Value<'m> {
         let types: Vec<Ref> = arguments.iter().map(|value| value.ty().raw).collect();
         let values: Vec<Ref> = arguments.iter().map(|value| value.raw).collect();
         let (module, count) = (self.place.module.raw, arguments.len() as c_uint);
-        let ty = call!(self, LLVMFunctionType(result.raw, types.as_ptr(), count, 0));
+        let ty = call!(
+            self,
+            LLVMFunctionType(
+                result.raw,
+                types.as_ptr(),
+                fixed.unwrap_or(count),
+                fixed.is_some().into()
+            )
+        );
         let callee = call!(
             self,
             LLVMGetOrInsertFunction(module, name.as_ptr(), name.len(), ty)

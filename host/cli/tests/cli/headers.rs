@@ -1,6 +1,7 @@
 //! The C headers, `wavelibc::libc` and the manual's table are derived from the functions' source.
 
 mod c;
+mod cpp;
 mod source;
 
 use std::path::Path;
@@ -20,6 +21,7 @@ fn headers() -> Vec<(String, String)> {
         .unwrap()
         .map(Result::unwrap);
     let mut all: Vec<_> = entries
+        .filter(|entry| entry.path().extension().is_some_and(|ending| ending == "h"))
         .map(|entry| {
             (
                 entry.file_name().into_string().unwrap(),
@@ -79,6 +81,30 @@ fn the_derived_headers_declare_what_is_defined() {
             );
         }
         keep_in_step(&repository("host/build/c").join(name), wanted);
+    }
+}
+
+#[test]
+fn the_derived_cpp_headers_have_the_same_names() {
+    let folder = repository("host/build/c");
+    for (name, header) in headers()
+        .into_iter()
+        .filter(|(name, _)| name != "strings.h")
+    {
+        let functions: Vec<_> = sources(&header)
+            .flat_map(|source| source.functions)
+            .collect();
+        if name == "math.h" {
+            keep_in_step(
+                &folder.join("wavelibc/float_overloads.h"),
+                cpp::float_overloads(&functions),
+            );
+        }
+        let wrapper = format!("c{}", name.trim_end_matches(".h"));
+        keep_in_step(
+            &folder.join(wrapper),
+            cpp::in_std(&name, &header, &functions),
+        );
     }
 }
 

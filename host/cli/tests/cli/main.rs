@@ -12,6 +12,7 @@ mod finishing;
 mod guide;
 mod headers;
 mod kernel_tests;
+mod languages;
 mod libc;
 mod library;
 mod released;

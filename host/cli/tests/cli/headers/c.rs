@@ -46,7 +46,7 @@ fn prototype(function: &Function) -> String {
     format!("{} {name}({list}){attribute};\n", c_type(result)).replace("* ", "*")
 }
 
-fn c_type(ty: &str) -> String {
+pub fn c_type(ty: &str) -> String {
     if let Some(target) = ty.strip_prefix("*const ") {
         return format!("const {} *", c_type(target));
     }

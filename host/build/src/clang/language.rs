@@ -1,0 +1,60 @@
+//! The languages that clang compiles for the builder.
+
+use std::path::Path;
+
+use wavelibc_wire::target::TargetId;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    C,
+    Cpp,
+    Hip,
+    OpenCl,
+}
+
+/// A GPU cannot unwind, and there is no C++ library to name types or to keep destructors.
+const CPP: [&str; 4] = [
+    "-fno-use-cxa-atexit",
+    "-fno-exceptions",
+    "-fno-rtti",
+    "-nostdinc++",
+];
+
+impl Language {
+    pub fn of(file: &Path) -> Option<Language> {
+        Some(match file.extension()?.to_str()? {
+            "c" => Language::C,
+            "cc" | "cpp" | "cxx" => Language::Cpp,
+            "hip" => Language::Hip,
+            "cl" => Language::OpenCl,
+            _ => return None,
+        })
+    }
+
+    /// Those that choose the language and the GPU.
+    pub fn flags(self, gpu: TargetId) -> Vec<String> {
+        let target = match self {
+            Language::Hip => vec![format!("--offload-arch={gpu}")],
+            _ => vec![format!("--target={}", gpu.triple()), format!("-mcpu={gpu}")],
+        };
+        let own: &[&[&str]] = match self {
+            Language::C => &[],
+            Language::Cpp => &[&CPP],
+            Language::Hip => &[
+                &CPP,
+                // With relocatable code, other files can call its device functions.
+                &[
+                    "--offload-device-only",
+                    "--no-gpu-bundle-output",
+                    "-fgpu-rdc",
+                    "-nogpuinc",
+                ],
+                &["-include", "hip/hip_runtime.h"],
+            ],
+            Language::OpenCl => &[&["-cl-std=CL2.0", "-include", "wavelibc/opencl.h"]],
+        };
+        (target.into_iter())
+            .chain(own.concat().into_iter().map(String::from))
+            .collect()
+    }
+}
