@@ -9,8 +9,10 @@ use crate::device::footprint;
 use crate::wave::{self, Launcher};
 use crate::{peers, print_table_head, root};
 
+type Reference = fn(f64) -> f64;
+
 /// Each function, with what it must make of a value.
-const MATH: [(&str, fn(f64) -> f64); 6] = [
+const MATH: [(&str, Reference); 6] = [
     ("sinf", f64::sin),
     ("expf", f64::exp),
     ("sin", f64::sin),

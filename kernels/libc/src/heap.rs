@@ -43,6 +43,7 @@ impl Marked {
         // SAFETY: the caller's promise.
         assert!(
             self.words()
+                // SAFETY: the words lie in the block, which is this thread's.
                 .all(|word| unsafe { word.read_volatile() } == self.mark),
             "overlap"
         );
@@ -66,10 +67,10 @@ unsafe extern "gpu-kernel" fn churn(seed: u32, kept: *mut Marked, is_last: u32) 
     unsafe {
         for round in 0..1 + next(&mut random) % 3 {
             let choice = next(&mut random);
-            let most = if choice % 1024 == 0 {
+            let most = if choice.is_multiple_of(1024) {
                 9000
             } else {
-                16 << (choice >> 10) % 7
+                16 << ((choice >> 10) % 7)
             };
             let size = 4 + next(&mut random) % most;
             held.check();
@@ -86,9 +87,9 @@ unsafe extern "gpu-kernel" fn churn(seed: u32, kept: *mut Marked, is_last: u32) 
                 }
                 2 => {
                     free(held.start);
-                    let alignment = 64 << (choice >> 16) % 6;
+                    let alignment = 64 << ((choice >> 16) % 6);
                     let start = aligned_alloc(alignment, size as usize);
-                    assert!(start.addr() % alignment == 0, "misaligned");
+                    assert!(start.addr().is_multiple_of(alignment), "misaligned");
                     start
                 }
                 _ => {
@@ -100,7 +101,7 @@ unsafe extern "gpu-kernel" fn churn(seed: u32, kept: *mut Marked, is_last: u32) 
             held = Marked {
                 start,
                 size,
-                mark: id() << 8 | seed % 64 << 2 | round,
+                mark: id() << 8 | (seed % 64) << 2 | round,
             };
             held.words().for_each(|word| word.write_volatile(held.mark));
             (held, other) = (other, held);

@@ -45,13 +45,21 @@ fn compare(format: &[u8], text: &[u8]) -> bool {
         return false;
     }
     let values = vec![vec![UNTOUCHED; 4 * text.len() + 8]; ARGUMENTS];
-    let (mut ours, theirs) = (
+    let untouched = values[0].clone();
+    let (mut ours, mut theirs) = (
         effects(&scan, slice.has_ended, values.clone()),
         system(format, text, values),
     );
     // When glibc meets the end again, it puts back the `errno` that it had the first time.
     if theirs.has_ended && theirs.error == 0 {
         ours.error = 0;
+    }
+    // A wide text that fails has no value in C. glibc leaves its start there, and we store nothing.
+    let has_failed = |&at: &usize| ours.values[at] == untouched && theirs.values[at] != untouched;
+    if let Some(failed) = (0..ARGUMENTS).find(has_failed)
+        && theirs.error == libc::EILSEQ
+    {
+        theirs.values[failed] = untouched;
     }
     assert_eq!(
         ours,
