@@ -2,6 +2,7 @@
 
 mod allocations;
 mod device;
+mod exec;
 mod host;
 mod library;
 mod peers;
@@ -21,7 +22,7 @@ fn main() -> Result<()> {
         // The benchmark runs itself for what needs a process of its own.
         ["--wave", file, kernel] => wave::child(file, kernel),
         ["--flood", file, lines] => service::flood(file, lines.parse()?),
-        [] => ["device", "libc", "host", "service"]
+        [] => ["device", "libc", "host", "service", "exec"]
             .into_iter()
             .try_for_each(part),
         ref parts => parts.iter().copied().try_for_each(part),
@@ -34,7 +35,8 @@ fn part(name: &str) -> Result<()> {
         "libc" => library::report(),
         "host" => host::report(),
         "service" => service::report(),
-        _ => bail!("unknown part {name:?}: use device, libc, host or service"),
+        "exec" => exec::report(),
+        _ => bail!("unknown part {name:?}: use device, libc, host, service or exec"),
     }
 }
 

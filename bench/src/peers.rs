@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::{output, root};
 
@@ -23,29 +23,10 @@ pub fn work_folder() -> Result<PathBuf> {
     Ok(folder)
 }
 
-/// AMD's device libraries, from conda-forge.
+/// The folder of AMD's device libraries.
 fn bitcode() -> Result<PathBuf> {
-    let tools = root().join("target/tools");
-    let prefix = tools.join("rocm-device-libs-6.4.3");
-    let bitcode = prefix.join("lib/amdgcn/bitcode");
-    if !bitcode.is_dir() {
-        let works = |name: &&str| Command::new(name).arg("--version").output().is_ok();
-        let conda = ["micromamba", "mamba", "conda"].into_iter().find(works);
-        output(
-            Command::new(
-                conda
-                    .context("installing the device libraries needs micromamba, mamba or conda")?,
-            )
-            .args(
-                "create --yes --quiet --no-deps --override-channels --channel conda-forge"
-                    .split(' '),
-            )
-            .args(["rocm-device-libs=6.4.3", "--prefix"])
-            .arg(&prefix)
-            .env("CONDA_PKGS_DIRS", tools.join("conda-packages")),
-        )?;
-    }
-    Ok(bitcode)
+    let folder = output(Command::new(root().join("tests/gpu/hip-sdk")).arg("--device-libs"))?;
+    Ok(folder.trim_end().into())
 }
 
 /// A workload of the file `source`, with HIP's printf of this `kind`: `hostcall` or `buffered`.

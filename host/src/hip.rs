@@ -22,3 +22,18 @@ pub unsafe fn attach(
     // SAFETY: the caller's promise.
     unsafe { Attachment::new(backend::hip::current()?, module, code, options) }
 }
+
+/// As [`attach`], where there is no module handle: `client` is the address of the code object's
+/// variable `__wavelibc_client` on the GPU.
+///
+/// # Safety
+///
+/// As for [`attach`], for the module that has this address.
+pub unsafe fn attach_at(
+    client: u64,
+    code: &CodeObject,
+    options: Options,
+) -> Result<Attachment, Error> {
+    // SAFETY: the caller's promise.
+    unsafe { Attachment::at(backend::hip::current()?, client, code, options) }
+}

@@ -16,6 +16,8 @@ pub mod output;
 mod report;
 mod server;
 mod settings;
+#[doc(hidden)]
+pub mod tool;
 
 pub use buffer::{Buffer, HostBuffer};
 pub use bytemuck::{self, Pod};

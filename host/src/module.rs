@@ -1,8 +1,9 @@
 //! A code object on a GPU, with the server that completes its calls.
 
 mod attachment;
-mod link;
-mod provisions;
+pub(crate) mod link;
+pub(crate) mod placed;
+pub(crate) mod provisions;
 mod unserved;
 
 use std::cell::OnceCell;
@@ -60,6 +61,7 @@ impl Gpu {
     pub fn load_detached(&self, code: &CodeObject) -> Result<Module, Error> {
         let code = code_for(code, self.info().target)?;
         let image: Arc<dyn Image> = self.device.load(&code)?.into();
+        link::take_over(&*image, &code)?;
         Ok(Module {
             server: None,
             unserved: None,

@@ -11,7 +11,12 @@ pub enum Layout {
     Packed,
     /// Every argument on a multiple of its size: nvptx64.
     Natural,
+    /// Every argument on a multiple of 8 bytes, as HIP's own `printf` has them.
+    Slots,
 }
+
+/// A code object with this symbol has [`Layout::Slots`].
+pub const SLOTS_SYMBOL: &str = "__wavelibc_argument_slots";
 
 /// How much of a string a conversion may read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,7 +58,11 @@ impl<'a> Plan<'a> {
         let mut end = 0;
         for arg_type in Signature::parse_variadic(format)?.types() {
             let size = size_in_block(arg_type);
-            let alignment = if layout == Layout::Packed { 4 } else { size };
+            let alignment = match layout {
+                Layout::Packed => 4,
+                Layout::Natural => size,
+                Layout::Slots => 8,
+            };
             let offset = align_up(end, alignment);
             // Both lists have one capacity, and every argument starts below `MAX_BLOCK_LEN`.
             let _ = offsets.push(offset as u16);

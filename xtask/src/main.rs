@@ -16,7 +16,7 @@ usage: cargo xtask example NAME [ARG...]   build and run examples/NAME, with mor
        cargo xtask test                    run every test
        cargo xtask test-gpu [BACKEND]      run the suite on a real GPU (hsa, hip or cuda; default hsa)
        cargo xtask generate [FLAG...]      compare generated kernels with the CPU (--help lists the flags)
-       cargo xtask bench [PART...]         measure wavelibc beside its peers (device, libc, host, service)
+       cargo xtask bench [PART...]         measure wavelibc beside its peers (device, libc, host, service, exec)
        cargo xtask check                   formatting, clippy, `cargo check` and docs, for host and GPU";
 
 fn main() -> ExitCode {

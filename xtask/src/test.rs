@@ -6,6 +6,8 @@ use crate::steps::{Steps, root};
 /// With the whole workspace selected, cargo reuses the first step's build.
 const SUITE: &str = "test --locked --workspace --test suite -- --quiet";
 
+const NO_ROCM: &str = "installing ROCm needs micromamba, mamba or conda";
+
 pub fn all(steps: &mut Steps) {
     setup::system_packages(steps);
     let mut build = steps.cargo("test --locked --workspace --no-run");
@@ -16,6 +18,14 @@ pub fn all(steps: &mut Steps) {
         "all tests, with the suite on an emulated gfx1100".to_owned(),
         steps.cargo("test --locked --workspace --no-fail-fast"),
     )];
+    let installation = "the installation check";
+    match setup::conda() {
+        Some(_) => runs.push((
+            installation.to_owned(),
+            steps.command(root().join("host/cli/tests/installed.sh"), ""),
+        )),
+        None => steps.skip(installation, NO_ROCM),
+    }
     for gpu in ["gfx942", "gfx1201", "gfx90a", "gfx1030"] {
         let mut command = steps.cargo(SUITE);
         command.env("WAVELIBC_TEST_GPU", gpu);
@@ -25,7 +35,7 @@ pub fn all(steps: &mut Steps) {
         for backend in ["hsa", "hip"] {
             let name = format!("the suite through {backend} on a mock {gpu}");
             if setup::conda().is_none() {
-                steps.skip(&name, "installing ROCm needs micromamba, mamba or conda");
+                steps.skip(&name, NO_ROCM);
                 continue;
             }
             let mut command = steps.command(

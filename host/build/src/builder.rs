@@ -30,6 +30,7 @@ pub struct Builder {
     code_object_version: Option<u32>,
     linked: Vec<PathBuf>,
     flags: flags::Given,
+    library_of: Vec<String>,
     progress: bool,
 }
 
@@ -49,6 +50,7 @@ impl Builder {
             code_object_version: None,
             linked: Vec::new(),
             flags: flags::Given::default(),
+            library_of: Vec::new(),
             progress: false,
         }
     }
@@ -137,6 +139,19 @@ impl Builder {
         self
     }
 
+    /// Makes bitcode that exports these functions, for another linker. It is for the command alone.
+    #[doc(hidden)]
+    pub fn library_of(mut self, functions: &[&str]) -> Builder {
+        self.library_of = functions.iter().map(|&name| name.to_owned()).collect();
+        self
+    }
+
+    /// The options of LLVM's that such a linker needs, so as not to miscompile the library.
+    #[doc(hidden)]
+    pub fn cures(llvm_major: u32) -> Vec<String> {
+        settings::amd_cures(llvm_major)
+    }
+
     /// Compiles what has changed, and returns the code object.
     pub fn build(&self) -> Result<Artifact, Error> {
         let gpu = self.target()?;
@@ -208,6 +223,7 @@ impl Builder {
             gpu,
             inputs: &inputs,
             flags: &flags,
+            library_of: &self.library_of,
             code_object_version: self
                 .code_object_version
                 .filter(|_| gpu.vendor() == Vendor::Amd),
@@ -271,6 +287,7 @@ impl Builder {
         }
         (gpu, self.code_object_version, &self.flags, self.line_tables).hash(&mut hasher);
         let extension = match gpu.vendor() {
+            _ if !self.library_of.is_empty() => "bc",
             Vendor::Nvidia => "ptx",
             _ => "elf",
         };

@@ -27,7 +27,9 @@ pub fn finished(job: &Job, rustc: &Rustc, path: &Path) -> Result<Finished, Error
         return Ok(Finished { code, warnings });
     }
     let finished = job.run(rustc)?;
-    artifact::check_target(&finished.code, job.gpu)?;
+    if job.library_of.is_empty() {
+        artifact::check_target(&finished.code, job.gpu)?;
+    }
     files::write(path, &finished.code)?;
     let text = fingerprint(&finished.code) + &finished.warnings;
     files::write(&record, text.as_bytes())?;

@@ -46,6 +46,8 @@ pub struct Job<'a> {
     pub inputs: &'a [Input],
     pub flags: &'a Sorted,
     pub code_object_version: Option<u32>,
+    /// If there are any, the result is bitcode that exports these functions.
+    pub library_of: &'a [String],
 }
 
 pub struct Finished {
@@ -92,7 +94,9 @@ impl Job<'_> {
             program::apply(&module);
         }
         panics::apply(&mut module);
-        let shared = &objects.symbols() | &libc::needs(&module);
+        let mut exports = objects.symbols();
+        exports.extend(self.library_of.iter().cloned());
+        let shared = &exports | &libc::needs(&module);
         internal::apply(&mut module, &shared);
         shared_memory::apply(&mut module).map_err(self.failure())?;
         if vendor == Vendor::Amd {
@@ -116,7 +120,7 @@ impl Job<'_> {
             }
         }
         libc::seal(&mut module);
-        internal::apply(&mut module, &objects.symbols());
+        internal::apply(&mut module, &exports);
         thread_locals::apply(&mut module).map_err(self.failure())?;
 
         // Builtins are optimised with their callers, which may bring out the need for more.
@@ -135,6 +139,11 @@ impl Job<'_> {
         }
 
         libc::choose_exports(&mut module);
+        if !self.library_of.is_empty() {
+            module.drop_debug_information();
+            let code = module.bitcode();
+            return Ok(Finished { code, warnings });
+        }
         if vendor == Vendor::Amd {
             traps::apply(&module);
             half_products::apply(&module);

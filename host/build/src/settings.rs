@@ -125,24 +125,31 @@ pub fn target_features(gpu: TargetId) -> Vec<String> {
 pub fn llvm(gpu: TargetId, code_object_version: Option<u32>, major: u32) -> Vec<String> {
     let mut flags = vec![format!("-mcpu={}", gpu.processor())];
     if gpu.vendor() == Vendor::Amd {
-        // LLVM otherwise fears that a trap calls back, so that any kernel which can panic might
-        // recurse and gets a dynamic stack.
-        flags.push("-force-attribute=llvm.trap:nocallback".into());
-        // This pass drops the sign extension of a byte whose bits then serve as a float. Its own
-        // switch also takes away the clean-up after it, but an LLVM that renames it will say so.
-        flags.push(match major {
-            22 => "-opt-disable=si-peephole-sdwa".into(),
-            _ => "-amdgpu-sdwa-peephole=false".into(),
-        });
-        // With this, a lane that leaves a loop early can get a value from a later trip
-        // (llvm-project pull request 203256).
-        flags.push("-disable-adv-copy-opt".into());
-        if major <= 22 {
-            // A 24-bit product that is added to loses its masks (llvm-project pull request 198729).
-            flags.push("-amdgpu-codegenprepare-mul24=false".into());
-        }
+        flags.extend(amd_cures(major));
     }
     flags.extend(code_object_version.map(|n| format!("-amdhsa-code-object-version={n}")));
+    flags
+}
+
+/// The options that work around faults of AMD's back end.
+pub fn amd_cures(major: u32) -> Vec<String> {
+    let mut flags = Vec::new();
+    // LLVM otherwise fears that a trap calls back, so that any kernel which can panic might
+    // recurse and gets a dynamic stack.
+    flags.push("-force-attribute=llvm.trap:nocallback".into());
+    // This pass drops the sign extension of a byte whose bits then serve as a float. Its own
+    // switch also takes away the clean-up after it, but an LLVM that renames it will say so.
+    flags.push(match major {
+        22 => "-opt-disable=si-peephole-sdwa".into(),
+        _ => "-amdgpu-sdwa-peephole=false".into(),
+    });
+    // With this, a lane that leaves a loop early can get a value from a later trip
+    // (llvm-project pull request 203256).
+    flags.push("-disable-adv-copy-opt".into());
+    if major <= 22 {
+        // A 24-bit product that is added to loses its masks (llvm-project pull request 198729).
+        flags.push("-amdgpu-codegenprepare-mul24=false".into());
+    }
     flags
 }
 

@@ -5,10 +5,10 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use wavelibc_c_api::flags::parse;
 use wavelibc_host::{Arg, Buffer, Gpu};
 
 use crate::error::{Error, Result, check_writable};
-use crate::parse;
 use crate::save::save;
 
 pub const HELP: &str = "\

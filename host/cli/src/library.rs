@@ -11,6 +11,9 @@ use crate::error::{Error, Result};
 
 const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/library.rs"));
 
+/// The name of the crate that `wavelibc flags --hip` builds.
+pub const HIP_LIBRARY: &str = "wavelibc-hip-library";
+
 /// The versions that the library is tested with. Cargo adapts it to the crate's name.
 const LOCK_FILE: &str = include_str!("../kernels/hello.lock");
 
@@ -20,23 +23,40 @@ pub fn write_crate(dir: &Path, name: &str, source: &str) -> io::Result<()> {
 }
 
 fn write_with_library_in(vendor: &str, dir: &Path, name: &str, source: &str) -> io::Result<()> {
-    let write = |path: PathBuf, text: &str| {
+    let manifest = manifest(name, vendor);
+    let own = [
+        ("Cargo.toml", &*manifest),
+        ("Cargo.lock", LOCK_FILE),
+        ("src/lib.rs", source),
+    ];
+    write_files(dir, &own)?;
+    write_workspace(&dir.join(vendor), FILES)
+}
+
+pub fn write_files(dir: &Path, files: &[(&str, &str)]) -> io::Result<()> {
+    files.iter().try_for_each(|(name, text)| {
+        let path = dir.join(name);
         fs::create_dir_all(path.parent().unwrap_or(dir))?;
         fs::write(path, text)
-    };
-    write(dir.join("Cargo.toml"), &manifest(name, vendor))?;
-    write(dir.join("Cargo.lock"), LOCK_FILE)?;
-    write(dir.join("src/lib.rs"), source)?;
-    FILES.iter().try_for_each(|&(file, text)| {
-        let path = dir.join(vendor).join(file);
-        match file {
-            "Cargo.toml" => write(path, &with_vendored_members(text)),
-            _ => write(path, text),
-        }
     })
 }
 
+/// Writes some crates of this workspace.
+pub fn write_workspace(dir: &Path, files: &[(&str, &str)]) -> io::Result<()> {
+    write_files(dir, files)?;
+    let manifest = dir.join("Cargo.toml");
+    fs::write(
+        &manifest,
+        with_members_among(files, &fs::read_to_string(&manifest)?),
+    )
+}
+
 fn manifest(name: &str, vendor: &str) -> String {
+    // That crate has C's symbols of its own.
+    let features = match name {
+        HIP_LIBRARY => r#", default-features = false, features = ["panic-handler"]"#,
+        _ => "",
+    };
     format!(
         r#"[package]
 name = "{name}"
@@ -44,7 +64,7 @@ version = "0.1.0"
 edition = "2024"
 
 [dependencies]
-wavelibc = {{ path = "{vendor}/device" }}
+wavelibc = {{ path = "{vendor}/device"{features} }}
 
 [workspace]
 exclude = ["vendor"]
@@ -53,8 +73,8 @@ exclude = ["vendor"]
 }
 
 /// The workspace's manifest, without the members that are not carried.
-fn with_vendored_members(workspace: &str) -> String {
-    let members: Vec<&str> = FILES
+fn with_members_among(files: &[(&str, &str)], workspace: &str) -> String {
+    let members: Vec<&str> = files
         .iter()
         .filter_map(|(file, _)| file.strip_suffix("/Cargo.toml"))
         .collect();
@@ -88,7 +108,7 @@ fn unpack(cache: &Path, dir: &Path, name: &str, source: &str) -> io::Result<()> 
     fs::rename(&partial, dir).or_else(|cause| if dir.exists() { Ok(()) } else { Err(cause) })
 }
 
-fn cache_dir() -> Result<PathBuf> {
+pub fn cache_dir() -> Result<PathBuf> {
     let variable = |name| {
         env::var_os(name)
             .filter(|value| !value.is_empty())

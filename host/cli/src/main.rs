@@ -5,18 +5,18 @@ mod argument;
 mod build;
 mod device;
 mod error;
-mod grants;
+mod exec;
+mod flags;
 mod inspect;
 mod interrupt;
 mod library;
 mod new;
-mod parse;
 mod run;
 mod save;
 mod selftest;
+mod shared_library;
 mod stats;
 mod test;
-mod view;
 mod workspace;
 
 use std::io::{self, Write};
@@ -31,6 +31,7 @@ const EXAMPLES: &str = "\
 Examples:
   wavelibc new hello && wavelibc run hello --block 4
   wavelibc test hello
+  wavelibc exec -- python3 train.py
   wavelibc build hello --gpu gfx942:xnack- -o hello.elf
   wavelibc inspect hello.elf
 
@@ -47,6 +48,10 @@ enum Command {
     Build(build::Build),
     /// Launch a kernel and print its output
     Run(Box<run::Run>),
+    /// Run any ROCm program, and serve the code objects of ours that it loads
+    Exec(Box<exec::Exec>),
+    /// Print what another compiler or launcher needs
+    Flags(flags::Flags),
     /// Run a crate's tests on the GPU
     Test(Box<test::Test>),
     /// Show a code object's target, kernels and formats
@@ -83,6 +88,8 @@ fn execute(command: Command) -> Result {
         Command::New(new) => new.execute(),
         Command::Build(build) => build.execute(),
         Command::Run(run) => run.execute(),
+        Command::Exec(exec) => exec.execute(),
+        Command::Flags(flags) => flags.execute(),
         Command::Test(test) => test.execute(),
         Command::Inspect(inspect) => inspect.execute(),
         Command::Devices => print(device::list()),
@@ -103,12 +110,7 @@ fn explain(error: clap::Error) -> Result {
     if error.kind() == ErrorKind::DisplayHelpOnMissingArgumentOrSubcommand {
         error.exit();
     }
-    let text = error.to_string();
-    let parts: Vec<String> = (text.trim_start_matches("error: ").split("\n\n"))
-        .take_while(|part| !part.starts_with("Usage:") && !part.starts_with("For more"))
-        .map(|part| part.split_whitespace().collect::<Vec<_>>().join(" "))
-        .collect();
-    Err(Error::wrong(parts.join("; ")))
+    Err(Error::wrong(wavelibc_c_api::flags::in_one_line(&error)))
 }
 
 /// Writes to standard output. Unlike `print!` it does not panic on a closed pipe.

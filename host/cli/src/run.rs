@@ -6,17 +6,16 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use wavelibc_host::{CodeObject, Gpu, Launch, LogLevel, Options, Outcome, PrintfKind, Report};
+use wavelibc_c_api::flags::{ServerFlags, parse};
+use wavelibc_host::output::Stdio;
+use wavelibc_host::{CodeObject, Gpu, Launch, Options, Outcome, Report};
 
 use crate::argument::{self, Argument, Placed};
 use crate::build::{self, BuildFlags};
 use crate::device::DeviceFlags;
 use crate::error::{Error, Result, check_writable};
-use crate::grants::GrantFlags;
 use crate::stats::Stats;
-use crate::view::ViewFlags;
-use crate::{abort, interrupt, note, parse};
+use crate::{abort, interrupt, note};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,8 +25,6 @@ Examples:
   wavelibc run kernels --block 64 --json | jq .args
   wavelibc run kernel.c --backend emulator --timeout 10
   wavelibc run program.c --allow-read data -- data/words.txt";
-
-const MIN_BUFFER: usize = 4096;
 
 #[derive(Args)]
 #[command(after_help = EXAMPLES)]
@@ -65,43 +62,11 @@ pub struct Run {
     #[arg(last = true, value_name = "ARGUMENT")]
     program_arguments: Vec<OsString>,
     #[command(flatten)]
-    grants: GrantFlags,
-    #[command(flatten)]
-    printing: PrintFlags,
-    #[command(flatten)]
-    view: ViewFlags,
+    server: ServerFlags,
     #[command(flatten)]
     device: DeviceFlags,
     #[command(flatten)]
     build: BuildFlags,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Printing")]
-struct PrintFlags {
-    /// hostcall prints while the kernel runs and loses nothing; buffered prints afterwards
-    #[arg(long, value_name = "KIND", default_value = "auto", ignore_case = true, value_parser =
-        PossibleValuesParser::new(["auto", "hostcall", "buffered"])
-            .try_map(|name| name.to_ascii_lowercase().parse::<PrintfKind>()))]
-    printf_kind: PrintfKind,
-    /// The size of the ring, 4096 and up [default: 4MiB]
-    #[arg(long, value_name = "BYTES", value_parser = buffer_size)]
-    buffer: Option<usize>,
-    /// Make every print wait until it has been written
-    #[arg(long)]
-    sync: bool,
-    /// Leave out the log crate's messages beyond this level
-    #[arg(long, value_name = "LEVEL", default_value = "trace", ignore_case = true, value_parser =
-        PossibleValuesParser::new(["off", "error", "warn", "info", "debug", "trace"])
-            .try_map(|name| name.parse::<LogLevel>()))]
-    log_level: LogLevel,
-}
-
-fn buffer_size(text: &str) -> std::result::Result<usize, String> {
-    match parse::size(text)? {
-        ..MIN_BUFFER => Err(format!("the ring needs at least {MIN_BUFFER} bytes")),
-        size => Ok(size),
-    }
 }
 
 /// What is saved after a launch.
@@ -212,9 +177,9 @@ impl Run {
 
     /// Refuses what can be refused before a build.
     fn check(&self) -> Result {
-        self.view.check(self.grid, self.block)?;
+        (self.server.view.check(self.grid, self.block)).map_err(Error::wrong)?;
         self.arguments.iter().try_for_each(Argument::check)?;
-        self.grants.check()?;
+        self.server.grants.check().map_err(Error::wrong)?;
         self.stats.as_deref().map_or(Ok(()), check_writable)
     }
 
@@ -233,15 +198,8 @@ impl Run {
     }
 
     fn options(&self) -> Options {
-        let flags = &self.printing;
-        let mut options = Options::default()
-            .kind(flags.printf_kind)
-            .sync(flags.sync)
-            .log_level(flags.log_level)
-            .sink(self.view.sink());
-        options = flags.buffer.into_iter().fold(options, Options::buffer);
         let name = self.source().file_stem().unwrap_or_default();
-        (self.grants.add_to(options))
+        (self.server.options(Stdio::new()))
             .args([name])
             .args(self.main_arguments())
     }

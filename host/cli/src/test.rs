@@ -14,6 +14,7 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use clap::Args;
+use wavelibc_c_api::flags::{GrantFlags, parse};
 use wavelibc_host::output::Capture;
 use wavelibc_host::{CodeObject, DeviceInfo, Options};
 
@@ -23,8 +24,7 @@ use self::summary::Summary;
 use crate::build::BuildFlags;
 use crate::device::DeviceFlags;
 use crate::error::{Error, Result};
-use crate::grants::GrantFlags;
-use crate::{interrupt, note, parse};
+use crate::{interrupt, note};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -85,7 +85,7 @@ impl Test {
 
     /// Refuses what can be refused before a build.
     fn check(&self) -> Result {
-        self.grants.check()?;
+        self.grants.check().map_err(Error::wrong)?;
         self.harness.check()?;
         build::crate_dir(&self.source).map(drop)
     }

@@ -1,5 +1,6 @@
 #!/bin/bash
-# Installs the command in the two ways that leave no checkout behind, and runs a new project with each.
+# Installs the command in the two ways that leave no checkout behind, and with each runs a new project,
+# alone and under other launchers on the mock driver.
 # Usage: installed.sh [PREFIX]    PREFIX holds a second toolchain (bin/cargo, bin/rustc, rust-src) to build with too.
 # It tests the last commit.
 set -euo pipefail
@@ -14,6 +15,12 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
 
+with_rocm=$repository/tests/gpu/with-rocm
+WAVELIBC_MOCK_DRIVER=$("$with_rocm" none printenv WAVELIBC_MOCK_DRIVER)
+export WAVELIBC_MOCK_DRIVER
+hip=("-L$("$with_rocm" --prefix)/only-rocm" -lamdhip64 -Wl,--allow-shlib-undefined)
+cc "$repository/host/cli/tests/launchers/module_api.c" "${hip[@]}" -o module_api
+
 # Both installations share their dependencies, and all projects share `core`.
 export CARGO_TARGET_DIR=$repository/target/installed CARGO_PROFILE_DEV_DEBUG=false
 export WAVELIBC_TARGET_DIR=$repository/target/gpu
@@ -24,6 +31,26 @@ says_hello() {
     echo "ok: $2"
 }
 
+serves_launchers() {
+    local wavelibc=$work/$1/bin/wavelibc
+    "$wavelibc" build "$1/project" --gpu gfx1100 -o hello.elf
+    # shellcheck disable=SC2046
+    "$repository/tests/gpu/hip-sdk" --compile 32 "$repository/host/cli/tests/launchers/whole.hip" \
+        $("$wavelibc" flags --hip --gpu gfx1100) -o whole
+    (
+        # The shared library is built outside the checkout.
+        export WAVELIBC_TARGET_DIR=$work/cache
+        unset CARGO_TARGET_DIR
+        # shellcheck disable=SC2046
+        clang++-22 "$repository/examples/c-api/launch.cpp" $("$wavelibc" flags --c-api) "${hip[@]}" -o launch
+        "$with_rocm" gfx1100 ./launch hello.elf hello
+        "$with_rocm" gfx1100 "$wavelibc" exec -- ./module_api load hello.elf launch hello 1 1 0 0 sync
+        "$with_rocm" gfx1100 "$wavelibc" exec -- ./whole | sed -n 2p
+    ) > output
+    printf '%s\n' "GPU: Hello from block 0, thread "{0,1} "Hello from block 0, thread 0" "[     right] 42" | diff - output
+    echo "ok: exec, the C API and a whole HIP program"
+}
+
 # Cargo names its copy of a repository after this folder, so the name must be ours alone.
 clone=wavelibc-${work##*.}
 git clone --quiet "$repository" "$clone"
@@ -31,8 +58,9 @@ cargo install --quiet --debug --locked --git "file://$work/$clone" --root from-g
 rm -rf "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/"$clone"-*/
 from-git/bin/wavelibc new from-git/project
 says_hello from-git "installed with cargo install --git"
+serves_launchers from-git
 
-packages=(wavelibc{,-wire,-macros,-format,-emulator,-host,-build,-cli})
+packages=(wavelibc{,-wire,-macros,-format,-emulator,-host,-build,-c-api,-cli})
 (cd "$clone" && cargo package --quiet --no-verify --target-dir "$work/packaged" "${packages[@]/#/--package=}")
 rm -rf "$clone"
 mkdir unpacked
@@ -46,6 +74,7 @@ cargo install --quiet --debug "${patches[@]}" --path unpacked/wavelibc-cli --roo
 rm -rf unpacked
 from-packages/bin/wavelibc new from-packages/project
 says_hello from-packages "installed from the output of cargo package"
+serves_launchers from-packages
 
 if [ -n "$other_toolchain" ]; then
     export CARGO=$other_toolchain/bin/cargo RUSTC=$other_toolchain/bin/rustc

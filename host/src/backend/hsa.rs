@@ -3,6 +3,7 @@
 mod agent;
 mod device;
 pub(super) mod fault;
+pub(crate) mod frozen;
 mod image;
 pub(super) mod probe;
 mod queue;
@@ -34,19 +35,18 @@ struct Runtime(Calls);
 
 static RUNTIME: LazyLock<Result<Runtime, Unavailable>> = LazyLock::new(Runtime::start);
 
-static DEVICES: LazyLock<Result<Vec<Arc<dyn Device>>, Unavailable>> = LazyLock::new(|| {
+static AGENTS: LazyLock<Result<Vec<&'static agent::Agent>, Unavailable>> = LazyLock::new(|| {
     let runtime = RUNTIME.as_ref().map_err(Clone::clone)?;
     match agent::discover(runtime)? {
         found if found.is_empty() => Err(probe::explain("ROCr", "it lists no GPU")),
-        found => Ok(found
-            .into_iter()
-            .map(|agent| Arc::new(agent) as _)
-            .collect()),
+        found => Ok(found),
     }
 });
 
 pub(crate) fn devices() -> Result<Vec<Arc<dyn Device>>, Error> {
-    Ok(DEVICES.clone()?)
+    Ok((AGENTS.clone()?.into_iter())
+        .map(|agent| Arc::new(agent) as _)
+        .collect())
 }
 
 /// Calls a function of [`Calls`] and turns its status into a `Result`.
@@ -86,6 +86,10 @@ impl Runtime {
                 return Err(probe::explain("ROCr", "hsa_init cannot use the driver"));
             }
             status => return Err(probe::explain("ROCr", &runtime.describe(status))),
+        }
+        // In somebody else's program, a page fault ends as it would without us.
+        if crate::tool::is_loaded() {
+            return Ok(runtime);
         }
         // SAFETY: the handler is a plain function and takes no data.
         unsafe {

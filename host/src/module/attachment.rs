@@ -4,7 +4,10 @@ use std::ffi::c_void;
 use std::fmt;
 use std::sync::Arc;
 
+use wavelibc_wire::client::SYMBOL;
+
 use super::link;
+use super::placed::Placed;
 use super::provisions::Provisions;
 use crate::Error;
 use crate::backend::module_api::{Context, Module};
@@ -42,13 +45,39 @@ impl Attachment {
             return Err(Error::Invalid("the module to attach to is null".into()));
         }
         let code = code.for_device(&context.info.target)?;
-        let device: Arc<dyn Device> = Arc::new(context);
         // SAFETY: the caller's promise.
-        let image: Arc<dyn Image> =
-            Arc::new(unsafe { Module::borrowed(context, module.expose_provenance()) });
-        let mut provisions = Provisions::new(&device, &*image, &code)?;
+        let image = unsafe { Module::borrowed(context, module.expose_provenance()) };
+        Self::serve(context, Arc::new(image), &code, options)
+    }
+
+    /// # Safety
+    /// As for [`hip::attach_at`](crate::hip::attach_at), with `context` the current one.
+    pub(crate) unsafe fn at(
+        context: &'static Context,
+        client: u64,
+        code: &CodeObject,
+        options: Options,
+    ) -> Result<Self, Error> {
+        let code = code.for_device(&context.info.target)?;
+        Self::serve(
+            context,
+            Arc::new(Placed::new(&code, SYMBOL, client)?),
+            &code,
+            options,
+        )
+    }
+
+    fn serve(
+        context: &'static Context,
+        image: Arc<dyn Image>,
+        code: &CodeObject,
+        options: Options,
+    ) -> Result<Self, Error> {
+        let device: Arc<dyn Device> = Arc::new(context);
+        link::take_over(&*image, code)?;
+        let mut provisions = Provisions::new(&device, &*image, code)?;
         let gifts = provisions.check(&options.gifts)?;
-        let server = link::attach(&device, &image, &code, options, &mut None)?;
+        let server = link::attach(&device, &image, code, options, &mut None)?;
         // The module may point there even if this fails.
         provisions.give(gifts).inspect_err(|_| provisions.leak())?;
         Ok(Self {

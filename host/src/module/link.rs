@@ -5,7 +5,7 @@ use std::sync::Arc;
 use wavelibc_wire::client::{Client, SYMBOL};
 use wavelibc_wire::log::LEVEL_SYMBOL;
 use wavelibc_wire::target::Vendor;
-use wavelibc_wire::varargs::Layout;
+use wavelibc_wire::varargs::{Layout, SLOTS_SYMBOL};
 
 use crate::Error;
 use crate::backend::{Device, Image, Memory};
@@ -18,7 +18,7 @@ struct DeviceLink {
     _image: Arc<dyn Image>,
 }
 
-pub(super) fn attach(
+pub(crate) fn attach(
     device: &Arc<dyn Device>,
     image: &Arc<dyn Image>,
     code: &CodeObject,
@@ -47,6 +47,7 @@ pub(super) fn attach(
         version: code.wire_version().ok_or_else(unlinked)?,
         layout: match code.target().vendor() {
             Vendor::Nvidia => Layout::Natural,
+            _ if optional_global::<u8>(&**image, code, SLOTS_SYMBOL)?.is_some() => Layout::Slots,
             _ => Layout::Packed,
         },
     };
@@ -56,6 +57,13 @@ pub(super) fn attach(
         device.write(address, &level.to_le_bytes())?;
     }
     Ok(owner)
+}
+
+/// Takes a code object over from the tool, if the process runs under `wavelibc exec`.
+pub(super) fn take_over(image: &dyn Image, code: &CodeObject) -> Result<(), Error> {
+    let client = optional_global::<Client>(image, code, SYMBOL)?;
+    client.into_iter().for_each(crate::tool::ask_to_leave);
+    Ok(())
 }
 
 /// The address of a variable of wavelibc's that only some code objects have.

@@ -18,7 +18,7 @@ use crate::server::Gifts;
 const DEFAULT_HEAP: usize = 64 << 20;
 
 /// Dropping it frees the memory, so no kernel may be running then.
-pub(super) struct Provisions {
+pub(crate) struct Provisions {
     device: Arc<dyn Device>,
     /// The addresses of the code object's variables, if it has them.
     heap: Option<u64>,
@@ -29,7 +29,7 @@ pub(super) struct Provisions {
 }
 
 /// Gifts that can be given.
-pub(super) struct Checked {
+pub(crate) struct Checked {
     /// The size of the heap, unless it has one or needs none.
     new_pages: Option<u32>,
     arguments: Vec<Vec<u8>>,
@@ -37,7 +37,7 @@ pub(super) struct Checked {
 }
 
 impl Provisions {
-    pub(super) fn new(
+    pub(crate) fn new(
         device: &Arc<dyn Device>,
         image: &dyn Image,
         code: &CodeObject,
@@ -52,7 +52,7 @@ impl Provisions {
     }
 
     /// Refuses what cannot be given, and changes nothing.
-    pub(super) fn check(&self, gifts: &Gifts) -> Result<Checked, Error> {
+    pub(crate) fn check(&self, gifts: &Gifts) -> Result<Checked, Error> {
         let pages = pages_of(gifts.heap.unwrap_or(DEFAULT_HEAP))?;
         let header = self
             .heap
@@ -76,7 +76,7 @@ impl Provisions {
     }
 
     /// No kernel of the code object may be running.
-    pub(super) fn give(&mut self, gifts: Checked) -> Result<(), Error> {
+    pub(crate) fn give(&mut self, gifts: Checked) -> Result<(), Error> {
         let Checked {
             new_pages,
             arguments,
@@ -133,7 +133,7 @@ impl Provisions {
     }
 
     /// Makes ready for a launch: with the defaults if nothing was given, and with no trace of the last one.
-    pub(super) fn prepare(&mut self) -> Result<(), Error> {
+    pub(crate) fn prepare(&mut self) -> Result<(), Error> {
         if !self.is_given {
             return self.give(self.check(&Gifts::default())?);
         }
@@ -154,13 +154,13 @@ impl Provisions {
     }
 
     /// What `main` has returned.
-    pub(super) fn status(&self) -> Result<i32, Error> {
+    pub(crate) fn status(&self) -> Result<i32, Error> {
         self.process
             .map_or(Ok(0), |address| Ok(self.read::<Process>(address)?.status))
     }
 
     /// Frees the memory of a code object that stays loaded.
-    pub(super) fn take_back(&mut self) -> Result<(), Error> {
+    pub(crate) fn take_back(&mut self) -> Result<(), Error> {
         if let Some(address) = self.heap {
             self.device.write(address, bytes_of(&Header::EMPTY))?;
         }
@@ -172,7 +172,7 @@ impl Provisions {
     }
 
     /// Leaves the memory to kernels that may still be running.
-    pub(super) fn leak(&mut self) {
+    pub(crate) fn leak(&mut self) {
         mem::forget(mem::take(&mut self.memory));
     }
 

@@ -4,7 +4,7 @@ use std::io::{self, Read, Write};
 use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError, Weak};
-use std::{mem, ptr, thread};
+use std::{mem, process, ptr, thread};
 
 use super::thread::Shared;
 use crate::Error;
@@ -15,8 +15,8 @@ const PATIENCE_MILLISECONDS: i32 = 30_000;
 
 static SERVERS: Mutex<Vec<Weak<Shared>>> = Mutex::new(Vec::new());
 
-/// The handler's end of the line to the draining thread, and the action that it replaced.
-static HOOK: OnceLock<(UnixStream, libc::sigaction)> = OnceLock::new();
+/// The handler's end of the line to the draining thread, the action that it replaced, and the process.
+static HOOK: OnceLock<(UnixStream, libc::sigaction, u32)> = OnceLock::new();
 
 pub(super) fn register(server: &Arc<Shared>) {
     let mut servers = SERVERS.lock().unwrap_or_else(PoisonError::into_inner);
@@ -44,7 +44,7 @@ fn install(then: impl FnOnce(&[Report]) + Send + 'static) -> io::Result<()> {
         libc::sigaction(libc::SIGABRT, ptr::null(), &mut previous);
         (previous, mem::zeroed::<libc::sigaction>())
     };
-    if HOOK.set((handler_end, previous)).is_err() {
+    if HOOK.set((handler_end, previous, process::id())).is_err() {
         return Ok(());
     }
     // A signal handler may not lock or allocate, so a thread does the work.
@@ -84,7 +84,7 @@ fn drain_all() -> Vec<Report> {
 }
 
 extern "C" fn on_abort(signal: i32) {
-    let Some((line, previous)) = HOOK.get() else {
+    let Some((line, previous, owner)) = HOOK.get() else {
         return;
     };
     let mut done = libc::pollfd {
@@ -94,8 +94,11 @@ extern "C" fn on_abort(signal: i32) {
     };
     // SAFETY: these calls are async-signal-safe, and their pointers are to live values.
     unsafe {
-        libc::send(done.fd, [0u8].as_ptr().cast(), 1, libc::MSG_NOSIGNAL);
-        libc::poll(&mut done, 1, PATIENCE_MILLISECONDS);
+        // A forked child shares the line, and would stop its parent's servers.
+        if process::id() == *owner {
+            libc::send(done.fd, [0u8].as_ptr().cast(), 1, libc::MSG_NOSIGNAL);
+            libc::poll(&mut done, 1, PATIENCE_MILLISECONDS);
+        }
         libc::sigaction(signal, previous, ptr::null_mut());
         libc::raise(signal);
     }

@@ -19,6 +19,21 @@ impl Server {
         self.kind
     }
 
+    /// Delivers what has been published so far. It makes no runtime call.
+    pub(crate) fn catch_up(&self) {
+        self.shared
+            .visit()
+            .iter_mut()
+            .for_each(|service| service.catch_up());
+    }
+
+    pub(crate) fn duplicate(&self) -> Self {
+        Self {
+            shared: Arc::clone(&self.shared),
+            kind: self.kind,
+        }
+    }
+
     /// Stops serving, for good. Kernels may be running: once they have used the room that they
     /// were given, their calls fail and are counted, and they go on.
     pub fn stop(&mut self) {

@@ -159,6 +159,18 @@ impl Ring {
         stamp
     }
 
+    /// The position of the next piece.
+    pub(super) fn tail(&self) -> u64 {
+        self.tail
+    }
+
+    /// Whether a wave has published a piece shortly after one that is still being written.
+    pub(super) fn has_hole(&self) -> bool {
+        let ahead = (UNIT..2 * PIECE.min(self.capacity.0 / 2)).step_by(UNIT as usize);
+        (ahead.map(|bytes| self.inspect(self.tail.wrapping_add(bytes.into()))))
+            .any(|found| matches!(found, Found::Published { .. }))
+    }
+
     fn has_read(&self, position: u64) -> bool {
         distance(self.tail, position) <= 0
     }

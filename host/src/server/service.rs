@@ -1,5 +1,6 @@
 //! All of a server's state: the rings, and what completes their calls. It makes no runtime call.
 
+use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -26,6 +27,9 @@ const BATCH: usize = 256;
 
 /// How long a damaged stamp may hold up the waves behind it before they are told to go on.
 const PATIENCE: Duration = Duration::from_secs(1);
+
+/// How long catching up waits for a record that is half written.
+const MAX_HOLE: Duration = Duration::from_millis(100);
 
 const SPARE: Capacity = Capacity(SPARE_CAPACITY);
 
@@ -74,6 +78,7 @@ pub(super) struct Service {
     stopped: bool,
     /// Since when the stamp at the tail has been damaged.
     stuck_since: Option<Instant>,
+    caught_up_to: u64,
 }
 
 impl Service {
@@ -102,6 +107,7 @@ impl Service {
             position: 0,
         };
         Self {
+            caught_up_to: ring.tail(),
             setup,
             ring,
             spare,
@@ -160,6 +166,32 @@ impl Service {
             }
         }
         true
+    }
+
+    /// Delivers all that was published before this call, as if a launch had ended. Kernels may be
+    /// running, so it reads no more than the ring held.
+    pub(super) fn catch_up(&mut self) {
+        let (start, mut waiting_since) = (self.ring.tail(), None);
+        while self.ring.tail().wrapping_sub(start) < self.setup.capacity.0.into() {
+            if let Found::Published { .. } = self.ring.step(&mut self.calls) {
+                continue;
+            }
+            // A wave of another kernel may be in the way.
+            if !self.ring.has_hole()
+                || waiting_since.get_or_insert_with(Instant::now).elapsed() > MAX_HOLE
+            {
+                break;
+            }
+            std::thread::yield_now();
+        }
+        if mem::replace(&mut self.caught_up_to, self.ring.tail()) == self.ring.tail() {
+            return;
+        }
+        self.calls.streams.flush();
+        // After a failure the count goes on to the drain, and the trap has yet to come.
+        if self.console().report.ending.is_none() {
+            self.console().finish();
+        }
     }
 
     fn idle(&mut self, damaged: bool) {

@@ -56,6 +56,7 @@ functions! {
     LLVMWriteBitcodeToMemoryBuffer(Ref) -> Ref;
     LLVMLinkModules2(Ref, Ref) -> c_int;
     LLVMDisposeModule(Ref);
+    LLVMStripModuleDebugInfo(Ref) -> c_int;
     LLVMGetTarget(Ref) -> Text;
     LLVMGetModuleDataLayout(Ref) -> Ref;
     LLVMGetDataLayoutStr(Ref) -> Text;

@@ -105,6 +105,10 @@ impl<'c> Module<'c> {
         }
     }
 
+    pub fn drop_debug_information(&mut self) {
+        call!(self, LLVMStripModuleDebugInfo(self.raw));
+    }
+
     /// Runs passes that need to know nothing of the target.
     pub fn run_passes(&mut self, passes: &CStr) {
         self.run_passes_for(null_mut(), passes);

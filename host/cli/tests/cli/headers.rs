@@ -109,6 +109,22 @@ fn the_derived_cpp_headers_have_the_same_names() {
 }
 
 #[test]
+fn the_derived_header_of_the_c_api_declares_what_is_defined() {
+    let path = repository("host/c-api/src/wavelibc.h");
+    let header = fs::read_to_string(&path).unwrap();
+    let (before, rest) = header.split_once(START).unwrap();
+    let functions = Source::read("../host/c-api/src/api.rs").functions;
+    let list: String = functions.iter().map(c::documented).collect();
+    keep_in_step(
+        &path,
+        format!(
+            "{before}{START}api.rs */\n{list}{END}{}",
+            rest.split_once(END).unwrap().1
+        ),
+    );
+}
+
+#[test]
 fn the_derived_rust_module_declares_the_same() {
     let mut constants = String::new();
     let mut functions = String::new();

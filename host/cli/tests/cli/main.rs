@@ -13,6 +13,7 @@ mod guide;
 mod headers;
 mod kernel_tests;
 mod languages;
+mod launchers;
 mod libc;
 mod library;
 mod released;

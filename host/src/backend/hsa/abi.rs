@@ -40,12 +40,19 @@ constants! {
     HSA_EXECUTABLE_SYMBOL_INFO_KERNEL_OBJECT = 22;
     HSA_SYMBOL_KIND_VARIABLE = 0;
 
+    HSA_EXTENSION_AMD_LOADER = 0x201;
+    HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_AGENT = 3;
+    HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_CODE_OBJECT_STORAGE_MEMORY_BASE = 5;
+    HSA_VEN_AMD_LOADER_LOADED_CODE_OBJECT_INFO_CODE_OBJECT_STORAGE_MEMORY_SIZE = 6;
+
     HSA_QUEUE_TYPE_MULTI = 0;
     HSA_PACKET_TYPE_KERNEL_DISPATCH = 2;
     HSA_PACKET_HEADER_BARRIER = 8;
     HSA_PACKET_HEADER_SCACQUIRE_FENCE_SCOPE = 9;
     HSA_PACKET_HEADER_SCRELEASE_FENCE_SCOPE = 11;
     HSA_FENCE_SCOPE_SYSTEM = 2;
+    HSA_SIGNAL_CONDITION_EQ = 0;
+    HSA_SIGNAL_CONDITION_NE = 1;
     HSA_SIGNAL_CONDITION_LT = 2;
     HSA_WAIT_STATE_BLOCKED = 0;
 
@@ -93,6 +100,13 @@ structures! {
         link_type: u32,
         numa_distance: u32,
     }
+    hsa_ven_amd_loader_1_01_pfn_t {
+        hsa_ven_amd_loader_query_host_address: usize,
+        hsa_ven_amd_loader_query_segment_descriptors: usize,
+        hsa_ven_amd_loader_query_executable: usize,
+        hsa_ven_amd_loader_executable_iterate_loaded_code_objects: Option<unsafe extern "C" fn(u64, unsafe extern "C" fn(u64, u64, *mut c_void) -> u32, *mut c_void) -> u32>,
+        hsa_ven_amd_loader_loaded_code_object_get_info: Option<unsafe extern "C" fn(u64, u32, *mut c_void) -> u32>,
+    }
     hsa_amd_gpu_memory_fault_info_t {
         agent: u64,
         virtual_address: u64,
@@ -109,6 +123,7 @@ functions! {
         hsa_init() -> u32;
         hsa_status_string(u32, *mut *const c_char) -> u32;
         hsa_system_get_info(u32, *mut c_void) -> u32;
+        hsa_system_get_major_extension_table(u16, u16, usize, *mut c_void) -> u32;
         hsa_amd_register_system_event_handler(unsafe extern "C" fn(*const hsa_amd_event_t, *mut c_void) -> u32, *mut c_void) -> u32;
 
         hsa_iterate_agents(unsafe extern "C" fn(u64, *mut c_void) -> u32, *mut c_void) -> u32;

@@ -10,6 +10,28 @@ pub fn declarations(source: &Source) -> String {
         .collect()
 }
 
+/// With its comment, and its parameters' names.
+pub fn documented(function: &Function) -> String {
+    let Function {
+        name,
+        doc,
+        parameters,
+        result,
+        ..
+    } = function;
+    let list: Vec<_> = parameters
+        .iter()
+        .map(|(name, ty)| format!("{} {name}", c_type(ty)))
+        .collect();
+    let list = if list.is_empty() {
+        "void".into()
+    } else {
+        list.join(", ")
+    };
+    let declaration = format!("{} {name}({list})", c_type(result)).replace("* ", "*");
+    format!("\n/* {doc} */\n{declaration};\n")
+}
+
 /// Parameters have no names, since a program may have macros of any.
 fn prototype(function: &Function) -> String {
     let Function {
@@ -66,6 +88,8 @@ pub fn c_type(ty: &str) -> String {
         "c_longlong" => "long long",
         "c_ulonglong" => "unsigned long long",
         "c_char" | "c_int" | "c_long" | "c_void" => &ty[2..],
+        "Attachment" => "wavelibc_server",
+        "Setup" => "wavelibc_setup",
         "tm" => "struct tm",
         "timespec" => "struct timespec",
         "Handler" => "void (*)(void)",

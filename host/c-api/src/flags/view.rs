@@ -1,12 +1,15 @@
 //! The flags that filter, sort and label a kernel's output.
 
 use clap::Args;
-use wavelibc_host::output::{Selection, Sink, Stdio, View};
+use wavelibc_host::output::{Selection, Sink, View};
 
-use crate::error::{Error, Result};
-use crate::parse;
+use super::parse;
 
 #[derive(Args)]
+#[allow(
+    missing_docs,
+    reason = "clap would show a comment as the command's own"
+)]
 #[command(next_help_heading = "Reading the output")]
 pub struct ViewFlags {
     /// Start each line with its workgroup, thread and source line
@@ -37,7 +40,7 @@ pub struct ViewFlags {
 
 impl ViewFlags {
     /// Refuses a filter that would hide everything.
-    pub fn check(&self, grid: [u32; 3], block: [u32; 3]) -> Result {
+    pub fn check(&self, grid: [u32; 3], block: [u32; 3]) -> Result<(), String> {
         for (flag, selections, sizes) in [
             ("--only-block", &self.only_block, grid),
             ("--only-thread", &self.only_thread, block),
@@ -51,15 +54,16 @@ impl ViewFlags {
             };
             if selections.iter().any(outside) {
                 let [x, y, z] = sizes.map(|size| size - 1);
-                return Err(Error::wrong(format!(
+                return Err(format!(
                     "{flag} selects nothing: the last in this launch is {x},{y},{z}"
-                )));
+                ));
             }
         }
         Ok(())
     }
 
-    pub fn sink(&self) -> Box<dyn Sink> {
+    /// The view, in front of `sink`.
+    pub fn around(&self, sink: impl Sink + 'static) -> Box<dyn Sink> {
         let mut view = self
             .only_block
             .iter()
@@ -75,8 +79,6 @@ impl ViewFlags {
             (self.json, View::json),
         ];
         let chosen = switches.into_iter().filter(|&(on, _)| on);
-        chosen
-            .fold(view, |view, (_, switch)| switch(view))
-            .to(Stdio::new())
+        chosen.fold(view, |view, (_, switch)| switch(view)).to(sink)
     }
 }

@@ -8,10 +8,13 @@ use std::{env, fs};
 use clap::Args;
 use wavelibc_host::Options;
 
-use crate::error::{Error, Result};
-use crate::parse;
+use super::parse;
 
 #[derive(Args)]
+#[allow(
+    missing_docs,
+    reason = "clap would show a comment as the command's own"
+)]
 #[command(next_help_heading = "What the kernel gets")]
 pub struct GrantFlags {
     /// Let it read the files under this folder
@@ -30,13 +33,15 @@ pub struct GrantFlags {
 
 impl GrantFlags {
     /// Refuses what can be refused before a build.
-    pub fn check(&self) -> Result {
+    pub fn check(&self) -> Result<(), String> {
         for dir in self.allow_read.iter().chain(&self.allow_dir) {
-            fs::read_dir(dir).map_err(Error::cannot("allow", dir))?;
+            fs::read_dir(dir)
+                .map_err(|cause| format!("cannot allow {}: {cause}", dir.display()))?;
         }
         Ok(())
     }
 
+    /// `options`, with these grants.
     pub fn add_to(&self, mut options: Options) -> Options {
         options = self.allow_read.iter().fold(options, Options::allow_read);
         options = self.allow_dir.iter().fold(options, Options::allow_dir);

@@ -1,0 +1,216 @@
+//! Serves the code objects of a program that knows nothing of wavelibc, as a tool that ROCr loads.
+//!
+//! It is the body of `libwavelibc.so`, and no part of this crate's API.
+
+mod table;
+
+use std::ffi::c_void;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use std::{mem, ptr};
+
+use libloading::os::unix::Library;
+use wavelibc_wire::{client, heap, process};
+
+use crate::backend::Image;
+use crate::backend::hsa::frozen::{self, Found};
+use crate::module::link;
+use crate::module::placed::Placed;
+use crate::module::provisions::Provisions;
+use crate::server::Owner;
+use crate::{CodeObject, Error, Options, Server, output};
+
+/// What the library around this module adds.
+pub struct Host {
+    /// Gives those for each code object of ours, as it is loaded.
+    pub options: fn() -> Result<Options, String>,
+    /// Runs when the process exits.
+    pub at_exit: fn(),
+}
+
+static HOST: OnceLock<Host> = OnceLock::new();
+
+/// A forked child has no serving threads, and its parent's output is not its own to deliver.
+static IS_FORKED: AtomicBool = AtomicBool::new(false);
+
+/// No runtime call is made under either lock, since that may come back through the table.
+static SERVED: Mutex<Vec<Served>> = Mutex::new(Vec::new());
+static SERVERS: RwLock<Vec<(u64, Server)>> = RwLock::new(Vec::new());
+
+struct Served {
+    executable: u64,
+    /// That of its client, if it has one.
+    address: u64,
+    /// `None` under `no-print`.
+    owner: Option<Owner>,
+    provisions: Provisions,
+}
+
+fn served() -> MutexGuard<'static, Vec<Served>> {
+    SERVED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub(crate) fn is_loaded() -> bool {
+    HOST.get().is_some()
+}
+
+/// Puts the tool between a program and ROCr. False if this ROCr's table is of another kind.
+///
+/// # Safety
+/// `table` is the one that ROCr has passed to `OnLoad`, which is still running.
+pub unsafe fn load(table: *mut c_void, host: Host) -> bool {
+    extern "C" fn forked() {
+        IS_FORKED.store(true, Relaxed);
+    }
+    if HOST.set(host).is_ok() {
+        // SAFETY: both are plain functions that do not unwind, in a library that is never unloaded.
+        unsafe {
+            libc::pthread_atfork(None, None, Some(forked));
+            libc::atexit(at_exit);
+        }
+    }
+    // SAFETY: the caller's promise.
+    let is_wrapped = unsafe { table::wrap(table) };
+    if !is_wrapped {
+        tell("this ROCr's table of functions is not known, so no kernel will be served");
+    }
+    is_wrapped
+}
+
+fn tell(message: &str) {
+    // There is nowhere else to say it.
+    let _ = output::report(message);
+}
+
+/// # Safety
+/// The executable has just been frozen.
+unsafe fn frozen(executable: u64) {
+    // SAFETY: the caller's promise.
+    let found =
+        unsafe { frozen::find(executable, &[client::SYMBOL, heap::SYMBOL, process::SYMBOL]) };
+    let serve_all = |found: Vec<Found>| {
+        found
+            .into_iter()
+            .try_for_each(|each| serve(executable, each))
+    };
+    if let Err(error) = found.and_then(|found| without_signals(|| serve_all(found))) {
+        tell(&format!(
+            "a code object cannot be served, so its calls will fail: {error}"
+        ));
+    }
+}
+
+/// Threads that start meanwhile take none of the program's signals.
+fn without_signals<T>(work: impl FnOnce() -> T) -> T {
+    // SAFETY: zeros are a valid set, and the calls only change this thread's mask.
+    unsafe {
+        let (mut all, mut before) = (mem::zeroed(), mem::zeroed());
+        libc::sigfillset(&mut all);
+        libc::pthread_sigmask(libc::SIG_BLOCK, &all, &mut before);
+        let result = work();
+        libc::pthread_sigmask(libc::SIG_SETMASK, &before, ptr::null_mut());
+        result
+    }
+}
+
+fn serve(executable: u64, found: Found) -> Result<(), Error> {
+    let Found {
+        device,
+        bytes,
+        name,
+        address,
+    } = found;
+    let options = (HOST.get().expect("the tool is loaded").options)().map_err(Error::Invalid)?;
+    let code = CodeObject::parse(bytes)?;
+    let image: Arc<dyn Image> = Arc::new(Placed::new(&code, name, address)?);
+    let mut provisions = Provisions::new(&device, &*image, &code)?;
+    let gifts = provisions.check(&options.gifts)?;
+    crate::drain_on_abort(|_| {})?;
+    let attach = || link::attach(&device, &image, &code, options, &mut None);
+    let mut owner = (name == client::SYMBOL).then(attach).transpose()?;
+    let given = provisions.give(gifts);
+    let server = owner
+        .as_mut()
+        .map(|owner| (address, owner.handle().duplicate()));
+    SERVERS
+        .write()
+        .unwrap_or_else(PoisonError::into_inner)
+        .extend(server);
+    served().push(Served {
+        executable,
+        address,
+        owner,
+        provisions,
+    });
+    given
+}
+
+/// Takes those out of service that `chosen` accepts. Dropping one drains it.
+fn take(chosen: impl Fn(&Served) -> bool) -> Vec<Served> {
+    if IS_FORKED.load(Relaxed) {
+        return Vec::new();
+    }
+    let taken: Vec<Served> = served().extract_if(.., |each| chosen(each)).collect();
+    let mut servers = SERVERS.write().unwrap_or_else(PoisonError::into_inner);
+    servers.retain(|(address, _)| taken.iter().all(|each| each.address != *address));
+    taken
+}
+
+fn destroying(executable: u64) {
+    drop(take(|each| each.executable == executable));
+}
+
+/// The program may be about to learn that a kernel has ended.
+fn catch_up() {
+    if !IS_FORKED.load(Relaxed) {
+        let servers = SERVERS.read().unwrap_or_else(PoisonError::into_inner);
+        servers.iter().for_each(|(_, server)| server.catch_up());
+    }
+}
+
+/// Kernels may still be running, so nothing is freed.
+extern "C" fn at_exit() {
+    for Served {
+        owner,
+        mut provisions,
+        ..
+    } in take(|_| true)
+    {
+        provisions.leak();
+        if let Some(mut owner) = owner {
+            // Only the GPU knows how many calls a buffered server has dropped.
+            if !owner.is_live() {
+                owner.drain(&|| false);
+            }
+            owner.abandon();
+        }
+    }
+    if let Some(host) = HOST.get().filter(|_| !IS_FORKED.load(Relaxed)) {
+        (host.at_exit)();
+    }
+}
+
+/// Stops serving the code object whose client is at `address`. None of its kernels may be running.
+pub fn leave(address: u64) {
+    for mut each in take(|each| each.address == address) {
+        each.owner = None;
+        // If this fails, the next server finds the heap and keeps it.
+        if each.provisions.take_back().is_err() {
+            each.provisions.leak();
+        }
+    }
+}
+
+/// A program that attaches a server of its own comes before the tool, which is another copy of this crate.
+pub(crate) fn ask_to_leave(address: u64) {
+    // SAFETY: nothing is loaded, and the library of that name has this function.
+    unsafe {
+        if let Ok(library) =
+            Library::open(Some("libwavelibc.so"), libc::RTLD_NOW | libc::RTLD_NOLOAD)
+            && let Ok(leave) = library.get::<extern "C" fn(u64)>(b"__wavelibc_tool_leave")
+        {
+            leave(address);
+        }
+    }
+}
