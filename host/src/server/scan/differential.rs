@@ -135,12 +135,17 @@ fn system(format: &[u8], text: &[u8], mut values: Vec<Vec<u8>>) -> Effects {
     }
 }
 
+#[cfg(test)]
+fn cases() -> u64 {
+    std::env::var("WAVELIBC_SCAN_CASES").map_or(30_000, |count| count.parse().unwrap())
+}
+
 #[test]
 fn seeded_scans_agree_with_the_system() {
     let pick = |random: &mut fastrand::Rng, list: &'static str| {
         random.choice(list.split('|').collect::<Vec<_>>()).unwrap()
     };
-    let cases = std::env::var("WAVELIBC_SCAN_CASES").map_or(30_000, |count| count.parse().unwrap());
+    let cases = cases();
     let mut compared = 0;
     for seed in 0..cases {
         let random = &mut fastrand::Rng::with_seed(seed);
@@ -168,7 +173,7 @@ fn seeded_scans_agree_with_the_system() {
 #[test]
 fn seeded_noise_is_scanned_or_refused() {
     const BYTES: &[u8] = b"%%%%%*$'0129hlLdixfsc[]^-n \0.e\xc3\xff";
-    for seed in 0..30_000 {
+    for seed in 0..cases() {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut noise = |len| {
             (0..len)

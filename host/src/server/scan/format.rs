@@ -55,6 +55,8 @@ impl Format {
     }
 }
 
+const TOO_MANY: &str = "it has more than 512 arguments";
+
 struct Parser<'a> {
     rest: &'a [u8],
     /// The conversions so far that store.
@@ -116,8 +118,11 @@ impl<'a> Parser<'a> {
     fn conversion(&mut self) -> Result<Conversion, &'static str> {
         let (start, number) = (self.rest, self.number());
         let number = self.take(b"$").then_some(number);
-        if number.is_none() {
-            self.rest = start;
+        match number {
+            None => self.rest = start,
+            Some(0) => return Err("arguments are numbered from 1"),
+            Some(number) if number > MAX_SCAN_ARGUMENTS.into() => return Err(TOO_MANY),
+            Some(_) => {}
         }
         self.take(b"'");
         let is_stored = !self.take(b"*");
@@ -172,11 +177,10 @@ impl<'a> Parser<'a> {
             return Err("only some of its conversions have a number");
         }
         self.stored += 1;
-        match u16::try_from(number.unwrap_or(self.stored.into())) {
-            Ok(0) => Err("arguments are numbered from 1"),
-            Ok(number) if number.max(self.stored) <= MAX_SCAN_ARGUMENTS => Ok(number - 1),
-            _ => Err("it has more than 512 arguments"),
+        if self.stored > MAX_SCAN_ARGUMENTS {
+            return Err(TOO_MANY);
         }
+        Ok(number.map_or(self.stored, |number| number as u16) - 1)
     }
 
     /// What follows `[`. A first `]` is a member, and so is a `-` that joins no rising range.
