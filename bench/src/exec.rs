@@ -9,7 +9,7 @@ use wavelibc_build::Builder;
 use crate::{output, peers, print_table_head, root};
 
 const LAUNCHES: u32 = 10_000;
-const RUNS: usize = 9;
+const RUNS: usize = 31;
 
 pub fn report() -> Result<()> {
     let with_rocm = || Command::new(root().join("tests/gpu/with-rocm"));
@@ -70,7 +70,7 @@ pub fn report() -> Result<()> {
         .for_each(|times| times.sort_by(f64::total_cmp));
 
     print_table_head(
-        "10,000 launches and synchronisations",
+        "Under `exec`",
         &["Run", "Alone, s", "Under `exec`, s", "Added"],
     );
     for (name, at) in [("best", 0), ("median", RUNS / 2)] {

@@ -1,7 +1,7 @@
 //! The shipped claiming and freeing of the heap, as a `loom` model.
 
 use std::panic::catch_unwind;
-use std::sync::Arc;
+use std::rc::Rc;
 use std::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
 
 use loom::cell::UnsafeCell;
@@ -102,13 +102,13 @@ fn explore(run: impl Fn() + Send + Sync + 'static) {
 /// Two threads each take a block and free it. Then the heap must be whole.
 fn take_and_free(pages: u64, sizes: [u64; 2], without: Option<Ordering>) {
     explore(move || {
-        let heap = Arc::new(Heap::new(pages, without));
+        let heap = Rc::new(Heap::new(pages, without));
         let visit = |heap: &Heap, size| {
             heap.take(size)
                 .into_iter()
                 .for_each(|block| assert!(heap.free(block)))
         };
-        let theirs = Arc::clone(&heap);
+        let theirs = Rc::clone(&heap);
         let other = loom::thread::spawn(move || visit(&theirs, sizes[1]));
         visit(&heap, sizes[0]);
         other.join().unwrap();
@@ -138,8 +138,8 @@ fn each_fence_is_needed() {
 fn of_two_threads_that_free_one_block_just_one_succeeds() {
     for size in [GRAIN, 2 * PAGE] {
         explore(move || {
-            let heap = Arc::new(Heap::new(2, None));
-            let (block, theirs) = (heap.take(size).unwrap(), Arc::clone(&heap));
+            let heap = Rc::new(Heap::new(2, None));
+            let (block, theirs) = (heap.take(size).unwrap(), Rc::clone(&heap));
             let other = loom::thread::spawn(move || theirs.free(block));
             assert_ne!(heap.free(block), other.join().unwrap());
         });

@@ -44,7 +44,7 @@ const fn site(kind: Kind, text: &[u8]) -> Descriptor<'_> {
     }
 }
 
-struct Heap(Box<[AtomicU64]>);
+pub(super) struct Heap(pub(super) Box<[AtomicU64]>);
 
 impl SharedMemory for Heap {
     fn host(&self) -> *mut u8 {

@@ -166,9 +166,25 @@ impl Ring {
 
     /// Whether a wave has published a piece shortly after one that is still being written.
     pub(super) fn has_hole(&self) -> bool {
-        let ahead = (UNIT..2 * PIECE.min(self.capacity.0 / 2)).step_by(UNIT as usize);
-        (ahead.map(|bytes| self.inspect(self.tail.wrapping_add(bytes.into()))))
-            .any(|found| matches!(found, Found::Published { .. }))
+        const AHEAD: usize = (2 * PIECE / UNIT) as usize;
+        let units = (self.capacity.0 / UNIT) as usize;
+        let at = (self.tail / u64::from(UNIT)) as usize % units;
+        let count = AHEAD.min(units);
+
+        // Every synchronisation under `exec` asks, so a rough test on a copy comes first.
+        let mut stamps = [[0u32; 2]; AHEAD];
+        let (before_wrap, after_wrap) = stamps[..count].split_at_mut(count.min(units - at));
+        for (position, part) in [(self.tail, before_wrap), (0, after_wrap)] {
+            let offset = self.capacity.stamp_offset(position) as usize;
+            self.region.read(offset, bytemuck::cast_slice_mut(part));
+        }
+        let nearest_end = (self.tail as u32).wrapping_add(UNIT);
+        let may_be_new =
+            |any, &[low, _]: &[u32; 2]| any | (low.wrapping_sub(nearest_end) < 3 * PIECE);
+        stamps[..count].iter().fold(false, may_be_new)
+            && (1..count as u64)
+                .map(|unit| self.inspect(self.tail.wrapping_add(unit * u64::from(UNIT))))
+                .any(|found| matches!(found, Found::Published { .. }))
     }
 
     fn has_read(&self, position: u64) -> bool {
@@ -254,5 +270,32 @@ fn offset_of(word: Word, capacity: Capacity) -> usize {
     match word {
         Word::Limit => 0,
         Word::Stamp(position) => capacity.stamp_offset(position) as usize,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use wavelibc_wire::ring::Stamp;
+
+    use super::*;
+    use crate::server::fuzzing::Heap;
+
+    #[test]
+    fn a_piece_behind_a_hole_is_seen_on_either_side_of_the_wrap() {
+        for capacity in [Capacity(PIECE), Capacity(16 * PIECE)] {
+            let len = capacity.footprint() as usize;
+            let memory = Heap((0..len / 8).map(|_| 0.into()).collect());
+            for ahead in (UNIT..capacity.0.min(2 * PIECE)).step_by(UNIT as usize) {
+                // SAFETY: the memory has that size, and outlives the ring.
+                let mut ring = Ring::new(unsafe { Region::new(&memory, len) }, capacity);
+                ring.reopen(Offer::Endless, false);
+                assert!(!ring.has_hole());
+
+                let start = ring.tail.wrapping_add(ahead.into());
+                let end = start.wrapping_add(PIECE.min(capacity.0 - ahead).into());
+                ring.store(Word::Stamp(start), end | Stamp::PUBLISHED.bits(), Relaxed);
+                assert!(ring.has_hole(), "{ahead} bytes ahead");
+            }
+        }
     }
 }

@@ -40,10 +40,9 @@ impl Marked {
     /// # Safety
     /// The block has its size.
     unsafe fn check(self) {
-        // SAFETY: the caller's promise.
         assert!(
             self.words()
-                // SAFETY: the words lie in the block, which is this thread's.
+                // SAFETY: the caller's promise.
                 .all(|word| unsafe { word.read_volatile() } == self.mark),
             "overlap"
         );
