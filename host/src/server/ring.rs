@@ -283,7 +283,7 @@ mod tests {
     #[test]
     fn a_piece_behind_a_hole_is_seen_on_either_side_of_the_wrap() {
         for capacity in [Capacity(PIECE), Capacity(16 * PIECE)] {
-            let len = capacity.footprint() as usize;
+            let len = capacity.footprint();
             let memory = Heap((0..len / 8).map(|_| 0.into()).collect());
             for ahead in (UNIT..capacity.0.min(2 * PIECE)).step_by(UNIT as usize) {
                 // SAFETY: the memory has that size, and outlives the ring.

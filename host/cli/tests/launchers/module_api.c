@@ -1,6 +1,6 @@
 /* Does what its arguments say, through HIP's module API. It knows nothing of wavelibc. */
 #define _GNU_SOURCE
-#include <dirent.h>
+#include <glob.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,11 +22,19 @@ static int gpu;
 /* A launch that is repeated looks its kernel up once. */
 static char **last_launch;
 
-static int threads(void) {
+/* Counts those whose name starts so. The runtime starts others when it likes. */
+static int threads(const char *prefix) {
+    glob_t names;
     int count = 0;
-    DIR *tasks = opendir("/proc/self/task");
-    for (struct dirent *task; (task = readdir(tasks));) count += task->d_name[0] != '.';
-    closedir(tasks);
+    glob("/proc/self/task/*/comm", 0, NULL, &names);
+    for (char **path = names.gl_pathv; *path; path++) {
+        char name[32];
+        FILE *file = fopen(*path, "r");
+        if (!file) continue;
+        count += fgets(name, sizeof name, file) && !strncmp(name, prefix, strlen(prefix));
+        fclose(file);
+    }
+    globfree(&names);
     return count;
 }
 
@@ -60,8 +68,10 @@ static char **run(char **word) {
             else while (hipEventQuery(event)) usleep(100);
         } else if IS("say") {
             puts(*word++);
-        } else if IS("threads") {
-            printf("threads %d\n", threads());
+        } else if IS("threads") { /* PREFIX EXPECTED. One that was started or joined takes a moment to show it. */
+            for (int tries = 1000; tries-- && threads(word[0]) != atoi(word[1]);) usleep(10000);
+            printf("threads %d\n", threads(word[0]));
+            word += 2;
         } else if IS("clock") {
             struct timespec now;
             clock_gettime(CLOCK_MONOTONIC, &now);

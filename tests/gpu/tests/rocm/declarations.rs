@@ -63,6 +63,8 @@ pub fn assert_in_headers(facts: &[String], folder: &Path, headers: &[&str]) {
     };
     let compile = |facts: &[String]| {
         let mut child = Command::new(compiler)
+            // Without it, `hsa_api_trace.h` looks for its neighbours in a folder that is not installed.
+            .arg("-DAMD_INTERNAL_BUILD")
             .args(["-std=c++17", "-fsyntax-only", "-xc++", "-", "-I"])
             .arg(folder)
             .args(headers.iter().flat_map(|header| ["-include", header]))

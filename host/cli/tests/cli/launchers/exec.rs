@@ -139,13 +139,13 @@ fn a_thousand_loads_lose_no_line_and_leak_no_thread() {
         return;
     }
     let cycle = "load @gfx1100 launch lines 1 1 7 1 sync unload";
-    let words = format!("{cycle} threads repeat 1000 {cycle} end threads");
+    // One thread waits for an abort, and one serves each code object that is loaded.
+    let words =
+        format!("repeat 1000 {cycle} end threads wavelibc 1 load @gfx1100 threads wavelibc 2");
     let printed = script(exec_on("gfx1100", "--buffer 4K"), &words).prints();
-    let (threads, line) = (printed.lines().nth(1).unwrap(), "first 7 0 0\n");
-    assert_holds(threads, &["threads "]);
     assert_eq!(
         printed,
-        format!("{line}{threads}\n{}{threads}\n", line.repeat(1000))
+        "first 7 0 0\n".repeat(1000) + "threads 1\nthreads 2\n"
     );
 }
 
