@@ -9,7 +9,7 @@ use wavelibc_build::Builder;
 use crate::{output, peers, print_table_head, root};
 
 const LAUNCHES: u32 = 10_000;
-const RUNS: usize = 31;
+const ROUNDS: usize = 75;
 
 pub fn report() -> Result<()> {
     let with_rocm = || Command::new(root().join("tests/gpu/with-rocm"));
@@ -56,28 +56,41 @@ pub fn report() -> Result<()> {
             .context("the launcher gave no times")?;
         Ok(end.parse::<f64>()? - start.parse::<f64>()?)
     };
-    let (mut plain, mut served) = (Vec::new(), Vec::new());
-    for _ in 0..RUNS {
-        plain.push(seconds(&[])?);
-        served.push(seconds(&[
-            command.clone().into(),
-            "exec".into(),
-            "--".into(),
-        ])?);
+    // The machine's speed drifts, so each run is compared with its neighbour. The second run alone shows the noise.
+    let under_exec = [command.into(), "exec".into(), "--".into()];
+    let kinds: [(_, &[OsString]); 3] = [
+        ("alone", &[]),
+        ("alone again", &[]),
+        ("under `exec`", &under_exec),
+    ];
+    let mut rounds = [[0.0; 3]; ROUNDS];
+    for (number, round) in rounds.iter_mut().enumerate() {
+        for kind in (number..number + 3).map(|turn| turn % 3) {
+            round[kind] = seconds(kinds[kind].1)?;
+        }
     }
-    [&mut plain, &mut served]
-        .into_iter()
-        .for_each(|times| times.sort_by(f64::total_cmp));
+    let sorted = |mut values: [f64; ROUNDS]| {
+        values.sort_by(f64::total_cmp);
+        values
+    };
 
     print_table_head(
         "Under `exec`",
-        &["Run", "Alone, s", "Under `exec`, s", "Added"],
+        &[
+            "Run",
+            "Best, s",
+            "Median, s",
+            "Added within a round, median",
+        ],
     );
-    for (name, at) in [("best", 0), ("median", RUNS / 2)] {
-        let (plain, served) = (plain[at], served[at]);
+    for (kind, (name, _)) in kinds.iter().enumerate() {
+        let times = sorted(rounds.map(|round| round[kind]));
+        let added = sorted(rounds.map(|round| 100.0 * (round[kind] / round[0] - 1.0)));
         println!(
-            "| {name} | {plain:.3} | {served:.3} | {:.1}% |",
-            100.0 * (served / plain - 1.0)
+            "| {name} | {:.3} | {:.3} | {:.1}% |",
+            times[0],
+            times[ROUNDS / 2],
+            added[ROUNDS / 2]
         );
     }
     Ok(())
