@@ -1,4 +1,4 @@
-//! One host thread, from a full ring to bytes written, beside glibc's `fprintf`.
+//! The host, from a full ring to bytes written, beside glibc's `fprintf`.
 
 use std::ffi::CString;
 use std::fs::{self, File};
@@ -124,7 +124,7 @@ impl Case<'_> {
 
     /// A buffered server reads nothing until the kernel has ended. Returns the time, the lines and
     /// the allocations of that drain.
-    fn wavelibc(&self, path: &Path) -> Result<(Duration, u64, u64)> {
+    fn wavelibc(&self, path: &Path, threads: usize) -> Result<(Duration, u64, u64)> {
         let sink = Timed {
             writer: Writer::new(File::create(path)?),
             start: None,
@@ -134,6 +134,7 @@ impl Case<'_> {
         let options = Options::new()
             .kind(PrintfKind::Buffered)
             .buffer(32 << 20)
+            .format_threads(threads)
             .sink(sink);
         let (integers, floats) = (
             self.gpu.buffer_from(&self.integers)?,
@@ -197,10 +198,12 @@ pub fn report() -> Result<()> {
         "The host",
         &[
             "Workload",
-            "wavelibc, ns a line",
             "glibc, ns a line",
+            "One thread, ns",
             "Ratio",
-            "Allocations in all",
+            "Two threads, ns",
+            "Ratio",
+            "Allocations, one thread",
         ],
     );
     for (name, kernel, values) in WORKLOADS {
@@ -216,24 +219,28 @@ pub fn report() -> Result<()> {
             integers,
             floats,
         };
-        let (_, lines, allocations) = case.wavelibc(&ours)?;
         case.glibc(&theirs)?;
-        ensure!(
-            sorted_lines(&ours)? == sorted_lines(&theirs)?,
-            "{name}: the texts differ"
-        );
+        let (mut lines, mut allocations) = (0, 0);
+        for threads in [2, 1] {
+            (_, lines, allocations) = case.wavelibc(&ours, threads)?;
+            ensure!(
+                sorted_lines(&ours)? == sorted_lines(&theirs)?,
+                "{name}: the texts differ"
+            );
+        }
 
-        let mut best = [Duration::MAX; 2];
+        let mut best = [Duration::MAX; 3];
         for _ in 0..ROUNDS {
             best = [
-                best[0].min(case.wavelibc(null)?.0),
-                best[1].min(case.glibc(null)?),
+                best[0].min(case.glibc(null)?),
+                best[1].min(case.wavelibc(null, 1)?.0),
+                best[2].min(case.wavelibc(null, 2)?.0),
             ];
         }
-        let [ours, theirs] = best.map(|time| time.as_nanos() as f64 / lines as f64);
+        let [theirs, one, two] = best.map(|time| time.as_nanos() as f64 / lines as f64);
+        let [by_one, by_two] = [theirs / one, theirs / two];
         println!(
-            "| {name} | {ours:.0} | {theirs:.0} | {:.1} | {allocations} |",
-            theirs / ours
+            "| {name} | {theirs:.0} | {one:.0} | {by_one:.1} | {two:.0} | {by_two:.1} | {allocations} |"
         );
     }
     Ok(())

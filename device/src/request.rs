@@ -68,16 +68,20 @@ impl Input {
 /// `start` points to `limit` readable bytes, or to fewer and a NUL.
 #[inline(always)]
 pub unsafe fn string_len(start: *const u8, limit: u32) -> u32 {
+    if limit == 0 {
+        return 0;
+    }
     let mut len = 0;
-    let mut more = limit > 0;
-    // A loop with a single exit takes half the instructions when lanes leave at different times.
-    while more {
+    // A loop with a single exit, at its end, takes half the instructions when lanes leave at
+    // different times.
+    loop {
         // SAFETY: no NUL came before this byte, and it is within the limit.
         let found = unsafe { start.add(len as usize).read() } != 0;
         len += u32::from(found);
-        more = found & (len < limit);
+        if !(found & (len < limit)) {
+            return len;
+        }
     }
-    len
 }
 
 /// The number for an upload, which no other one in progress has. It is not 0.

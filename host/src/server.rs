@@ -4,6 +4,7 @@
 //! `handlers` → `streams` → the sink or a file. It knows no back end, only a [`Link`].
 
 mod abort;
+mod backlog;
 mod bulk;
 mod c_locale;
 mod calls;
@@ -23,9 +24,11 @@ mod macro_calls;
 mod mailboxes;
 mod options;
 mod orphans;
+mod pipeline;
 mod reader;
 mod records;
 mod region;
+mod rendered;
 mod reply;
 mod request;
 mod ring;
@@ -90,10 +93,12 @@ impl Owner {
             capacity: options.capacity()?,
             live: true,
             sync: options.sync,
+            format_threads: options.threads()?,
             epoch: 0,
             layout: loaded.layout,
             version: loaded.version,
         };
+        let poll_interval = options.interval()?;
         let ring = loaded.read_client()?.ring.base;
         if previous.is_none() && ring != 0 && !orphans::has(ring) {
             return Err(Error::Invalid(
@@ -134,7 +139,10 @@ impl Owner {
             handle: None,
         };
         if setup.live {
-            owner.thread = Some(ServingThread::start(&owner.shared)?);
+            owner.thread = Some(ServingThread::start(&owner.shared, poll_interval)?);
+            if owner.loaded.may_abort && owner.loaded.sites.has_unanswered_calls() {
+                abort::guard_unanswered_calls()?;
+            }
         }
         owner.loaded.write_client(&client)?;
         abort::register(&owner.shared);

@@ -46,16 +46,26 @@ impl Header {
     /// The header as it lies in the ring.
     #[inline(always)]
     pub const fn to_words(&self) -> [u32; HEADER_WORDS as usize] {
-        [
-            self.key as u32,
-            (self.key >> 32) as u32,
-            self.lanes as u32,
-            (self.lanes >> 32) as u32,
-            self.block[0],
-            self.block[1],
-            self.block[2],
-            self.block_size | self.first_thread << 6 | self.stride << 27,
-        ]
+        let last = Self::last_word(self.block_size, self.first_thread, self.stride);
+        Self::words(self.key, self.lanes, self.block, last)
+    }
+
+    /// The same from its fields, for a wave that makes the last word ahead of the others.
+    #[inline(always)]
+    pub const fn words(
+        key: u64,
+        lanes: u64,
+        [x, y, z]: [u32; 3],
+        last: u32,
+    ) -> [u32; HEADER_WORDS as usize] {
+        let (key_high, lanes_high) = ((key >> 32) as u32, (lanes >> 32) as u32);
+        [key as u32, key_high, lanes as u32, lanes_high, x, y, z, last]
+    }
+
+    /// The word that holds these fields.
+    #[inline(always)]
+    pub const fn last_word(block_size: u32, first_thread: u32, stride: u32) -> u32 {
+        block_size | first_thread << 6 | stride << 27
     }
 
     /// Reads a header. `None` if no wave can have written it.

@@ -40,6 +40,8 @@ pub enum Kind {
     Shape = 4,
     /// The 8-byte id of a site that formats on the device.
     OnDevice = 5,
+    /// The format of a C function's call that does not wait, which the builder has rewritten.
+    Variadic = 6,
 }
 
 /// One call site, or one shape of a derived type.
@@ -95,7 +97,16 @@ impl<'a> Descriptor<'a> {
     /// If `N` is too small.
     pub const fn encode<const N: usize>(&self) -> [u8; N] {
         let mut bytes = [0; N];
-        let rest = put(&mut bytes, &MAGIC);
+        self.encode_into(&mut bytes);
+        bytes
+    }
+
+    /// Encodes it at the start of `bytes`.
+    ///
+    /// # Panics
+    /// If they are fewer than [`Self::encoded_len`].
+    pub const fn encode_into(&self, bytes: &mut [u8]) {
+        let rest = put(bytes, &MAGIC);
         let rest = put(rest, &[self.kind as u8]);
         let rest = put(rest, self.id().to_le_bytes().split_at(ID_LEN).0);
         let rest = put(rest, &self.line.to_le_bytes());
@@ -104,7 +115,6 @@ impl<'a> Descriptor<'a> {
         let rest = put(rest, &(self.text.len() as u32).to_le_bytes());
         let rest = put(rest, self.file.as_bytes());
         put(rest, self.text);
-        bytes
     }
 
     /// Reads the descriptor at the start of `bytes`, with the id stored in it.
@@ -120,6 +130,7 @@ impl<'a> Descriptor<'a> {
             Kind::Located,
             Kind::Shape,
             Kind::OnDevice,
+            Kind::Variadic,
         ]
         .into_iter()
         .find(|&known| kind == [known as u8])?;

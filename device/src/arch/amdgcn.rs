@@ -7,6 +7,8 @@ use core::sync::atomic::Ordering;
 llvm_intrinsics! {
     #[link_name = "llvm.amdgcn.s.waitcnt"]
     safe fn wait_for_counters(counts: u32);
+    #[link_name = "llvm.amdgcn.sched.barrier"]
+    safe fn limit_scheduling(may_cross: u32);
     #[link_name = "llvm.readsteadycounter"]
     pub safe fn clock() -> u64;
 }
@@ -141,6 +143,12 @@ pub fn read_leader(_lanes: u64, value: u64) -> u64 {
 #[inline(always)]
 pub fn converge(_lanes: u64) {
     isa::wave_barrier();
+}
+
+/// Keeps LLVM from starting what follows before what precedes is done with its registers.
+#[inline(always)]
+pub fn one_after_the_other() {
+    limit_scheduling(0);
 }
 
 #[inline(always)]

@@ -25,7 +25,6 @@ use wavelibc_wire::ring::writer::Lanes;
 
 /// A pointer to memory that the host has allocated. The builder tells LLVM that it is not the stack's.
 #[inline(always)]
-#[allow(dead_code, reason = "only the heap calls it")]
 pub fn global_pointer<T>(address: u64) -> *mut T {
     // SAFETY: the builder replaces each call with a cast.
     #[cfg(all(wavelibc_builder, target_arch = "amdgpu"))]

@@ -132,6 +132,10 @@ pub fn converge(lanes: u64) {
     sync_warp(lanes as u32);
 }
 
+/// The driver assigns the registers on this target.
+#[inline(always)]
+pub fn one_after_the_other() {}
+
 #[inline(always)]
 pub fn fence(order: Ordering) {
     core::sync::atomic::fence(order);

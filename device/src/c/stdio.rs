@@ -1,4 +1,6 @@
 //! Streams and unformatted output.
+//!
+//! rustc must not inline the functions that write, since the builder looks for their calls.
 
 use core::ffi::{c_char, c_int, c_void};
 use core::ptr::{null_mut, without_provenance_mut};
@@ -42,6 +44,7 @@ fn control(op: Op, stream: Stream, number: u32) -> c_int {
 /// # Safety
 /// `text` is a C string.
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+#[rustc_no_mir_inline]
 pub unsafe extern "C" fn puts(text: *const c_char) -> c_int {
     // SAFETY: the caller's promise.
     unsafe { write(stdout(), Input::c(text), true) as c_int }
@@ -52,6 +55,7 @@ pub unsafe extern "C" fn puts(text: *const c_char) -> c_int {
 /// # Safety
 /// `text` is a C string. Under `llvm-rpc`, `stream` is open.
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+#[rustc_no_mir_inline]
 pub unsafe extern "C" fn fputs(text: *const c_char, stream: Stream) -> c_int {
     // SAFETY: the caller's promise.
     let written = unsafe { write(stream, Input::c(text), false) };
@@ -64,6 +68,7 @@ pub unsafe extern "C" fn fputs(text: *const c_char, stream: Stream) -> c_int {
     clippy::not_unsafe_ptr_arg_deref,
     reason = "a stream is only passed on"
 )]
+#[rustc_no_mir_inline]
 pub extern "C" fn fputc(character: c_int, stream: Stream) -> c_int {
     let byte = character as u8;
     // SAFETY: `byte` outlives the call, which is made within `using`.
@@ -74,12 +79,14 @@ pub extern "C" fn fputc(character: c_int, stream: Stream) -> c_int {
 
 /// The same as [`fputc`].
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+#[rustc_no_mir_inline]
 pub extern "C" fn putc(character: c_int, stream: Stream) -> c_int {
     fputc(character, stream)
 }
 
 /// [`fputc`] to standard output.
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+#[rustc_no_mir_inline]
 pub extern "C" fn putchar(character: c_int) -> c_int {
     fputc(character, stdout())
 }
@@ -89,6 +96,7 @@ pub extern "C" fn putchar(character: c_int) -> c_int {
 /// # Safety
 /// `items` points to `size * count` readable bytes. Under `llvm-rpc`, `stream` is open.
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
+#[rustc_no_mir_inline]
 pub unsafe extern "C" fn fwrite(
     items: *const c_void,
     size: usize,

@@ -16,7 +16,35 @@ use crate::{hooks, stream};
 /// # Safety
 /// The request's pointers are as its operation needs them.
 #[inline(always)]
-pub unsafe fn call(request: Request) -> Answer {
+pub unsafe fn call(mut request: Request) -> Answer {
+    // SAFETY: the caller's promise, and the first input of these operations is the format.
+    unsafe {
+        if !request.op.has_varargs() {
+            return with_plan(request, Plan::EMPTY);
+        }
+        let format = request.inputs[0].start;
+        #[cfg(feature = "buffered-printf")]
+        if !host_answers(Wave::arrived()) && !format.is_null() {
+            let mut entries = plan::local::Entries::new();
+            let text = request.inputs[0].bytes(u32::MAX);
+            if let Some(plan) = plan::local::plan(text, &mut entries) {
+                request.inputs[0] = Input::counted(format, text.len());
+                return with_plan(request, plan);
+            }
+        }
+        let (answer, len) = plan_of(format);
+        if answer == FAILED {
+            return Answer::failed(len);
+        }
+        request.inputs[0].len = len;
+        with_plan(request, Plan::from_answer(answer))
+    }
+}
+
+/// # Safety
+/// As for [`call`]. If the request has a format, that has been measured, and `plan` is its plan.
+#[inline(always)]
+unsafe fn with_plan(request: Request, plan: Plan) -> Answer {
     let Request {
         op,
         numbers: [first, second, third],
@@ -28,25 +56,54 @@ pub unsafe fn call(request: Request) -> Answer {
     // SAFETY: the caller's promise.
     unsafe {
         match op {
-            Op::Print => Answer::of(print(stream, one.start, other.start)),
-            _ => any(op, stream, first, second, third, one, other, output),
+            Op::Print => Answer::of(print(stream, one, other.start, plan).into()),
+            _ => any(op, stream, first, second, third, one, other, output, plan),
         }
     }
 }
 
-// The two copies of `converse` call nothing and take the request field by field, so they need no
-// stack. On amdgcn rustc ignores `inline(never)`; the other two attributes keep them out of line.
+#[inline(always)]
+fn host_answers(wave: Wave) -> bool {
+    wave.uniform(client::attachment().mailboxes) != 0
+}
+
+// The copies of `converse` call nothing and take the request field by field, so they need no stack.
+// On amdgcn rustc ignores `inline(never)`; the other two attributes keep them out of line.
+
+/// The host's answer for a format, which is asked for if it is new, and the format's length. Or else
+/// [`FAILED`] and an error number.
+#[cold]
+#[inline(never)]
+#[optimize(size)]
+unsafe fn plan_of(format: *const u8) -> (i64, u32) {
+    let (mut hash, mut len, mut known) = (0, 0, FAILED);
+    if !format.is_null() {
+        // SAFETY: the format is a C string.
+        (hash, len) = unsafe { plan::hash(format) };
+        known = plan::recall(hash);
+    }
+    if known != FAILED {
+        return (known, len);
+    }
+    let request = Request::new(Op::Plan).inputs([Input { start: format, len }]);
+    // SAFETY: the format has that length.
+    let Answer { value, error, .. } = unsafe { converse(request, Plan::EMPTY) };
+    if value == FAILED {
+        return (FAILED, error);
+    }
+    plan::remember(hash, value);
+    (value, len)
+}
 
 /// `printf`'s own copy, which has fewer values to keep in registers.
 #[cold]
 #[inline(never)]
 #[optimize(size)]
-unsafe fn print(stream: u32, format: *const u8, block: *const u8) -> i64 {
+unsafe fn print(stream: u32, format: Input, block: *const u8, plan: Plan) -> i32 {
     let request = Request::new(Op::Print).stream(stream::from_handle(stream));
-    // SAFETY: as for `call`.
-    let answer = unsafe { converse(request.varargs(format.cast(), block)) };
-    hooks::error(answer.error);
-    (answer.value as i32).into()
+    let request = request.inputs([format, Input::counted(block, 0)]);
+    // SAFETY: as for `with_plan`.
+    unsafe { converse(request, plan) }.value as i32
 }
 
 #[cold]
@@ -65,50 +122,27 @@ unsafe fn any(
     one: Input,
     other: Input,
     output: Output,
+    plan: Plan,
 ) -> Answer {
-    // SAFETY: as for `call`.
-    let answer = unsafe {
-        converse(Request {
+    // SAFETY: as for `with_plan`, and an input that the operation lacks is null.
+    unsafe {
+        let request = Request {
             op,
             stream: stream::from_handle(stream),
             numbers: [first, second, third],
-            inputs: [one, other],
+            inputs: [one.measured(), other.measured()],
             output,
-        })
-    };
-    hooks::error(answer.error);
-    answer
+        };
+        converse(request, plan)
+    }
 }
 
-/// Asks for the format's plan if it is new, makes the call, and fetches the rest of a long reply.
+/// Makes the call, and fetches the rest of a long reply. The inputs have been measured.
 #[inline(always)]
-unsafe fn converse(request: Request) -> Answer {
-    let (op, format) = (request.op, request.inputs[0].start);
-    let wave = Wave::arrived();
-    let host_answers = wave.uniform(client::attachment().mailboxes) != 0;
-
-    let mut planning = op.has_varargs();
-    let mut plan = Plan::EMPTY;
-    if planning && host_answers && !format.is_null() {
-        // SAFETY: the format is a C string.
-        let answer = plan::recall(unsafe { plan::hash(format) });
-        if answer != FAILED {
-            (planning, plan) = (false, Plan::from_answer(answer));
-        }
-    }
-    #[cfg(feature = "buffered-printf")]
-    let mut entries = plan::local::Entries::new();
-    #[cfg(feature = "buffered-printf")]
-    if planning && !host_answers && !format.is_null() {
-        // SAFETY: the format is a C string.
-        let format = unsafe { request.inputs[0].bytes(u32::MAX) };
-        if let Some(local) = plan::local::plan(format, &mut entries) {
-            (planning, plan) = (false, local);
-        }
-    }
-
+unsafe fn converse(request: Request, plan: Plan) -> Answer {
+    let (op, wave) = (request.op, Wave::arrived());
     // The compiler may merge calls, so the lanes can have different operations.
-    let waits = host_answers && wave.ballot(op.waits()) != 0;
+    let waits = host_answers(wave) && wave.ballot(op.waits()) != 0;
     let mailbox = match waits {
         true => Mailboxes::claim(wave, wave.ballot(op.blocks()) != 0),
         false => NO_MAILBOX,
@@ -116,68 +150,66 @@ unsafe fn converse(request: Request) -> Answer {
     let mut result = Answer::failed(errno::ENOTCONN);
     // How much of the reply has arrived.
     let mut fetched = 0;
-    let mut talking = true;
-    // The lanes may be at different steps, but they leave the loop together.
+    let (mut group, mut talking) = (wave, true);
+    // The lanes may need different numbers of steps, but they leave the loop together.
     loop {
-        let group = Wave(wave.ballot(talking));
+        if talking {
+            let (mut step, mut plan) = (request, plan);
+            if op.has_output() && fetched > 0 {
+                (step.op, step.numbers[0], plan) = (Op::Fetch, fetched, Plan::EMPTY);
+            }
+            let record = Record::new(group, key(REQUEST_SITE, mailbox));
+            // SAFETY: the caller's promise.
+            let sent = record.send(unsafe { RequestWords::new(step, plan) });
+            talking = false;
+            result = match sent {
+                Some(_) if !waits && step.op.needs_answer() => Answer::failed(errno::ENOSYS),
+                Some(_) if !waits => Answer::of(0),
+                Some(end) if mailbox::await_answer(group, &Mailboxes, mailbox, end) => {
+                    // SAFETY: the wave holds the mailbox, and has acquired the host's answer.
+                    unsafe { read(mailbox, request, &mut fetched, &mut talking) }
+                }
+                _ => Answer::failed(errno::ENOTCONN),
+            };
+        }
+        // Where no operation has output, this leaves no loop.
+        group = Wave(wave.ballot(op.has_output() && talking));
         if group.0 == 0 {
             break;
         }
-        if !talking {
-            continue;
-        }
-        talking = false;
-        let mut step = request;
-        if planning {
-            step.op = Op::Plan;
-        } else if op.has_output() && fetched > 0 {
-            (step.op, step.numbers[0]) = (Op::Fetch, fetched);
-        }
-        let record = Record::new(group, key(REQUEST_SITE, mailbox));
-        // SAFETY: the caller's promise, and the plan is that of the format.
-        let sent = record.send(unsafe { RequestWords::new(step, plan) });
-        result = Answer::failed(errno::ENOTCONN);
-        let Some(end) = sent else { continue };
-        if !waits {
-            result = match step.op.needs_answer() {
-                true => Answer::failed(errno::ENOSYS),
-                false => Answer::of(0),
-            };
-            continue;
-        }
-        if !mailbox::await_answer(group, &Mailboxes, mailbox, end) {
-            continue;
-        }
-        let answer = Mailboxes::answer(mailbox);
-        // SAFETY: the wave holds the mailbox, and has acquired the host's answer.
-        let (value, error) = unsafe { ((*answer).value, (*answer).error) };
-        if planning && value != FAILED {
-            // SAFETY: the host has planned the format, so it is a C string.
-            plan::remember(unsafe { plan::hash(format) }, value);
-            (planning, plan, talking) = (false, Plan::from_answer(value), true);
-            continue;
-        }
-        if op.has_output() && error == 0 {
-            // SAFETY: as above, and the host keeps a part until the lane's next request.
-            unsafe {
-                let wanted = (*answer).reply_len.min(request.output.room);
-                let count = (*answer).part_len.min(wanted.saturating_sub(fetched));
-                let to = request.output.start.add(fetched as usize);
-                copy(Mailboxes::at((*answer).part_offset), to, count);
-                fetched += count;
-                talking = count > 0 && fetched < wanted;
-            }
-        }
-        result = Answer {
-            value,
-            error,
-            len: fetched,
-        };
     }
     if waits {
         mailbox::release(wave, &Mailboxes, mailbox);
     }
+    hooks::error(result.error);
     result
+}
+
+/// Takes this lane's answer, adds the part that it brings to the `fetched` bytes of the output, and
+/// sets `more` if another is to come.
+///
+/// # Safety
+/// The wave holds the mailbox, and has acquired the host's answer.
+#[inline(always)]
+unsafe fn read(mailbox: u32, request: Request, fetched: &mut u32, more: &mut bool) -> Answer {
+    let answer = Mailboxes::answer(mailbox);
+    // SAFETY: the caller's promise, and the host keeps a part until the lane's next request.
+    unsafe {
+        let (value, error) = ((*answer).value, (*answer).error);
+        if request.op.has_output() && error == 0 {
+            let wanted = (*answer).reply_len.min(request.output.room);
+            let count = (*answer).part_len.min(wanted.saturating_sub(*fetched));
+            let to = request.output.start.add(*fetched as usize);
+            copy(Mailboxes::at((*answer).part_offset), to, count);
+            *fetched += count;
+            *more = count > 0 && *fetched < wanted;
+        }
+        Answer {
+            value,
+            error,
+            len: *fetched,
+        }
+    }
 }
 
 /// Reads 16 bytes at a time, since each read may cross the bus.

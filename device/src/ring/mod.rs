@@ -2,6 +2,7 @@
 
 mod client;
 mod conversation;
+mod inputs;
 mod last_words;
 mod mailbox;
 mod plan;
@@ -9,6 +10,12 @@ mod record;
 mod request_words;
 mod rust_call;
 mod spool;
+// With `cuda-vprintf`, `printf` does not use the ring.
+#[cfg(all(
+    wavelibc_builder,
+    not(all(target_arch = "nvptx64", feature = "cuda-vprintf"))
+))]
+mod unanswered;
 mod words;
 
 use wavelibc_wire::call::Op;
@@ -40,14 +47,7 @@ impl Transport for RingTransport {
         record::for_each_key(
             key,
             #[inline(always)]
-            move |wave| {
-                let record = Record::new(wave, key);
-                Record {
-                    wait: record.ring.sync,
-                    ..record
-                }
-                .send(arguments);
-            },
+            move |wave| _ = Record::of_print(wave, key).send(arguments),
         );
     }
 

@@ -8,6 +8,7 @@ use wavelibc_wire::call::FAILED;
 use wavelibc_wire::plan::{PlanEntry, PlanRef};
 
 use super::client;
+use super::words::MAX_SCAN;
 use crate::arch;
 
 const SLOTS: usize = 1024;
@@ -29,7 +30,7 @@ impl Plan {
     pub const EMPTY: Self = Self::new(0, core::ptr::null(), 0);
 
     #[inline(always)]
-    const fn new(block_len: u32, strings: *const PlanEntry, count: u16) -> Self {
+    pub const fn new(block_len: u32, strings: *const PlanEntry, count: u16) -> Self {
         Self {
             strings,
             sizes: block_len << 14 | count as u32,
@@ -59,23 +60,25 @@ impl Plan {
     }
 }
 
-/// A format's 64-bit hash, which differs from one attachment to the next.
+/// A format's 64-bit hash, which differs from one attachment to the next, and its length.
 ///
 /// # Safety
 /// `format` is a C string.
 #[inline(always)]
-pub unsafe fn hash(mut format: *const u8) -> u64 {
+pub unsafe fn hash(format: *const u8) -> (u64, u32) {
     let mut hash = u64::from(client::attachment().epoch) << 32 | 0x811c_9dc5;
+    let mut next = format;
     loop {
         // SAFETY: no NUL came before this byte.
-        let byte = unsafe { format.read() };
+        let byte = unsafe { next.read() };
         hash = (hash ^ u64::from(byte))
             .wrapping_mul(0x9e37_79b9_7f4a_7c15)
             .rotate_left(32);
+        next = next.wrapping_add(1);
         if byte == 0 {
-            return hash;
+            let len = next.addr() - format.addr() - 1;
+            return (hash, len.min(MAX_SCAN as usize) as u32);
         }
-        format = format.wrapping_add(1);
     }
 }
 

@@ -71,14 +71,29 @@ impl Record {
         }
     }
 
+    /// The same, but its wave waits if the host has asked that of every print.
+    #[inline(always)]
+    pub fn of_print(wave: Wave, key: u64) -> Self {
+        let record = Self::new(wave, key);
+        Self {
+            wait: record.ring.sync,
+            ..record
+        }
+    }
+
     /// Publishes the record and returns its end, or counts the calls as dropped.
     #[inline(always)]
-    pub fn send<S: Source>(&self, source: S) -> Option<u64> {
+    pub fn send<S: Source>(&self, mut source: S) -> Option<u64> {
         let wave = self.wave;
         let (span, words, stride) = match S::WORDS {
             Some(stride) if stride < VARIABLE_STRIDE => {
-                if HEADER_WORDS + stride * arch::wave_size() <= PIECE_WORDS {
-                    return self.send_whole(source, stride);
+                if fits_one_piece(stride) {
+                    return self.send_whole(
+                        stride,
+                        // SAFETY: `send_whole` gives room for `stride` words.
+                        #[inline(always)]
+                        |to| unsafe { source.write(0, stride, to) },
+                    );
                 }
                 let span = Span {
                     start: HEADER_WORDS + wave.rank() * stride,
@@ -107,18 +122,18 @@ impl Record {
     }
 
     /// The fast path: every offset but the lane's is a constant, so the words go from registers.
+    /// `write` gets room for `stride` words, which [fit one piece](fits_one_piece).
     #[inline(always)]
-    fn send_whole(&self, mut source: impl Source, stride: u32) -> Option<u64> {
+    pub fn send_whole(&self, stride: u32, write: impl FnOnce(*mut u32)) -> Option<u64> {
         let (wave, ring) = (self.wave, &self.ring);
         self.send_one_piece(
             wave.count() * stride,
             // SAFETY: the limit has passed the record, and the slack after the ring keeps it whole.
             #[inline(always)]
             |start| unsafe {
-                // For the leader this is the record's start, so one address serves both.
                 let place = ring.words(start, wave.rank() * stride);
-                source.write(0, stride, place.add(HEADER_WORDS as usize));
-                self.write_header(place, stride, arch::thread_id());
+                write(place.add(HEADER_WORDS as usize));
+                self.write_header(ring.words(start, 0), self.shape(stride, arch::thread_id()));
             },
         )
     }
@@ -138,11 +153,8 @@ impl Record {
                 let place = self.ring.words(start, 0);
                 let [x, y, z] = arch::thread_id();
                 let packed = self.wave.uniform((x | y << 10 | z << 20).into()) as u32;
-                self.write_header(
-                    place,
-                    VARIABLE_STRIDE,
-                    [packed & 1023, packed >> 10 & 1023, packed >> 20],
-                );
+                let thread = [packed & 1023, packed >> 10 & 1023, packed >> 20];
+                self.write_header(place, self.shape(VARIABLE_STRIDE, thread));
                 let mut cursor = Cursor::new(place.add(HEADER_WORDS as usize));
                 cursor.word(words);
                 payload.encode(&mut cursor);
@@ -193,6 +205,8 @@ impl Record {
         stride: u32,
     ) -> Option<u64> {
         let Self { wave, ref ring, .. } = *self;
+        // In the loop, the thread's place would take several registers throughout.
+        let shape = wave.uniform(self.shape(stride, arch::thread_id()).into()) as u32;
         let mut position = writer::take_ticket(wave, ring, 4 * u64::from(total));
         let hopeless = writer::never_fits(wave, ring, position.wrapping_add(4 * u64::from(total)));
         let mut done = 0;
@@ -208,7 +222,7 @@ impl Record {
             // SAFETY: the limit has passed `end`, and each write is cut to the piece.
             unsafe {
                 if done == 0 {
-                    self.write_header(ring.words(position, 0), stride, arch::thread_id());
+                    self.write_header(ring.words(position, 0), shape);
                 }
                 let prefix_at = (span.start - 1).wrapping_sub(done);
                 if let Some(prefix) = span.prefix.filter(|_| prefix_at < piece) {
@@ -236,36 +250,43 @@ impl Record {
         }
     }
 
-    /// # Safety
-    /// For the leader, `to` is the start of this wave's record.
+    /// The header's last word, for a lane of this thread.
     #[inline(always)]
-    unsafe fn write_header(&self, to: *mut u32, stride: u32, [x, y, z]: [u32; 3]) {
-        let header = |width: u32, height: u32, index: u32| {
-            let header = Header {
-                key: self.key,
-                lanes: self.wave.0,
-                block: arch::block_id(),
-                block_size: width | height << 16,
-                first_thread: index & !(arch::wave_size() - 1),
-                stride,
-            };
-            header.to_words()
+    fn shape(&self, stride: u32, [x, y, z]: [u32; 3]) -> u32 {
+        let shape = |width: u32, height: u32, index: u32| {
+            let first_thread = index & !(arch::wave_size() - 1);
+            Header::last_word(width | height << 16, first_thread, stride)
         };
         // In the first row the workgroup's size makes no difference, and on AMD it is in host memory.
-        let mut words = header(1024, 1, x);
+        let mut word = shape(1024, 1, x);
         if self.wave.ballot(y | z != 0) != 0 {
             let [width, height, _] = arch::block_dim();
-            words = header(width, height, x + width * (y + height * z));
+            word = shape(width, height, x + width * (y + height * z));
         }
+        word
+    }
+
+    /// # Safety
+    /// `to` is the start of this wave's record.
+    #[inline(always)]
+    unsafe fn write_header(&self, to: *mut u32, shape: u32) {
         if self.wave.is_leader() {
+            let words = Header::words(self.key, self.wave.0, arch::block_id(), shape);
             // SAFETY: the caller's promise; a record is aligned to a unit, and the sizes are equal.
             unsafe {
                 let halves: [u128; 2] = core::mem::transmute(words);
-                to.cast::<u128>().write(halves[0]);
                 to.cast::<u128>().add(1).write(halves[1]);
+                arch::one_after_the_other();
+                to.cast::<u128>().write(halves[0]);
             }
         }
     }
+}
+
+/// Whether a full wave with this many words in each lane makes a record of one piece.
+#[inline(always)]
+pub fn fits_one_piece(stride: u32) -> bool {
+    stride < VARIABLE_STRIDE && HEADER_WORDS + stride * arch::wave_size() <= PIECE_WORDS
 }
 
 /// The size of a record whose lanes have `words` in all.

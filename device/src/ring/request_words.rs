@@ -1,41 +1,61 @@
-//! One lane's request as words. It keeps its place between pieces, since finding the length of a
-//! long string again for each piece would take quadratic time.
-
-use core::ptr::null;
+//! One lane's request as words.
 
 use wavelibc_wire::call::NULL_INPUT;
-use wavelibc_wire::plan::StringFlags;
-use wavelibc_wire::record::MAX_LANE_WORDS;
 
+use super::inputs::Inputs;
 use super::plan::Plan;
-use super::words::{Source, read_word};
+use super::words::{MAX_SCAN, Room, Source, Window};
+use crate::payload::Words;
 use crate::request::{Input, Request, string_len};
-
-/// Longer than a lane's words may be, so there is no use in looking further for a NUL.
-const MAX_SCAN: u32 = 4 * MAX_LANE_WORDS;
 
 pub struct RequestWords {
     request: Request,
-    plan: Plan,
-    /// The next of the request's scalars and inputs.
-    next: u32,
-    /// What is left of the current input.
-    rest: Input,
+    inputs: Inputs,
+}
+
+impl Input {
+    /// The same with its length, which is 0 for a null pointer.
+    ///
+    /// # Safety
+    /// If it has no length yet, it is a C string or null.
+    #[inline(always)]
+    pub unsafe fn measured(self) -> Self {
+        let len = match self.len {
+            _ if self.start.is_null() => 0,
+            // SAFETY: the caller's promise.
+            Self::TO_NUL => unsafe { string_len(self.start, MAX_SCAN) },
+            len => len,
+        };
+        Self { len, ..self }
+    }
+
+    /// What stands before its bytes.
+    #[inline(always)]
+    pub fn length_word(self) -> u32 {
+        if self.start.is_null() { NULL_INPUT } else { self.len }
+    }
+
+    /// Of one that has been measured, with the word for its length.
+    #[inline(always)]
+    pub fn words(self) -> u32 {
+        1 + self.len.div_ceil(4)
+    }
 }
 
 impl RequestWords {
     /// # Safety
-    /// The request's pointers are as its operation and `plan` need them.
+    /// The request's pointers are as its operation and `plan` need them, and its inputs have been
+    /// measured. An operation with no `va_list` has the empty plan.
     #[inline(always)]
-    pub unsafe fn new(request: Request, plan: Plan) -> Self {
+    pub unsafe fn new(mut request: Request, plan: Plan) -> Self {
+        let block = &mut request.inputs[1];
+        if request.op.has_varargs() {
+            block.len = plan.block_len();
+        }
         Self {
+            // SAFETY: the caller's promise.
+            inputs: unsafe { Inputs::new(request.inputs, plan) },
             request,
-            plan,
-            next: 0,
-            rest: Input {
-                start: null(),
-                len: 0,
-            },
         }
     }
 
@@ -45,121 +65,6 @@ impl RequestWords {
         let op = self.request.op;
         1 + u32::from(op.has_output()) + u32::from(op.has_stream()) + op.numbers()
     }
-
-    /// The one with this index.
-    #[inline(always)]
-    fn scalar(&self, index: u32) -> u32 {
-        let Request { op, numbers, .. } = self.request;
-        let stream_at = 1 + u32::from(op.has_output());
-        match index.checked_sub(stream_at + u32::from(op.has_stream())) {
-            _ if index == 0 => op.code(),
-            _ if index < stream_at => self.request.output.room,
-            None => crate::stream::handle(self.request.stream),
-            // An index would put the array on the stack.
-            Some(0) => numbers[0],
-            Some(1) => numbers[1],
-            Some(_) => numbers[2],
-        }
-    }
-
-    #[inline(always)]
-    fn inputs(&self) -> u32 {
-        let op = self.request.op;
-        op.inputs()
-            + if op.has_varargs() {
-                self.plan.count()
-            } else {
-                0
-            }
-    }
-
-    /// An input and its length in bytes. A null pointer has none.
-    #[inline(always)]
-    fn input(&self, index: u32) -> Input {
-        let [first, second] = self.request.inputs;
-        let block = second.start;
-        let (mut text, mut limit, mut wide) = (first, MAX_SCAN, false);
-        if index == 1 {
-            text = second;
-            if self.request.op.has_varargs() {
-                text.len = self.plan.block_len();
-            }
-        } else if index > 1 {
-            // SAFETY: `new`'s promise: the plan has this entry, and describes the block.
-            unsafe {
-                let entry = self.plan.strings.add(index as usize - 2).read();
-                let mut precision = entry.limit;
-                if entry.flags.contains(StringFlags::INDIRECT) {
-                    precision = block.add(entry.limit as u32 as usize).cast::<i32>().read();
-                }
-                text = Input::c(block.add(entry.offset.into()).cast::<Pointer>().read().0);
-                limit = limit.min(precision as u32);
-                wide = entry.flags.contains(StringFlags::WIDE);
-            }
-        }
-        if text.start.is_null() {
-            text.len = 0;
-        } else if wide {
-            // SAFETY: `new`'s promise: a wide string ends at a NUL or at its precision.
-            text.len = unsafe { wide_len(text.start.cast(), limit) };
-        } else if text.len == Input::TO_NUL {
-            // SAFETY: `new`'s promise: a string ends at a NUL or at its precision.
-            text.len = unsafe { string_len(text.start, limit) };
-        }
-        text
-    }
-
-    #[inline(always)]
-    fn next_word(&mut self) -> u32 {
-        if self.rest.len > 0 {
-            // SAFETY: `input` found this many bytes there.
-            let word = unsafe { read_word(self.rest.start, self.rest.len) };
-            self.rest.start = self.rest.start.wrapping_add(4);
-            self.rest.len = self.rest.len.saturating_sub(4);
-            return word;
-        }
-        self.next += 1;
-        match (self.next - 1).checked_sub(self.scalars()) {
-            None => self.scalar(self.next - 1),
-            // Another thread has shortened a string since it was counted.
-            Some(index) if index >= self.inputs() => 0,
-            Some(index) => {
-                self.rest = self.input(index);
-                if self.rest.start.is_null() {
-                    NULL_INPUT
-                } else {
-                    self.rest.len
-                }
-            }
-        }
-    }
-}
-
-/// A pointer in a block, where amdgcn aligns it to 4 bytes only.
-#[derive(Clone, Copy)]
-#[repr(C, packed(4))]
-struct Pointer(*const core::ffi::c_char);
-
-/// The bytes of as many wide characters as can take part in `limit` bytes of UTF-8.
-///
-/// # Safety
-/// `start` has that many characters, or fewer and a NUL.
-#[inline(always)]
-unsafe fn wide_len(start: *const u32, limit: u32) -> u32 {
-    let (mut characters, mut bytes) = (0, 0);
-    while bytes < limit {
-        // SAFETY: the caller's promise.
-        let character = unsafe { start.add(characters as usize).read() };
-        if character == 0 {
-            break;
-        }
-        bytes += 1
-            + u32::from(character > 0x7f)
-            + u32::from(character > 0x7ff)
-            + u32::from(character > 0xffff);
-        characters += 1;
-    }
-    4 * characters
 }
 
 impl Source for RequestWords {
@@ -167,19 +72,34 @@ impl Source for RequestWords {
 
     #[inline(always)]
     fn count(&self) -> u32 {
-        let (mut words, mut index) = (self.scalars(), 0);
-        while index < self.inputs() && words <= MAX_LANE_WORDS {
-            words += 1 + self.input(index).len.div_ceil(4);
-            index += 1;
-        }
-        words
+        let Request { op, inputs, .. } = self.request;
+        let first = if op.inputs() > 0 { inputs[0].words() } else { 0 };
+        let second = if op.inputs() > 1 { inputs[1].words() } else { 0 };
+        self.inputs.add_strings(self.scalars() + first + second)
     }
 
     #[inline(always)]
-    unsafe fn write(&mut self, _first: u32, count: u32, to: *mut u32) {
-        for index in 0..count {
-            // SAFETY: the caller has room for `count` words.
-            unsafe { to.add(index as usize).write(self.next_word()) };
+    unsafe fn write(&mut self, first: u32, count: u32, to: *mut u32) {
+        let Request { op, numbers, .. } = self.request;
+        // SAFETY: the caller has room for `count` words.
+        let mut head = unsafe { Window::new(first, count, to) };
+        let mut word_if = |wanted: bool, word: u32| {
+            if wanted {
+                head.word(word);
+            }
+        };
+        word_if(true, op.code());
+        word_if(op.has_output(), self.request.output.room);
+        word_if(op.has_stream(), crate::stream::handle(self.request.stream));
+        word_if(op.numbers() > 0, numbers[0]);
+        word_if(op.numbers() > 1, numbers[1]);
+        word_if(op.numbers() > 2, numbers[2]);
+        word_if(op.inputs() > 0, self.request.inputs[0].length_word());
+        let taken = (self.scalars() + u32::from(op.inputs() > 0)).saturating_sub(first);
+        if taken < count {
+            // SAFETY: this is the rest of the caller's room.
+            let mut room = unsafe { Room::new(to.add(taken as usize), count - taken) };
+            self.inputs.write(&mut room);
         }
     }
 }

@@ -5,6 +5,10 @@ use core::marker::PhantomData;
 use wavelibc_wire::record::MAX_LANE_WORDS;
 
 use crate::payload::{Payload, Words};
+use crate::request::Input;
+
+/// Longer than a lane's words may be, so there is no use in looking further for a NUL.
+pub const MAX_SCAN: u32 = 4 * MAX_LANE_WORDS;
 
 /// The words that `len` bytes take, or more than a lane may have.
 #[inline(always)]
@@ -90,11 +94,9 @@ impl<P: Payload> Source for Arguments<'_, P> {
 
     #[inline(always)]
     unsafe fn write(&mut self, first: u32, count: u32, to: *mut u32) {
-        self.get().encode(&mut Window {
-            to,
-            count,
-            next: first.wrapping_neg() as i32,
-        });
+        // SAFETY: the caller has room for `count` words.
+        let mut out = unsafe { Window::new(first, count, to) };
+        self.get().encode(&mut out);
     }
 }
 
@@ -122,18 +124,33 @@ impl Words for Counter {
 ///
 /// So a payload that changes between the count and the write, as racing threads can make it, still
 /// touches nobody else's words. With constant bounds the checks fold away.
-struct Window {
+pub struct Window {
     to: *mut u32,
     count: u32,
     /// The next word's place in the window; negative before it.
     next: i32,
 }
 
+impl Window {
+    /// Keeps `count` words from word `first` on.
+    ///
+    /// # Safety
+    /// `to` has room for `count` words.
+    #[inline(always)]
+    pub unsafe fn new(first: u32, count: u32, to: *mut u32) -> Self {
+        Self {
+            to,
+            count,
+            next: first.wrapping_neg() as i32,
+        }
+    }
+}
+
 impl Words for Window {
     #[inline(always)]
     fn word(&mut self, word: u32) {
         if (self.next as u32) < self.count {
-            // SAFETY: `Source::write`'s caller has room for `count` words.
+            // SAFETY: `new`'s caller has room for `count` words.
             unsafe { self.to.add(self.next as u32 as usize).write(word) };
         }
         self.next = self.next.wrapping_add(1);
@@ -199,5 +216,61 @@ impl Words for Cursor {
     #[inline(always)]
     fn skip(&mut self, _words: u32) -> bool {
         false
+    }
+}
+
+/// The part of one piece that a lane has yet to fill.
+pub struct Room {
+    to: *mut u32,
+    left: u32,
+}
+
+impl Room {
+    /// # Safety
+    /// `to` has room for `left` words.
+    #[inline(always)]
+    pub unsafe fn new(to: *mut u32, left: u32) -> Self {
+        Self { to, left }
+    }
+
+    #[inline(always)]
+    pub fn is_full(&self) -> bool {
+        self.left == 0
+    }
+
+    /// It is not full.
+    #[inline(always)]
+    pub fn push(&mut self, word: u32) {
+        // SAFETY: `new`'s caller has room.
+        unsafe {
+            self.to.write(word);
+            (self.to, self.left) = (self.to.add(1), self.left - 1);
+        }
+    }
+
+    /// Takes as much from the start of `bytes` as fits, padded to a word.
+    ///
+    /// # Safety
+    /// They are readable.
+    #[inline(always)]
+    pub unsafe fn fill_from(&mut self, bytes: &mut Input) {
+        let mut whole = self.left.min(bytes.len / 4);
+        bytes.len -= 4 * whole;
+        // SAFETY: the caller's promise, and only bytes below the length are read.
+        unsafe {
+            if whole > 0 {
+                loop {
+                    self.push(bytes.start.cast::<u32>().read_unaligned());
+                    (bytes.start, whole) = (bytes.start.add(4), whole - 1);
+                    if whole == 0 {
+                        break;
+                    }
+                }
+            }
+            if !self.is_full() & (bytes.len > 0) {
+                self.push(read_word(bytes.start, bytes.len & 3));
+                bytes.len = 0;
+            }
+        }
     }
 }

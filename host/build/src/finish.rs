@@ -24,7 +24,7 @@ use crate::llvm::{Context, Module};
 use crate::rewrites::{
     barrier_scope, convergent, finite_values, flat_scratch, generic_pointers, global_pointers,
     half_products, hidden_arguments, internal, math, modes, out_of_line, panics, processor,
-    program, shared_memory, target_features, thread_locals, traps, version,
+    program, shared_memory, target_features, thread_locals, traps, unanswered, version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
@@ -98,6 +98,7 @@ impl Job<'_> {
         exports.extend(self.library_of.iter().cloned());
         let shared = &exports | &libc::needs(&module);
         internal::apply(&mut module, &shared);
+        unanswered::apply(&mut module);
         shared_memory::apply(&mut module).map_err(self.failure())?;
         if vendor == Vendor::Amd {
             barrier_scope::apply(&mut module);

@@ -19,6 +19,7 @@ mod function;
 mod module;
 mod symbol;
 mod value;
+mod variables;
 
 pub use api::Api;
 pub use emit::Emitter;

@@ -20,4 +20,5 @@ pub mod shared_memory;
 pub mod target_features;
 pub mod thread_locals;
 pub mod traps;
+pub mod unanswered;
 pub mod version;

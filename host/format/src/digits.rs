@@ -12,6 +12,8 @@ pub(crate) const POWERS_OF_TEN: [u64; 20] = {
     powers
 };
 
+const ZEROS: u64 = u64::from_ne_bytes([b'0'; 8]);
+
 /// The number of decimal digits; 1 for zero.
 #[inline(always)]
 pub(crate) fn decimal_len(number: u64) -> usize {
@@ -29,7 +31,7 @@ pub(crate) fn eight_digits(number: u32) -> u64 {
     let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
     let twos = hundreds | (fours - hundreds * 100) << 16;
     let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
-    tens | (twos - tens * 10) << 8 | 0x3030_3030_3030_3030
+    tens | (twos - tens * 10) << 8 | ZEROS
 }
 
 /// Appends `number` as exactly `len` digits, at most 24, which must be enough for it.
@@ -64,7 +66,7 @@ fn push_long_decimal(buffer: &mut Vec<u8>, number: u64, len: usize) {
 }
 
 /// A base that is a power of two.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Radix {
     bits: usize,
     /// The digit for ten.
@@ -120,6 +122,30 @@ pub(crate) struct Short {
 }
 
 impl Short {
+    pub(crate) const MAX: usize = 16;
+
+    /// `number` as 16 digits.
+    #[inline(always)]
+    pub(crate) fn decimal(number: u32) -> Self {
+        let high = u64::from(number / 100_000_000);
+        let high = (high / 10) << 48 | (high % 10) << 56;
+        Self::of_halves(ZEROS | high, eight_digits(number % 100_000_000))
+    }
+
+    /// The same in hexadecimal.
+    #[inline(always)]
+    pub(crate) fn hexadecimal(number: u32, radix: Radix) -> Self {
+        Self::of_halves(ZEROS, radix.last_eight(number.into()).swap_bytes())
+    }
+
+    #[inline(always)]
+    fn of_halves(first: u64, second: u64) -> Self {
+        Self {
+            bytes: u128::from(second) << 64 | u128::from(first),
+            len: Self::MAX,
+        }
+    }
+
     /// Puts the last `len` digits of `number` in front, where `len` is 1 to 8.
     #[inline(always)]
     pub(crate) fn digits(self, number: u32, len: usize) -> Self {

@@ -9,6 +9,7 @@ mod c;
 mod decimal;
 mod digits;
 mod error;
+mod leading_digits;
 mod rust;
 mod sites;
 mod value;

@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use wavelibc_wire::site::{DOUBLES, Descriptor, Kind, UPLOADED};
 use wavelibc_wire::value::KNOWN_SHAPES;
+use wavelibc_wire::varargs::Layout;
 
-use crate::c::MacroFormat;
+use crate::c::{CFormat, MacroFormat};
 use crate::rust::{RustFormat, Shape};
 use crate::{Error, Out, Value};
 
@@ -24,6 +25,7 @@ pub struct Site {
 enum Parsed {
     C(MacroFormat),
     Rust(RustFormat),
+    Variadic(CFormat),
 }
 
 impl Site {
@@ -37,6 +39,7 @@ impl Site {
         } = *descriptor;
         let parsed = match kind {
             Kind::C => Parsed::C(MacroFormat::parse(text)?),
+            Kind::Variadic => Parsed::Variadic(CFormat::parse(text, Layout::Packed)?),
             Kind::Located => Parsed::Rust(RustFormat::parse(
                 &format!("[{file}:{line}:{column}]"),
                 text,
@@ -78,6 +81,13 @@ impl Site {
         self.formats_on_device
     }
 
+    /// Whether it stands for calls of a C function, and so has no place in the source.
+    #[doc(hidden)]
+    #[inline]
+    pub fn is_variadic(&self) -> bool {
+        matches!(self.parsed, Parsed::Variadic(_))
+    }
+
     /// Whether a record with this `id` has a payload that starts with an upload.
     #[doc(hidden)]
     #[inline]
@@ -89,8 +99,9 @@ impl Site {
 /// The call sites of one code object, with their formats parsed.
 #[derive(Clone, Debug, Default)]
 pub struct Sites {
-    /// Ordered by file and line.
+    /// The macros', ordered by file and line, and then the C functions'.
     sites: Vec<Site>,
+    macros: usize,
     /// Each id with its index in `sites`, ordered by id.
     by_id: Vec<(u64, usize)>,
     /// Ordered by id.
@@ -132,7 +143,7 @@ impl Sites {
             .chain(shapes.iter().map(|&(id, at, offset)| (id, at.text, offset)))
             .map(|(id, text, offset)| Shape::parse(id, text).ok_or(Error::Descriptor(offset)))
             .collect::<Result<_, _>>()?;
-        calls.sort_by_key(|(_, at, _)| (at.file, at.line, at.column));
+        calls.sort_by_key(|(_, at, _)| (at.kind == Kind::Variadic, at.file, at.line, at.column));
         let sites: Vec<_> = calls
             .iter()
             .map(|(id, at, _)| Site::parse(*id, at, marked.contains(&id.to_le_bytes()[..])))
@@ -140,15 +151,22 @@ impl Sites {
         let mut by_id: Vec<_> = sites.iter().map(Site::id).zip(0..).collect();
         by_id.sort_unstable();
         Ok(Self {
+            macros: sites.partition_point(|site| !site.is_variadic()),
             sites,
             by_id,
             shapes,
         })
     }
 
-    /// Every site, ordered by file and line.
+    /// The site of every macro, ordered by file and line.
     pub fn iter(&self) -> impl ExactSizeIterator<Item = &Site> {
-        self.sites.iter()
+        self.sites[..self.macros].iter()
+    }
+
+    /// Whether the code object has calls of C functions that do not wait for the host.
+    #[doc(hidden)]
+    pub fn has_unanswered_calls(&self) -> bool {
+        self.macros < self.sites.len()
     }
 
     /// The site that a record's `id` names.
@@ -175,6 +193,7 @@ impl Sites {
         match &site.parsed {
             Parsed::C(format) => format.render(id & DOUBLES != 0, payload, out),
             Parsed::Rust(format) => format.render(&self.shapes, payload, out),
+            Parsed::Variadic(format) => format.render_payload(payload, out),
         }
     }
 
@@ -183,6 +202,7 @@ impl Sites {
         match &site.parsed {
             Parsed::C(format) => format.arguments(id & DOUBLES != 0, payload),
             Parsed::Rust(format) => format.arguments(&self.shapes, payload),
+            Parsed::Variadic(format) => format.arguments_in_payload(payload),
         }
     }
 }

@@ -12,6 +12,11 @@ pub trait Out {
     /// Takes text out of the buffer. It is called about every 64 KiB of one call's text, and only
     /// once the call is known to succeed.
     fn spill(&mut self);
+
+    /// Whether a call may be so long that it spills. If not, such a call fails as too long.
+    fn takes_long_calls(&self) -> bool {
+        true
+    }
 }
 
 /// Keeps all of the text.
@@ -70,7 +75,7 @@ impl Writer<'_> {
         len: usize,
         render: &dyn Fn(&mut Writer) -> Result<(), Error>,
     ) -> Result<usize, Error> {
-        if len > MAX_LEN {
+        if len > MAX_LEN || !out.takes_long_calls() {
             return Err(Error::TooLong);
         }
         let mut buffer = mem::take(out.buffer());

@@ -7,10 +7,10 @@ use wavelibc_wire::log::LEVEL_SYMBOL;
 use wavelibc_wire::target::Vendor;
 use wavelibc_wire::varargs::{Layout, SLOTS_SYMBOL};
 
-use crate::Error;
 use crate::backend::{Device, Image, Memory};
 use crate::code_object::CodeObject;
 use crate::server::{Link, Loaded, Options, Owner, SharedMemory};
+use crate::{BackendKind, Error};
 
 struct DeviceLink {
     device: Arc<dyn Device>,
@@ -45,6 +45,7 @@ pub(crate) fn attach(
         client_address: address,
         sites: Arc::clone(code.sites()),
         version: code.wire_version().ok_or_else(unlinked)?,
+        may_abort: device.info().backend != BackendKind::Emulator,
         layout: match code.target().vendor() {
             Vendor::Nvidia => Layout::Natural,
             _ if optional_global::<u8>(&**image, code, SLOTS_SYMBOL)?.is_some() => Layout::Slots,

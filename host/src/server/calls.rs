@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use wavelibc_format::Sites;
-use wavelibc_wire::call::errno;
+use wavelibc_wire::call::{Op, errno};
 use wavelibc_wire::mailbox::NO_MAILBOX;
 use wavelibc_wire::record::{Header, REQUEST_SITE, stream};
 
+use super::backlog::Backlog;
 use super::host_calls::HostCalls;
 use super::macro_calls::{MacroCall, too_long};
 use super::mailboxes::Slot;
@@ -19,6 +20,7 @@ use crate::output::Origin;
 pub(super) struct Calls {
     pub(super) sites: Arc<Sites>,
     pub(super) streams: Streams,
+    pub(super) backlog: Backlog,
     pub(super) host_calls: HostCalls,
     pub(super) sync: bool,
     pub(super) version: u32,
@@ -35,6 +37,7 @@ impl Receiver for Calls {
 
     fn lanes(&mut self, header: &Header, run: Run) {
         if header.site() == REQUEST_SITE {
+            self.settle();
             for (lane, words) in run.iter() {
                 self.request(
                     origin(header, lane),
@@ -44,19 +47,16 @@ impl Receiver for Calls {
             }
             return;
         }
-        let Some(site) = self.sites.get(header.site()) else {
+        let Some(call) = MacroCall::of(&self.sites, header) else {
             return self.damage();
         };
-        let call = MacroCall {
-            sites: &self.sites,
-            site,
-            id: header.site(),
-        };
-        if site.is_uploaded(header.site()) {
-            return call.with_uploads(&mut self.streams, self.host_calls.uploads(), header, run);
+        let is_uploaded = call.site.is_uploaded(header.site());
+        if !is_uploaded && header.target() != stream::FAILURE {
+            return self.backlog.print(&mut self.streams, &call, header, run);
         }
-        if header.target() != stream::FAILURE {
-            return call.print(&mut self.streams, header, run);
+        self.backlog.settle(&mut self.streams);
+        if is_uploaded {
+            return call.with_uploads(&mut self.streams, self.host_calls.uploads(), header, run);
         }
         for (lane, words) in run.iter() {
             call.fail(&mut self.streams, origin(header, lane), words);
@@ -64,15 +64,13 @@ impl Receiver for Calls {
     }
 
     fn end(&mut self, header: &Header) {
-        let request = header.site() == REQUEST_SITE;
-        if request {
+        let waited = if header.site() == REQUEST_SITE {
             (self.host_calls).end_record(&mut self.streams, header.target(), self.position);
-        } else if self.sync {
-            self.streams.flush();
-        }
-        let waited = if request {
-            header.target() != NO_MAILBOX
+            header.target() != NO_MAILBOX || self.sync && self.streams.flush_unanswered()
         } else {
+            if self.sync {
+                self.flush();
+            }
             self.sync
         };
         self.streams.console.report.round_trips += u64::from(waited);
@@ -89,8 +87,20 @@ impl Receiver for Calls {
 }
 
 impl Calls {
+    /// Passes on the text of every print so far.
+    #[inline]
+    pub(super) fn settle(&mut self) {
+        self.backlog.settle(&mut self.streams);
+    }
+
+    pub(super) fn flush(&mut self) {
+        self.settle();
+        self.streams.flush();
+    }
+
     #[cold]
     pub(super) fn tell_damage(&mut self) {
+        self.settle();
         let console = &mut self.streams.console;
         if !std::mem::replace(&mut console.report.damaged, true) {
             console.tell(
@@ -102,6 +112,10 @@ impl Calls {
     fn request(&mut self, origin: Origin, slot: Option<Slot>, words: Option<&[u8]>) {
         let reply = match words.map(|words| Request::parse(words, self.version)) {
             Some(Ok(request)) => {
+                match (request.op, slot) {
+                    (Op::Write, None) => self.streams.begin_write(request.stream, true),
+                    _ => _ = self.streams.flush_unanswered(),
+                }
                 return (self.host_calls).serve(&mut self.streams, origin, slot, &request);
             }
             Some(Err(Unreadable::Unknown(code))) => {

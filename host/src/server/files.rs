@@ -138,6 +138,11 @@ impl Files {
         flushed
     }
 
+    /// Whether a write has failed on any file that is open.
+    pub(super) fn any_has_failed(&self) -> bool {
+        self.open.values().any(|file| file.failed)
+    }
+
     /// Closes a file, and says whether all of its text was written.
     pub(super) fn close(&mut self, handle: u32, console: &mut Console) -> bool {
         self.open

@@ -27,11 +27,13 @@ use crate::output::{Call, Sink};
 
 const CAPACITY: Capacity = Capacity(PIECE);
 
-const SITES: [Descriptor; 4] = [
+const SITES: [Descriptor; 6] = [
     site(Kind::C, b"%d %f\n"),
     site(Kind::C, b"%.*s %v2hhx %ls"),
     site(Kind::Rust, b"{:#?}"),
     site(Kind::C, b""),
+    site(Kind::Variadic, b"%d %f\n"),
+    site(Kind::Variadic, b"%.*s %v2hhx %ls"),
 ];
 
 const fn site(kind: Kind, text: &[u8]) -> Descriptor<'_> {
@@ -174,6 +176,7 @@ fn with_server(flags: u8, script: &[u8], then: impl FnOnce(&mut Service, &mut Ke
         capacity: CAPACITY,
         live: flags & 1 == 0,
         sync: false,
+        format_threads: 1,
         epoch: 1,
         layout: Layout::Packed,
         version: if flags & 4 == 0 {
@@ -226,7 +229,7 @@ fn follow_script(service: &mut Service, kernel: &mut Kernel) {
                 let words = kernel.bytes();
                 kernel.record(
                     key(
-                        SITES[usize::from(choice >> 6)].id() | u64::from(choice >> 4 & 1),
+                        SITES[usize::from(choice >> 5) % SITES.len()].id() | u64::from(choice >> 4 & 1),
                         target,
                     ),
                     words,

@@ -36,6 +36,8 @@ pub(crate) struct Loaded {
     pub version: u32,
     /// How the GPU lays out a `va_list`.
     pub layout: Layout,
+    /// Whether a runtime runs the kernels. It may abort the process when one dies.
+    pub may_abort: bool,
 }
 
 impl Loaded {

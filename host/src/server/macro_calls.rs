@@ -1,21 +1,17 @@
-//! Turns the lanes of a macro's record into text.
+//! Turns the lanes of a site's record into text: a macro's, or a C function's that does not wait.
+
+use std::mem;
 
 use wavelibc_format::{Out, Site, Sites};
 use wavelibc_wire::record::{Header, MAX_LANE_WORDS, TOO_LONG, stream};
 
 use super::endings::{self, Start};
 use super::records::{Run, origin};
+use super::rendered::Ready;
 use super::streams::{Destination, Streams};
 use super::uploads::Uploads;
 use crate::output::{Call, Origin, Stream};
 use crate::report::Ending;
-
-/// Word by word, which for so few is faster than a call to `memcmp`.
-#[inline(always)]
-fn same_words(left: Option<&[u8]>, right: Option<&[u8]>) -> bool {
-    let both = left.zip(right);
-    both.is_some_and(|(left, right)| left.as_chunks::<4>().0.iter().eq(right.as_chunks().0))
-}
 
 pub(super) fn too_long() -> String {
     format!(
@@ -46,31 +42,75 @@ pub(super) struct MacroCall<'a> {
     pub(super) id: u64,
 }
 
-impl MacroCall<'_> {
+impl<'a> MacroCall<'a> {
+    /// `None` if the code object has no such site.
+    #[inline]
+    pub(super) fn of(sites: &'a Sites, header: &Header) -> Option<Self> {
+        let id = header.site();
+        (sites.get(id)).map(|site| Self { sites, site, id })
+    }
+
     #[inline]
     pub(super) fn print(&self, streams: &mut Streams, header: &Header, run: Run) {
+        let mut rendered = mem::take(&mut streams.rendered);
+        rendered.clear();
+        let lanes = rendered.add(self, run);
+        self.deliver(streams, header, run, rendered.get(lanes));
+        streams.rendered = rendered;
+    }
+
+    /// Writes the text of the lanes that are `ready`, and then makes and writes that of the others.
+    #[inline]
+    pub(super) fn deliver(&self, streams: &mut Streams, header: &Header, run: Run, ready: Ready) {
         let Some(destination) = streams.find(header.target()) else {
             return run
                 .iter()
                 .for_each(|_| streams.refuse_handle(header.target(), "write"));
         };
-        if streams.takes_batches(destination) {
-            return self.print_together(streams, destination, run);
+        streams.begin_write(header.target(), self.site.is_variadic());
+        let mut done = 0;
+        if streams.takes_batches(destination) && ready.count() > 0 {
+            done = ready.count();
+            let call = Call::new(Stream::Stdout, Origin::default(), ready.whole());
+            streams.send(destination, call, done as u64);
         }
-        for (lane, words) in run.iter() {
-            let wanted = words.filter(|_| streams.console.wants_arguments);
-            // If the words are wrong, rendering them says so.
-            let arguments =
-                wanted.and_then(|words| self.sites.arguments(self.site, self.id, words).ok());
-            let call = Call {
-                site: Some(self.site),
-                arguments: arguments.as_deref(),
-                ..Call::new(Stream::Stdout, origin(header, lane), &[])
-            };
-            streams.text.clear();
-            if self.render(streams, destination, &|| call, words).is_some() {
-                streams.send(destination, call, 1);
-            }
+        if done == run.count() {
+            return;
+        }
+        let mut texts = ready.each().skip(done);
+        for (lane, words) in run.iter().skip(done) {
+            let origin = origin(header, lane);
+            self.deliver_one(streams, destination, origin, words, texts.next());
+        }
+    }
+
+    fn deliver_one(
+        &self,
+        streams: &mut Streams,
+        destination: Destination,
+        origin: Origin,
+        words: Option<&[u8]>,
+        text: Option<&[u8]>,
+    ) {
+        let Some(words) = words else {
+            return self.refuse(streams, too_long());
+        };
+        // If the words are wrong, rendering them says so.
+        let arguments = (streams.console.wants_arguments)
+            .then(|| self.sites.arguments(self.site, self.id, words).ok())
+            .flatten();
+        let is_macro = !self.site.is_variadic();
+        let call = Call {
+            site: is_macro.then_some(self.site),
+            format: (!is_macro).then(|| self.site.format()),
+            arguments: arguments.as_deref(),
+            ..Call::new(Stream::Stdout, origin, text.unwrap_or_default())
+        };
+        let render = |out: &mut dyn Out| self.sites.render(self.site, self.id, words, out);
+        if text.is_some() {
+            streams.send(destination, call, 1);
+        } else if let Err(error) = streams.print(destination, call, render) {
+            self.refuse(streams, error.to_string());
         }
     }
 
@@ -94,64 +134,12 @@ impl MacroCall<'_> {
         }
     }
 
-    /// Sends all the lanes' text at once, and formats values that repeat only once.
-    fn print_together(&self, streams: &mut Streams, destination: Destination, run: Run) {
-        let call = || Call::new(Stream::Stdout, Origin::default(), &[]);
-        let mut calls = 0;
-        streams.text.clear();
-        let mut lanes = run.iter().map(|(_, words)| words).peekable();
-        while let Some(words) = lanes.next() {
-            let start = streams.text.len();
-            let Some(len) = self.render(streams, destination, &call, words) else {
-                continue;
-            };
-            let mut copies = 1;
-            // Of a huge text only the end is still there.
-            if streams.text.len() == start + len {
-                while lanes.next_if(|&next| same_words(words, next)).is_some() {
-                    copies += 1;
-                }
-                let end = start + copies * len;
-                while copies > 1 && streams.text.len() < end {
-                    let held = streams.text.len();
-                    streams
-                        .text
-                        .extend_from_within(start..held.min(start + end - held));
-                }
-            }
-            calls += copies as u64;
-        }
-        if calls > 0 {
-            streams.send(destination, call(), calls);
-        }
-    }
-
-    /// The length of the call's text, or `None` if the call is refused.
-    #[inline(always)]
-    fn render<'call>(
-        &self,
-        streams: &mut Streams,
-        destination: Destination,
-        call: &dyn Fn() -> Call<'call>,
-        words: Option<&[u8]>,
-    ) -> Option<usize> {
-        let Some(words) = words else {
-            self.refuse(streams, too_long());
-            return None;
-        };
-        streams
-            .render(destination, call, |out| {
-                self.sites.render(self.site, self.id, words, out)
-            })
-            .map_err(|error| self.refuse(streams, error.to_string()))
-            .ok()
-    }
-
     #[cold]
     fn refuse(&self, streams: &mut Streams, why: String) {
-        streams
-            .console
-            .refuse(format!("{}:{}: {why}", self.site.file(), self.site.line()));
+        streams.console.refuse(match self.site.is_variadic() {
+            true => why,
+            false => format!("{}:{}: {why}", self.site.file(), self.site.line()),
+        });
     }
 
     #[cold]

@@ -6,12 +6,20 @@ use std::io::{self, Read};
 use std::path::PathBuf;
 use std::str::FromStr;
 use std::sync::Arc;
+use std::thread;
+use std::time::Duration;
 
 use wavelibc_wire::function::HostFunction;
 use wavelibc_wire::ring::{Capacity, MAX_CAPACITY, PIECE};
 
 use crate::Error;
 use crate::output::{Sink, Stdio};
+
+/// One thread cannot read the ring and write the text for many more.
+const DEFAULT_FORMAT_THREADS: usize = 8;
+const MAX_FORMAT_THREADS: usize = 64;
+
+const MAX_POLL_INTERVAL: Duration = Duration::from_secs(1);
 
 /// When the host reads a kernel's output. One code object works with every kind.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -99,6 +107,8 @@ pub struct Options {
     pub(super) kind: PrintfKind,
     buffer: usize,
     pub(super) sync: bool,
+    format_threads: Option<usize>,
+    poll_interval: Duration,
     pub(crate) log_level: LogLevel,
     pub(super) allowed_dirs: Vec<PathBuf>,
     pub(super) readable_dirs: Vec<PathBuf>,
@@ -123,6 +133,8 @@ impl Options {
             kind: PrintfKind::default(),
             buffer: 4 << 20,
             sync: false,
+            format_threads: None,
+            poll_interval: Duration::from_micros(800),
             log_level: LogLevel::default(),
             allowed_dirs: Vec::new(),
             readable_dirs: Vec::new(),
@@ -151,6 +163,22 @@ impl Options {
     #[must_use]
     pub fn sync(mut self, sync: bool) -> Self {
         self.sync = sync;
+        self
+    }
+
+    /// Sets how many threads format a flood of prints, from 1 to 64. The default is one for each core,
+    /// up to 8. All but the serving thread end with the flood.
+    #[must_use]
+    pub fn format_threads(mut self, threads: usize) -> Self {
+        self.format_threads = Some(threads);
+        self
+    }
+
+    /// Sets how long an idle server sleeps between looks at the ring, up to a second. That bounds the
+    /// delay of the first call after a silence. The default is 800 µs; at zero it keeps a core busy.
+    #[must_use]
+    pub fn poll_interval(mut self, interval: Duration) -> Self {
+        self.poll_interval = interval;
         self
     }
 
@@ -227,6 +255,25 @@ impl Options {
         self
     }
 
+    pub(super) fn threads(&self) -> Result<usize, Error> {
+        let cores = || thread::available_parallelism().map_or(1, usize::from);
+        match (self.format_threads).unwrap_or_else(|| cores().min(DEFAULT_FORMAT_THREADS)) {
+            threads @ 1..=MAX_FORMAT_THREADS => Ok(threads),
+            threads => Err(Error::Invalid(format!(
+                "formatting on {threads} threads is impossible: it takes from 1 to {MAX_FORMAT_THREADS}"
+            ))),
+        }
+    }
+
+    pub(super) fn interval(&self) -> Result<Duration, Error> {
+        match self.poll_interval {
+            interval if interval <= MAX_POLL_INTERVAL => Ok(interval),
+            interval => Err(Error::Invalid(format!(
+                "a poll interval of {interval:?} is too long: it may be up to {MAX_POLL_INTERVAL:?}"
+            ))),
+        }
+    }
+
     pub(super) fn capacity(&self) -> Result<Capacity, Error> {
         match u32::try_from(self.buffer) {
             Ok(bytes @ PIECE..=MAX_CAPACITY) => Ok(Capacity(bytes.next_power_of_two())),
@@ -250,6 +297,8 @@ impl fmt::Debug for Options {
             .field("kind", &self.kind)
             .field("buffer", &self.buffer)
             .field("sync", &self.sync)
+            .field("format_threads", &self.format_threads)
+            .field("poll_interval", &self.poll_interval)
             .field("log_level", &self.log_level)
             .field("allowed_dirs", &self.allowed_dirs)
             .field("readable_dirs", &self.readable_dirs)

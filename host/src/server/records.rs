@@ -29,6 +29,24 @@ impl<'a> Run<'a> {
         }
     }
 
+    /// The number of lanes.
+    pub(super) fn count(self) -> usize {
+        self.lanes.count_ones() as usize
+    }
+
+    /// The bytes from the first lane's words to the end of the last one's.
+    pub(super) fn bytes(self) -> Option<&'a [u8]> {
+        Some(&self.bytes?[..(self.count() - 1) * self.stride + self.len])
+    }
+
+    /// The same lanes, with a copy of their [bytes](Self::bytes) at the start of `copy`.
+    pub(super) fn moved_to(self, copy: &[u8]) -> Run<'_> {
+        Run {
+            bytes: Some(copy),
+            ..self
+        }
+    }
+
     /// Each lane's number and words.
     #[inline]
     pub(super) fn iter(self) -> impl Iterator<Item = (u32, Option<&'a [u8]>)> {

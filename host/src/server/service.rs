@@ -10,6 +10,7 @@ use wavelibc_wire::ring::Capacity;
 use wavelibc_wire::ring::reader::Found;
 use wavelibc_wire::varargs::Layout;
 
+use super::backlog::Backlog;
 use super::calls::Calls;
 use super::console::Console;
 use super::endings;
@@ -40,6 +41,7 @@ pub(super) struct Setup {
     /// Whether the ring is served while kernels run.
     pub(super) live: bool,
     pub(super) sync: bool,
+    pub(super) format_threads: usize,
     pub(super) epoch: u32,
     pub(super) layout: Layout,
     /// The code object's wire version.
@@ -99,6 +101,7 @@ impl Service {
             )
         });
         let calls = Calls {
+            backlog: Backlog::new(&sites, setup.format_threads),
             sites,
             streams,
             host_calls: HostCalls::new(Formats::new(setup.layout), functions, answers),
@@ -120,6 +123,10 @@ impl Service {
 
     pub(super) fn into_rings(self) -> Vec<Ring> {
         [self.ring].into_iter().chain(self.spare).collect()
+    }
+
+    pub(super) fn is_live(&self) -> bool {
+        self.setup.live && !self.stopped
     }
 
     pub(super) fn console(&mut self) -> &mut Console {
@@ -187,7 +194,7 @@ impl Service {
         if mem::replace(&mut self.caught_up_to, self.ring.tail()) == self.ring.tail() {
             return;
         }
-        self.calls.streams.flush();
+        self.calls.flush();
         // After a failure the count goes on to the drain, and the trap has yet to come.
         if self.console().report.ending.is_none() {
             self.console().finish();
@@ -195,7 +202,7 @@ impl Service {
     }
 
     fn idle(&mut self, damaged: bool) {
-        self.calls.streams.flush();
+        self.calls.flush();
         if self.ring.mend_limit() | damaged {
             self.calls.tell_damage();
         }
@@ -234,6 +241,7 @@ impl Service {
             .as_mut()
             .map(|ring| ring.salvage(client.map(|client| client.spare.head), &mut self.calls));
         let spare = spare.unwrap_or_default();
+        self.calls.settle();
         self.calls.streams.end_launch();
         if !intact || main.damaged || spare.damaged {
             self.calls.tell_damage();

@@ -1,5 +1,6 @@
 //! Finds the stream that a handle names, and sends a call's text to it.
 
+use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
 
 use wavelibc_format::{Error, Out};
@@ -8,6 +9,7 @@ use wavelibc_wire::stream::{STDERR, STDIN, STDOUT};
 use super::console::Console;
 use super::files::Files;
 use super::reader::Indicators;
+use super::rendered::Rendered;
 use super::stdin::Stdin;
 use super::windows::Windows;
 use crate::output::{Call, Stream};
@@ -19,8 +21,12 @@ pub(super) struct Streams {
     pub(super) windows: Windows,
     /// What has become of standard input, output and error.
     standard: [Standard; 3],
-    /// The text in hand.
-    pub(super) text: Vec<u8>,
+    /// The text of the call in hand.
+    text: Vec<u8>,
+    /// Kept for its allocations.
+    pub(super) rendered: Rendered,
+    /// The stream with unflushed text of C calls that did not wait.
+    unanswered: Option<u32>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -57,6 +63,8 @@ impl Streams {
             windows: Windows::default(),
             standard: Default::default(),
             text: Vec::new(),
+            rendered: Rendered::default(),
+            unanswered: None,
         }
     }
 
@@ -136,31 +144,44 @@ impl Streams {
         closed.for_each(|standard| *standard = Standard::Own);
     }
 
-    /// Writes the text that `render` makes as `call`'s. `Ok(None)` if the stream has failed.
+    /// Comes before a write for which no wave waits. Two streams may lead to one file, so a C call's
+    /// text must be out before another stream gets any.
+    #[inline]
+    pub(super) fn begin_write(&mut self, handle: u32, is_c_call: bool) {
+        if self.unanswered != Some(handle) {
+            self.flush_unanswered();
+            self.unanswered = is_c_call.then_some(handle);
+        }
+    }
+
+    /// Flushes if a C call has not waited for that, and says whether one had not.
+    #[inline]
+    pub(super) fn flush_unanswered(&mut self) -> bool {
+        let any = self.unanswered.is_some();
+        if any {
+            self.flush();
+        }
+        any
+    }
+
+    /// Writes the text that `render` makes as `call`'s, in pieces if it is huge. `Ok(None)` if the
+    /// stream has failed.
     pub(super) fn print(
         &mut self,
         destination: Destination,
         call: Call,
         render: impl FnOnce(&mut dyn Out) -> Result<usize, Error>,
     ) -> Result<Option<usize>, Error> {
-        self.text.clear();
-        let len = self.render(destination, &|| call, render)?;
-        Ok(self.send(destination, call, 1).then_some(len))
-    }
-
-    /// Appends a call's text to [`Self::text`]. If it is huge, all but its end is sent at once.
-    #[inline(always)]
-    pub(super) fn render<'call>(
-        &mut self,
-        destination: Destination,
-        call: &dyn Fn() -> Call<'call>,
-        render: impl FnOnce(&mut dyn Out) -> Result<usize, Error>,
-    ) -> Result<usize, Error> {
-        render(&mut Pieces {
+        let mut pieces = Pieces {
+            text: mem::take(&mut self.text),
             streams: self,
             destination,
             call,
-        })
+        };
+        let result = render(&mut pieces).map(|len| pieces.send(1).then_some(len));
+        pieces.text.clear();
+        self.text = pieces.text;
+        result
     }
 
     /// Whether the text of several calls may be sent as one.
@@ -168,31 +189,27 @@ impl Streams {
         self.console.wants_only_text || matches!(destination, Destination::File(_))
     }
 
-    /// Writes [`Self::text`], which ends `calls` calls, and says whether that worked. Once a piece
-    /// has failed, so does the rest of its call.
+    /// Writes text that ends `calls` calls, and says whether that worked. Once a piece has failed, so
+    /// does the rest of its call.
+    #[inline]
     pub(super) fn send(&mut self, destination: Destination, call: Call, calls: u64) -> bool {
-        let Self {
-            console,
-            files,
-            text,
-            ..
-        } = self;
+        let (console, more) = (&mut self.console, calls == 0);
         match destination {
             Destination::Standard(stream) => console.write(
                 &Call {
                     stream,
-                    text,
-                    more: calls == 0,
+                    more,
                     ..call
                 },
                 calls,
             ),
-            Destination::File(handle) => files.write(handle, text, calls, console),
+            Destination::File(handle) => self.files.write(handle, call.text, calls, console),
         }
     }
 
     /// Flushes every stream, and says whether that worked.
     pub(super) fn flush(&mut self) -> bool {
+        self.unanswered = None;
         self.files.flush(&mut self.console) & self.console.flush()
     }
 
@@ -241,17 +258,25 @@ impl Streams {
 struct Pieces<'a, 'call> {
     streams: &'a mut Streams,
     destination: Destination,
-    call: &'a dyn Fn() -> Call<'call>,
+    call: Call<'call>,
+    text: Vec<u8>,
+}
+
+impl Pieces<'_, '_> {
+    fn send(&mut self, calls: u64) -> bool {
+        let text = &self.text;
+        (self.streams).send(self.destination, Call { text, ..self.call }, calls)
+    }
 }
 
 impl Out for Pieces<'_, '_> {
     #[inline]
     fn buffer(&mut self) -> &mut Vec<u8> {
-        &mut self.streams.text
+        &mut self.text
     }
 
     fn spill(&mut self) {
-        self.streams.send(self.destination, (self.call)(), 0);
-        self.streams.text.clear();
+        self.send(0);
+        self.text.clear();
     }
 }

@@ -12,9 +12,6 @@ use crate::Error;
 /// For this long after a record the thread only yields: a wave's next request is usually close.
 const EAGER: Duration = Duration::from_micros(200);
 
-/// The longest sleep, which bounds the delay of a lone line.
-const MAX_SLEEP: Duration = Duration::from_millis(5);
-
 /// The flags only steer the thread; the mutex orders the data.
 pub(super) struct Shared {
     /// `None` once the memory may be gone.
@@ -40,6 +37,22 @@ impl Shared {
         service
     }
 
+    /// Delivers what a live server's kernels have published, unless its lock stays taken for longer
+    /// than `patience`: a sink may be what ends the process.
+    pub(super) fn catch_up_within(&self, patience: Duration) {
+        let start = Instant::now();
+        self.visitors.fetch_add(1, Relaxed);
+        while start.elapsed() < patience {
+            if let Ok(mut service) = self.service.try_lock() {
+                let live = service.as_mut().filter(|service| service.is_live());
+                live.into_iter().for_each(Service::catch_up);
+                break;
+            }
+            thread::sleep(EAGER);
+        }
+        self.visitors.fetch_sub(1, Relaxed);
+    }
+
     /// Ends the serving thread, and makes waiting waves give up.
     pub(super) fn stop(&self) {
         self.quit.store(true, Relaxed);
@@ -52,7 +65,7 @@ impl Shared {
         self.service.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn serve(&self) {
+    fn serve(&self, poll_interval: Duration) {
         let mut last_record = Instant::now();
         while !self.quit.load(Relaxed) {
             if self.visitors.load(Relaxed) > 0 {
@@ -62,7 +75,7 @@ impl Shared {
             } else {
                 match last_record.elapsed() {
                     idle if idle < EAGER => thread::yield_now(),
-                    idle => thread::park_timeout((idle / 4).min(MAX_SLEEP)),
+                    idle => thread::park_timeout((idle / 4).min(poll_interval)),
                 }
             }
         }
@@ -76,11 +89,11 @@ pub(super) struct ServingThread {
 }
 
 impl ServingThread {
-    pub(super) fn start(shared: &Arc<Shared>) -> Result<Self, Error> {
+    pub(super) fn start(shared: &Arc<Shared>, poll_interval: Duration) -> Result<Self, Error> {
         let stop_on_exit = StopOnExit(Arc::clone(shared));
         let handle = thread::Builder::new()
             .name("wavelibc".into())
-            .spawn(move || stop_on_exit.0.serve())
+            .spawn(move || stop_on_exit.0.serve(poll_interval))
             .map_err(|error| Error::Runtime(format!("cannot start the serving thread: {error}")))?;
         Ok(Self {
             shared: Arc::clone(shared),

@@ -3,7 +3,11 @@
 #![no_std]
 #![feature(abi_gpu_kernel)]
 
+use core::ffi::CStr;
+
 use wavelibc::printf;
+
+const REFERENCE: &CStr = c"i=%d x=%f\n";
 
 macro_rules! workloads {
     ($($(#[$condition:meta])* $name:ident: |$i:pat_param, $x:pat_param| $body:expr;)*) => {$(
@@ -52,7 +56,15 @@ workloads! {
     #[cfg(feature = "format-all")]
     format_all: |i, x| wavelibc::println!("{}", format_args!("i={i} x={x:.6}"));
     // SAFETY: the arguments match the format.
-    c_reference: |i, x| unsafe { wavelibc::printf(c"i=%d x=%f\n".as_ptr(), i, f64::from(x)) };
+    c_reference: |i, x| unsafe { wavelibc::printf(REFERENCE.as_ptr(), i, f64::from(x)) };
+    // SAFETY: as above.
+    c_two_strings: |_, _| unsafe { wavelibc::printf(c"%s and %s\n".as_ptr(), c"first".as_ptr(), c"the second string".as_ptr()) };
+    // SAFETY: the text is a C string.
+    c_puts: |_, _| unsafe { wavelibc::puts(c"hello from the kernel".as_ptr()) };
+    // SAFETY: the arguments match the format.
+    c_result_used: |i, x| if unsafe { wavelibc::printf(REFERENCE.as_ptr(), i, f64::from(x)) } < 0 { return };
+    // SAFETY: the arguments match both formats.
+    c_run_time_format: |i, x| unsafe { wavelibc::printf(if x < 0.0 { c"%d %f\n" } else { REFERENCE }.as_ptr(), i, f64::from(x)) };
 }
 
 #[unsafe(no_mangle)]

@@ -9,7 +9,7 @@ use wavelibc_wire::{call, heap, process};
 
 use super::link::Objects;
 use crate::llvm::{Module, Value};
-use crate::rewrites::program;
+use crate::rewrites::{program, unanswered};
 
 /// Starts the name by which `wavelibc::libc` calls a function, so that no other takes its place.
 pub const LIBC: &str = "__wavelibc_libc_";
@@ -42,8 +42,9 @@ pub fn may_have(name: &str) -> bool {
 /// The names that must outlive [`crate::rewrites::internal`] until the libc is linked.
 pub fn needs(module: &Module) -> BTreeSet<String> {
     let names = module.functions().map(|function| function.name());
+    let is_for_us = |name: &str| name.starts_with(BRIDGE) || name.starts_with(unanswered::PREFIX);
     names
-        .filter(|name| name.starts_with(BRIDGE) || REPLACEABLE.contains(&name.as_str()))
+        .filter(|name| is_for_us(name) || REPLACEABLE.contains(&name.as_str()))
         .collect()
 }
 

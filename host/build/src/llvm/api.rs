@@ -75,6 +75,7 @@ functions! {
     LLVMCreatePassBuilderOptions() -> Ref;
     LLVMDisposePassBuilderOptions(Ref);
     LLVMRunPasses(Ref, Text, Ref, Ref) -> Ref;
+    LLVMRunPassesOnFunction(Ref, Text, Ref, Ref) -> Ref;
     LLVMInitializeNVPTXTargetInfo();
     LLVMInitializeNVPTXTarget();
     LLVMInitializeNVPTXTargetMC();
@@ -91,6 +92,12 @@ functions! {
     LLVMGetOrInsertFunction(Ref, Bytes, usize, Ref) -> Ref;
     LLVMAddGlobalInAddressSpace(Ref, Ref, Text, c_uint) -> Ref;
     LLVMSetInitializer(Ref, Ref);
+    LLVMSetSection(Ref, Text);
+    LLVMConstStringInContext2(Ref, Bytes, usize, c_int) -> Ref;
+    LLVMConstPointerCast(Ref, Ref) -> Ref;
+    LLVMConstIntToPtr(Ref, Ref) -> Ref;
+    LLVMConstArray2(Ref, *const Ref, u64) -> Ref;
+    LLVMDeleteGlobal(Ref);
     LLVMSetAlignment(Ref, c_uint);
     LLVMConstAddrSpaceCast(Ref, Ref) -> Ref;
     LLVMIsAConstant(Ref) -> Ref;

@@ -4,7 +4,8 @@ use std::ffi::{CStr, c_uint};
 use std::sync::atomic::Ordering;
 
 use super::api::{Api, Ref};
-use super::{Instruction, Kind, Type, Value};
+use super::symbol::GLOBAL_SPACE;
+use super::{Instruction, Kind, Opcode, Type, Value};
 
 const NO_NAME: &CStr = c"";
 
@@ -91,6 +92,22 @@ impl<'m> Emitter<'m> {
         self.cast_pointer(self.place.other(raw), module.pointer_type())
     }
 
+    /// Says that bytes from [`Self::allocate`] are in use only in what `emit` adds, so that others can
+    /// share their place.
+    pub fn during_lifetime_of(&self, bytes: Value<'m>, emit: impl FnOnce()) {
+        let cast = bytes.as_instruction();
+        let cast = cast.filter(|each| each.opcode() == Opcode::AddressSpaceCast);
+        let bytes = cast.map_or(bytes, |cast| cast.operands()[0]);
+        let space = call!(self, LLVMGetPointerAddressSpace(bytes.ty().raw));
+        let mark = |edge| {
+            let name = format!("llvm.lifetime.{edge}.p{space}");
+            self.call(&name, &[bytes], bytes.module.void_type());
+        };
+        mark("start");
+        emit();
+        mark("end");
+    }
+
     /// The same pointer, for another address space.
     pub fn cast_pointer(&self, pointer: Value<'m>, to: Type<'m>) -> Value<'m> {
         pointer.other(call!(
@@ -101,7 +118,6 @@ impl<'m> Emitter<'m> {
 
     /// A generic pointer that is known to be to global memory.
     pub fn global_pointer(&self, address: Value<'m>) -> Value<'m> {
-        const GLOBAL_SPACE: c_uint = 1;
         let module = address.module;
         let ty = call!(
             self,
@@ -134,6 +150,12 @@ impl<'m> Emitter<'m> {
 
     pub fn store(&self, value: Value<'m>, to: Value<'m>) {
         call!(self, LLVMBuildStore(self.raw, value.raw, to.raw));
+    }
+
+    /// As [`Self::store`], where `to` may be aligned to only this many bytes.
+    pub fn store_aligned(&self, value: Value<'m>, to: Value<'m>, alignment: u32) {
+        let store = call!(self, LLVMBuildStore(self.raw, value.raw, to.raw));
+        call!(self, LLVMSetAlignment(store, alignment));
     }
 
     pub fn copy(&self, to: Value<'m>, from: Value<'m>, bytes: u64) {

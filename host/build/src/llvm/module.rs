@@ -6,7 +6,6 @@ use std::mem::ManuallyDrop;
 use std::ptr::{self, null, null_mut};
 
 use super::api::{Api, Ref, copied, list};
-use super::symbol::{SHARED_SPACE, linkage};
 use super::{Call, Function, Instruction, Value};
 
 /// Owns the types and constants of modules that may be linked together.
@@ -126,6 +125,23 @@ impl<'c> Module<'c> {
         call!(self, LLVMDisposeTargetMachine(machine));
     }
 
+    /// Runs passes on the functions that `chosen` lists.
+    pub fn run_passes_on(
+        &mut self,
+        chosen: impl for<'m> FnOnce(&'m Module<'m>) -> Vec<Function<'m>>,
+        passes: &CStr,
+    ) {
+        let options = call!(self, LLVMCreatePassBuilderOptions());
+        for function in chosen(self) {
+            let error = call!(
+                self,
+                LLVMRunPassesOnFunction(function.raw, passes.as_ptr(), null_mut(), options)
+            );
+            assert!(error.is_null(), "LLVM does not know the passes {passes:?}");
+        }
+        call!(self, LLVMDisposePassBuilderOptions(options));
+    }
+
     fn run_passes_for(&mut self, machine: Ref, passes: &CStr) {
         let options = call!(self, LLVMCreatePassBuilderOptions());
         let error = call!(
@@ -217,27 +233,6 @@ impl<'c> Module<'c> {
     pub fn variables(&self) -> impl Iterator<Item = Value<'_>> {
         let first = call!(self, LLVMGetFirstGlobal(self.raw));
         list(first, |raw| call!(self, LLVMGetNextGlobal(raw))).filter_map(|raw| self.value(raw))
-    }
-
-    /// Adds a variable in shared memory, and gives a generic pointer to it. One with no size is the
-    /// memory that a launch asks for.
-    pub fn add_shared(&self, size: Option<u64>, align: u32) -> Value<'_> {
-        let ty = call!(
-            self,
-            LLVMArrayType2(self.integer_type(8).raw, size.unwrap_or(0))
-        );
-        let name = c"wavelibc_shared".as_ptr();
-        let raw = call!(
-            self,
-            LLVMAddGlobalInAddressSpace(self.raw, ty, name, SHARED_SPACE)
-        );
-        call!(self, LLVMSetAlignment(raw, align));
-        if size.is_some() {
-            call!(self, LLVMSetInitializer(raw, self.ty(ty).poison().raw));
-            call!(self, LLVMSetLinkage(raw, linkage::INTERNAL));
-        }
-        let raw = call!(self, LLVMConstAddrSpaceCast(raw, self.pointer_type().raw));
-        Value { module: self, raw }
     }
 
     /// Functions and variables.

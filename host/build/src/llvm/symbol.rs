@@ -2,12 +2,15 @@
 
 use super::Value;
 
+/// The address space of global memory, on both vendors' GPUs.
+pub(super) const GLOBAL_SPACE: u32 = 1;
 /// The address space of a workgroup's shared memory, on both vendors' GPUs.
 pub(super) const SHARED_SPACE: u32 = 3;
 
 /// Numbers of `LLVMLinkage`.
 pub(super) mod linkage {
     pub const EXTERNAL: i32 = 0;
+    pub const APPENDING: i32 = 7;
     pub const INTERNAL: i32 = 8;
     pub const PRIVATE: i32 = 9;
     pub const EXTERNAL_WEAK: i32 = 12;

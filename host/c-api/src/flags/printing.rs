@@ -1,7 +1,9 @@
 //! The flags that say when a kernel's output is read.
 
-use clap::Args;
+use std::time::Duration;
+
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use clap::{Args, value_parser};
 use wavelibc_host::{LogLevel, Options, PrintfKind};
 
 use super::parse;
@@ -22,6 +24,12 @@ pub struct PrintFlags {
     /// Make every print wait until it has been written
     #[arg(long)]
     sync: bool,
+    /// How many threads format a flood of prints [default: one for each core, up to 8]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=64))]
+    format_threads: Option<u8>,
+    /// How long an idle server sleeps between looks at the ring [default: 800]
+    #[arg(long, value_name = "MICROSECONDS", value_parser = value_parser!(u64).range(..=1_000_000))]
+    poll_interval: Option<u64>,
     /// Leave out the log crate's messages beyond this level
     #[arg(long, value_name = "LEVEL", default_value = "trace", ignore_case = true, value_parser =
         PossibleValuesParser::new(["off", "error", "warn", "info", "debug", "trace"])
@@ -39,6 +47,10 @@ fn buffer_size(text: &str) -> Result<usize, String> {
 impl PrintFlags {
     pub fn options(&self) -> Options {
         let options = Options::new().kind(self.printf_kind).sync(self.sync);
+        let threads = self.format_threads.map(usize::from);
+        let options = threads.into_iter().fold(options, Options::format_threads);
+        let interval = self.poll_interval.map(Duration::from_micros);
+        let options = interval.into_iter().fold(options, Options::poll_interval);
         (self.buffer.into_iter()).fold(options.log_level(self.log_level), Options::buffer)
     }
 }

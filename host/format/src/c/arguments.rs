@@ -53,7 +53,7 @@ pub(super) fn offsets(
 
 /// The outer `None` is a payload that ends too early, the inner one a null string.
 #[inline]
-fn inline_string(payload: &[u8], start: usize) -> Option<Option<&[u8]>> {
+pub(super) fn inline_string(payload: &[u8], start: usize) -> Option<Option<&[u8]>> {
     let (len, rest) = payload.get(start..)?.split_first_chunk()?;
     match u32::from_le_bytes(*len) {
         NULL_STRING => Some(None),

@@ -1,8 +1,10 @@
 //! Width, sign and padding, which all conversions share.
 
+use std::hint::select_unpredictable;
+
 use wavelibc_wire::c_format::Flags;
 
-use crate::writer::Writer;
+use crate::writer::{Writer, push_prefix};
 
 /// A conversion's options, with every `*` replaced by its argument.
 #[derive(Clone, Copy, Debug)]
@@ -21,13 +23,11 @@ impl Field {
 
     #[inline(always)]
     pub(super) fn sign(&self, negative: bool) -> Option<u8> {
-        if negative {
-            Some(b'-')
-        } else if self.has(Flags::PLUS) {
-            Some(b'+')
-        } else {
-            self.has(Flags::SPACE).then_some(b' ')
-        }
+        let positive = match self.has(Flags::PLUS) {
+            true => Some(b'+'),
+            false => self.has(Flags::SPACE).then_some(b' '),
+        };
+        select_unpredictable(negative, Some(b'-'), positive)
     }
 
     /// Writes what precedes a body of `len` bytes, and returns how many spaces must follow it.
@@ -51,9 +51,7 @@ impl Field {
             (padding, 0, 0)
         };
         writer.fill(b' ', before);
-        if let Some(sign) = sign {
-            writer.buffer.push(sign);
-        }
+        push_prefix(writer.buffer, &[sign.unwrap_or(0)], sign.is_some().into());
         for &byte in prefix {
             writer.buffer.push(byte);
         }

@@ -5,8 +5,9 @@ use wavelibc_wire::c_format::Flags;
 use super::field::Field;
 use super::integer::push_minus_if;
 use crate::decimal::{Decimal, Keep, Scratch, decompose, short_fixed};
-use crate::digits::{Radix, Short, decimal_len, push_decimal};
-use crate::writer::Writer;
+use crate::digits::{POWERS_OF_TEN, Radix, Short, decimal_len, push_decimal};
+use crate::leading_digits::leading_digits;
+use crate::writer::{Writer, push_prefix};
 
 pub(super) const DEFAULT_PRECISION: usize = 6;
 
@@ -36,14 +37,20 @@ pub(super) fn write(writer: &mut Writer, field: &Field, value: f64) {
                 precision,
             ),
         },
-        b'e' => scientific(
-            writer,
-            field,
-            sign,
-            &Scratch::new().round(value, Keep::Significant(precision + 1)),
-            precision,
-        ),
-        b'g' => general(writer, field, sign, value, precision.max(1)),
+        b'e' => match leading_digits(value, precision + 1) {
+            Some(leading) => short_scientific(writer, field, sign, leading, precision),
+            None => scientific(
+                writer,
+                field,
+                sign,
+                &Scratch::new().round(value, Keep::Significant(precision + 1)),
+                precision,
+            ),
+        },
+        b'g' => match leading_digits(value, precision.max(1)) {
+            Some(leading) => short_general(writer, field, sign, leading, precision.max(1)),
+            None => general(writer, field, sign, value, precision.max(1)),
+        },
         _ => hexadecimal(writer, field, sign, value),
     }
 }
@@ -70,15 +77,18 @@ pub(super) fn write_plain(writer: &mut Writer, field: &Field, value: f64, places
     push_decimal(writer.buffer, fraction, places);
 }
 
+#[inline(always)]
 fn point(field: &Field, places: usize) -> Option<u8> {
     (places > 0 || field.has(Flags::ALTERNATE)).then_some(b'.')
 }
 
 /// The length of the point and what follows it.
+#[inline(always)]
 fn fraction_len(field: &Field, places: usize) -> usize {
     usize::from(point(field, places).is_some()) + places
 }
 
+#[inline(always)]
 fn short(
     writer: &mut Writer,
     field: &Field,
@@ -95,9 +105,51 @@ fn short(
         true,
     );
     push_decimal(writer.buffer, whole, whole_len);
-    writer.buffer.extend(point(field, places));
+    push_prefix(writer.buffer, b".", point(field, places).is_some().into());
     push_decimal(writer.buffer, fraction, places);
     writer.fill(b' ', after);
+}
+
+/// `digits` has one digit more than `places`.
+#[inline(always)]
+fn short_scientific(
+    writer: &mut Writer,
+    field: &Field,
+    sign: Option<u8>,
+    (digits, exponent): (u64, i32),
+    places: usize,
+) {
+    let exponent = Exponent::new(field, b'e', exponent as isize, 2);
+    let len = 1 + fraction_len(field, places);
+    let after = field.open(writer, sign, b"", len + exponent.len(), true);
+    // The first digit moves forward, and leaves its place to the point.
+    let start = writer.buffer.len();
+    push_decimal(writer.buffer, digits, places + 2);
+    let text = &mut writer.buffer[start..];
+    (text[0], text[1]) = (text[1], b'.');
+    writer.buffer.truncate(start + len);
+    exponent.write(writer);
+    writer.fill(b' ', after);
+}
+
+#[inline(always)]
+fn short_general(
+    writer: &mut Writer,
+    field: &Field,
+    sign: Option<u8>,
+    (mut digits, exponent): (u64, i32),
+    significant: usize,
+) {
+    let is_fixed = (-4..significant as i32).contains(&exponent);
+    let mut places = (significant as i32 - 1 - if is_fixed { exponent } else { 0 }) as usize;
+    while digits % 10 == 0 && places > 0 && !field.has(Flags::ALTERNATE) {
+        (digits, places) = (digits / 10, places - 1);
+    }
+    if !is_fixed {
+        return short_scientific(writer, field, sign, (digits, exponent), places);
+    }
+    let scale = POWERS_OF_TEN[places.min(POWERS_OF_TEN.len() - 1)];
+    short(writer, field, sign, (digits / scale, digits % scale), places);
 }
 
 fn fixed(writer: &mut Writer, field: &Field, sign: Option<u8>, decimal: &Decimal, places: usize) {
@@ -216,6 +268,7 @@ struct Exponent {
 }
 
 impl Exponent {
+    #[inline(always)]
     fn new(field: &Field, letter: u8, exponent: isize, least_digits: usize) -> Self {
         let letter = if field.letter.is_ascii_uppercase() {
             letter.to_ascii_uppercase()
@@ -234,6 +287,7 @@ impl Exponent {
         self.letter_and_sign.len() + self.digits
     }
 
+    #[inline(always)]
     fn write(&self, writer: &mut Writer) {
         writer.buffer.extend_from_slice(&self.letter_and_sign);
         push_decimal(writer.buffer, self.magnitude, self.digits);

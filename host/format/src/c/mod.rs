@@ -67,6 +67,46 @@ impl CFormat {
         self.program.values(&self.locate(block, strings))
     }
 
+    /// Runs `then` on a payload that holds the block, and then each string after its length.
+    #[inline(always)]
+    fn in_payload<T>(
+        &self,
+        payload: &[u8],
+        then: impl FnOnce(&Arguments) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        match self.strings.is_empty() {
+            true => then(&self.locate(payload, &[])),
+            false => self.with_strings(payload, then),
+        }
+    }
+
+    /// Out of line, so that only formats with strings pay for the large frame.
+    #[inline(never)]
+    fn with_strings<T>(
+        &self,
+        payload: &[u8],
+        then: impl FnOnce(&Arguments) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let mut strings = heapless::Vec::<_, MAX_ARGUMENTS>::new();
+        let mut start = self.block_len;
+        for _ in &self.strings {
+            let string = arguments::inline_string(payload, start).ok_or(Error::TRUNCATED)?;
+            start += 4 + string.map_or(0, <[u8]>::len).next_multiple_of(4);
+            strings.push(string).map_err(|_| Error::TRUNCATED)?;
+        }
+        then(&self.locate(payload, &strings))
+    }
+
+    #[inline(always)]
+    pub(crate) fn render_payload(&self, payload: &[u8], out: &mut dyn Out) -> Result<usize, Error> {
+        self.in_payload(payload, |arguments| self.program.render(arguments, out))
+    }
+
+    pub(crate) fn arguments_in_payload(&self, payload: &[u8]) -> Result<Vec<Value>, Error> {
+        self.in_payload(payload, |arguments| self.program.values(arguments))
+    }
+
+    #[inline]
     fn locate<'a>(&'a self, block: &'a [u8], strings: &'a [Option<&'a [u8]>]) -> Arguments<'a> {
         Arguments {
             bytes: block,

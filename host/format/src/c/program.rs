@@ -6,6 +6,7 @@ use wavelibc_wire::c_format::{ArgType, Conversion, Count, Flags, Piece, Pieces};
 
 use super::arguments::{Arguments, Lane};
 use super::field::Field;
+use super::integer::Narrow;
 use super::{float, integer, text};
 use crate::writer::{Literal, Writer};
 use crate::{Error, Out, Value};
@@ -32,7 +33,9 @@ struct Step {
 enum Shortcut {
     None,
     Int,
+    Narrow(Narrow),
     Fixed { places: usize },
+    Float,
 }
 
 impl Program {
@@ -67,6 +70,16 @@ impl Program {
                     Shortcut::Fixed { places } => {
                         float::write_plain(writer, &step.field, arguments.float(index)?, places)
                     }
+                    Shortcut::Narrow(narrow) => {
+                        let bits = match step.conversion.arg_type {
+                            ArgType::Int => arguments.int(index)?.into(),
+                            _ => arguments.long(index)?,
+                        };
+                        if !narrow.write(writer, bits, step.conversion.integer_bytes) {
+                            step.write(writer, arguments)?;
+                        }
+                    }
+                    Shortcut::Float => float::write(writer, &step.field, arguments.float(index)?),
                     Shortcut::None => step.write(writer, arguments)?,
                 }
                 writer.checkpoint()?;
@@ -114,12 +127,21 @@ impl Step {
             width: fixed(width).unwrap_or(0),
             precision: fixed(precision),
         };
+        let is_plain = flags.is_empty() && width == Count::None;
+        let has_star = [width, precision].map(|count| matches!(count, Count::Argument(_)));
         let shortcut = match (arg_type, letter, precision) {
-            _ if !flags.is_empty() || width != Count::None => Shortcut::None,
-            (ArgType::Int, b'd' | b'i', Count::None) if integer_bytes == 4 => Shortcut::Int,
-            (ArgType::Double, b'f', Count::None | Count::Fixed(1..)) => Shortcut::Fixed {
-                places: field.precision.unwrap_or(float::DEFAULT_PRECISION),
-            },
+            _ if has_star != [false; 2] => Shortcut::None,
+            (ArgType::Int, b'd' | b'i', Count::None) if is_plain && integer_bytes == 4 => {
+                Shortcut::Int
+            }
+            (ArgType::Int | ArgType::Long, ..) => {
+                Narrow::of(&field).map_or(Shortcut::None, Shortcut::Narrow)
+            }
+            (ArgType::Double, b'f', Count::None | Count::Fixed(1..)) if is_plain => {
+                let places = field.precision.unwrap_or(float::DEFAULT_PRECISION);
+                Shortcut::Fixed { places }
+            }
+            (ArgType::Double, ..) => Shortcut::Float,
             _ => Shortcut::None,
         };
         Self {

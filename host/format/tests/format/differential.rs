@@ -54,3 +54,23 @@ fn every_exponent_has_exact_digits() {
         }
     }
 }
+
+/// The floats on either side of each power of ten, and of the ties just below it and above.
+#[test]
+fn every_power_of_ten_rounds_at_every_precision() {
+    for exponent in -323..=308 {
+        for digits in 1..=18 {
+            let format = format!("%1$.{}e %1$.{digits}g", digits - 1);
+            let nines = "9".repeat(digits - 1);
+            for start in ["1".to_owned(), format!("0.9{nines}5"), format!("1.{nines}5")] {
+                let middle = format!("{start}e{exponent}").parse::<f64>().unwrap();
+                for value in [middle.next_down(), middle, middle.next_up()] {
+                    let (args, mut text) = ([Arg::Double(value.to_bits())], Vec::new());
+                    through_macro(format.as_bytes(), &args, &mut text).unwrap();
+                    let expected = glibc::printf(format.as_bytes(), &args);
+                    assert_eq!(Some(text), expected, "{format} of {value:e}");
+                }
+            }
+        }
+    }
+}

@@ -110,7 +110,7 @@ fn has_lost_text(streams: &mut Streams, handle: u32) -> bool {
 }
 
 pub(super) fn flush(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
-    let all_worked = context.streams.flush();
+    let all_worked = context.streams.flush() && !context.streams.files.any_has_failed();
     if request.numbers[0] == 1 {
         return Ok(Reply::status(all_worked).into());
     }

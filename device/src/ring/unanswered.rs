@@ -1,0 +1,169 @@
+//! What the builder calls in place of a C function whose result nobody uses. Like a macro, it does
+//! not wait for the host.
+//!
+//! The builder may come from a later release than this crate, so these signatures stay as they are.
+
+use core::ffi::{c_char, c_int};
+
+use wavelibc_wire::call::Op;
+use wavelibc_wire::mailbox::NO_MAILBOX;
+use wavelibc_wire::plan::PlanEntry;
+use wavelibc_wire::record::{REQUEST_SITE, key};
+
+use super::inputs::Inputs;
+use super::plan::Plan;
+use super::record::{self, Record};
+use super::request_words::RequestWords;
+use super::words::{Room, Source};
+use crate::arch::Wave;
+use crate::request::{Input, Request};
+use crate::{Stream, stdout, stream};
+
+/// Says that `printf` and the other plain names are this crate's.
+#[cfg(feature = "c-symbols")]
+#[unsafe(no_mangle)]
+extern "C" fn __wavelibc_unanswered_c_symbols() {}
+
+/// Sends the arguments of a format with no strings. The builder inlines it, and the words then go
+/// from registers.
+///
+/// # Safety
+/// `block` has `words` words, laid out as the format of `site` needs them.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __wavelibc_unanswered_numbers(
+    site: u64,
+    stream: Stream,
+    block: *const u32,
+    words: u32,
+) {
+    if !record::fits_one_piece(words) {
+        // SAFETY: the caller's promise.
+        return unsafe { __wavelibc_unanswered_any(site, stream, block, words, [].as_ptr(), 0) };
+    }
+    let key = key(site, stream::handle(stream));
+    record::for_each_key(
+        key,
+        #[inline(always)]
+        move |wave| {
+            Record::of_print(wave, key).send_whole(
+                words,
+                // SAFETY: both have `words` words.
+                #[inline(always)]
+                |to| unsafe { to.copy_from_nonoverlapping(block, words as usize) },
+            );
+        },
+    );
+}
+
+/// Sends the arguments of any format.
+///
+/// # Safety
+/// As above, and `strings` has `count` entries, which describe the block's strings.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __wavelibc_unanswered_any(
+    site: u64,
+    stream: Stream,
+    block: *const u32,
+    words: u32,
+    strings: *const PlanEntry,
+    count: u32,
+) {
+    let key = key(site, stream::handle(stream));
+    // SAFETY: the caller's promise.
+    unsafe { print(key, block.cast(), Plan::new(4 * words, strings, count as u16)) }
+}
+
+#[cold]
+#[inline(never)]
+#[optimize(size)]
+unsafe fn print(key: u64, block: *const u8, plan: Plan) {
+    record::for_each_key(
+        key,
+        #[inline(always)]
+        move |wave| {
+            Record::of_print(wave, key).send(Block {
+                words: plan.block_len() / 4,
+                // SAFETY: the caller's promise.
+                inputs: unsafe { Inputs::of_block(block, plan) },
+            });
+        },
+    );
+}
+
+/// A format's arguments, then their strings.
+struct Block {
+    words: u32,
+    inputs: Inputs,
+}
+
+impl Source for Block {
+    const WORDS: Option<u32> = None;
+
+    #[inline(always)]
+    fn count(&self) -> u32 {
+        self.inputs.add_strings(self.words)
+    }
+
+    #[inline(always)]
+    unsafe fn write(&mut self, _first: u32, count: u32, to: *mut u32) {
+        // SAFETY: the caller has room for `count` words.
+        self.inputs.write(&mut unsafe { Room::new(to, count) });
+    }
+}
+
+// Each of these has the parameters of the function in its name.
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __wavelibc_unanswered_puts(text: *const c_char) {
+    // SAFETY: as for `puts`.
+    unsafe { write(stdout(), Input::c(text), true) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __wavelibc_unanswered_fputs(text: *const c_char, stream: Stream) {
+    // SAFETY: as for `fputs`.
+    unsafe { write(stream, Input::c(text), false) }
+}
+
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __wavelibc_unanswered_fwrite(
+    items: *const u8,
+    size: usize,
+    count: usize,
+    stream: Stream,
+) {
+    if size != 0 && count != 0 {
+        let text = Input::counted(items, size.saturating_mul(count));
+        // SAFETY: as for `fwrite`.
+        unsafe { write(stream, text, false) }
+    }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __wavelibc_unanswered_fputc(character: c_int, stream: Stream) {
+    let byte = character as u8;
+    // SAFETY: `byte` outlives the call.
+    unsafe { write(stream, Input::counted(&byte, 1), false) }
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __wavelibc_unanswered_putc(character: c_int, stream: Stream) {
+    __wavelibc_unanswered_fputc(character, stream);
+}
+
+#[unsafe(no_mangle)]
+extern "C" fn __wavelibc_unanswered_putchar(character: c_int) {
+    __wavelibc_unanswered_fputc(character, stdout());
+}
+
+/// # Safety
+/// `text` is readable, or null.
+#[cold]
+#[inline(never)]
+#[optimize(size)]
+unsafe fn write(stream: Stream, text: Input, newline: bool) {
+    let request = (Request::new(Op::Write).stream(stream)).numbers([newline.into()]);
+    // SAFETY: the caller's promise, and `Write` has no `va_list`.
+    let words = unsafe { RequestWords::new(request.inputs([text.measured()]), Plan::EMPTY) };
+    Record::of_print(Wave::arrived(), key(REQUEST_SITE, NO_MAILBOX)).send(words);
+}
