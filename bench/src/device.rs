@@ -24,7 +24,7 @@ const WORKLOADS: [&str; 7] = [
 const FORMATTING: &[&str] = &["core", "workloads_kernels", "5spool", "4args", "5panic"];
 
 /// Our other calls: a name, the kernel, its features, and parts of the names of what it calls.
-const OTHER_CALLS: [(&str, &str, &[&str], &[&str]); 7] = [
+const OTHER_CALLS: [(&str, &str, &[&str], &[&str]); 5] = [
     ("`println!`", "rust_reference", &[], &[]),
     (
         "`println!`, the integer formatted on the device",
@@ -38,13 +38,6 @@ const OTHER_CALLS: [(&str, &str, &[&str], &[&str]); 7] = [
         &["format-all"],
         FORMATTING,
     ),
-    ("C `printf`", "c_reference", &[], &["conversation5print"]),
-    (
-        "C `printf`, `buffered-printf`",
-        "c_reference",
-        &["wavelibc/buffered-printf"],
-        &["conversation5print", "4plan5local", "wavelibc_wire"],
-    ),
     ("a bounds check", "bounds_check", &[], &["5panic"]),
     (
         "a bounds check, `panic-message`",
@@ -52,6 +45,22 @@ const OTHER_CALLS: [(&str, &str, &[&str], &[&str]); 7] = [
         &["wavelibc/panic-message"],
         &["panicking", "rust_begin_unwind", "3fmt"],
     ),
+];
+
+const ANSWERED: &[&str] = &["conversation5print", "conversation7plan_of"];
+
+/// C's calls: a name, the kernel, how it is launched, and parts of the names of what it calls.
+#[rustfmt::skip]
+const C_CALLS: [(&str, &str, Launcher, &[&str]); 9] = [
+    ("C `printf`, from Rust", "c_reference", Launcher::Hip, &[]),
+    ("C `printf`, from C", "printf_in_c", Launcher::Hip, &[]),
+    ("C `fprintf`, from C", "fprintf_in_c", Launcher::Hip, &[]),
+    ("C `printf` under `buffered`", "printf_in_c", Launcher::HipBuffered, &[]),
+    ("C `printf`, two strings", "c_two_strings", Launcher::Hip, &["unanswered5print"]),
+    ("C `puts`", "c_puts", Launcher::Hip, &["unanswered5write"]),
+    ("C `printf`, result used", "c_result_used", Launcher::HipAgain, ANSWERED),
+    ("C `printf`, run-time format", "c_run_time_format", Launcher::HipAgain, ANSWERED),
+    ("the same, a format's first call", "c_run_time_format", Launcher::Hip, ANSWERED),
 ];
 
 const COLUMNS: [&str; 11] = [
@@ -115,6 +124,26 @@ pub fn report() -> Result<()> {
                 );
             }
         }
+        let workloads = root().join("kernels/workloads");
+        let with_c = (Builder::new(&workloads).gpu(gpu))
+            .link(workloads.join("workloads.c"))
+            .build()?;
+        for (title, kernel, launcher, callees) in C_CALLS {
+            row(title, "wavelibc", launcher, with_c.path(), kernel, callees)?;
+        }
+        row(
+            "the same, `buffered-printf`, under `buffered`",
+            "wavelibc",
+            Launcher::HipBuffered,
+            build(&["wavelibc/buffered-printf"])?.path(),
+            "c_run_time_format",
+            &[
+                "conversation5print",
+                "conversation7plan_of",
+                "4plan5local",
+                "wavelibc_wire",
+            ],
+        )?;
         for (title, kernel, features, callees) in OTHER_CALLS {
             row(
                 title,

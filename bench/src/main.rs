@@ -20,7 +20,7 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         // The benchmark runs itself for what needs a process of its own.
-        ["--wave", file, kernel] => wave::child(file, kernel),
+        ["--wave", launcher, file, kernel] => wave::child(launcher, file, kernel),
         ["--flood", file, lines] => service::flood(file, lines.parse()?),
         [] => ["device", "libc", "host", "service", "exec"]
             .into_iter()

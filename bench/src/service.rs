@@ -15,24 +15,34 @@ use wavelibc_host::{CodeObject, Launch, Options};
 use crate::{emulator, emulator_and_kernels, kernels, output, print_table_head};
 
 const IDLE: Duration = Duration::from_secs(10);
-const LONE_LINES: u32 = 40;
+const SILENCE: Duration = Duration::from_secs(1);
+const ROUND_TRIPS: u32 = 15;
+
+/// In microseconds. `None` is the default.
+const POLL_INTERVALS: [Option<u64>; 5] = [Some(100), Some(300), None, Some(2000), Some(5000)];
 
 pub fn report() -> Result<()> {
-    let (share, delays) = idle_then_lone_lines()?;
     print_table_head(
         "The live server",
         &[
+            "`--poll-interval`, µs",
             "Idle, share of a core",
-            "Lone line, median",
-            "Lone line, worst",
+            "Round trip after a second of silence, median",
+            "Worst",
         ],
     );
-    println!(
-        "| {:.2}% | {:.1?} | {:.1?} |",
-        100.0 * share,
-        delays[delays.len() / 2],
-        delays[delays.len() - 1]
-    );
+    for interval in POLL_INTERVALS {
+        let options = (interval.map(Duration::from_micros).into_iter())
+            .fold(Options::new(), Options::poll_interval);
+        let (share, delays) = idle_then_round_trips(options)?;
+        println!(
+            "| {} | {:.2}% | {:.2} ms | {:.2} ms |",
+            interval.map_or("the default".into(), |number| number.to_string()),
+            100.0 * share,
+            1e3 * delays[delays.len() / 2].as_secs_f64(),
+            1e3 * delays[delays.len() - 1].as_secs_f64(),
+        );
+    }
 
     print_table_head(
         "The emulator and the server, end to end",
@@ -69,12 +79,12 @@ fn serving_time() -> Result<Duration> {
     ))
 }
 
-/// Each delay runs from telling the kernel to print until the sink has the line.
-fn idle_then_lone_lines() -> Result<(f64, Vec<Duration>)> {
+/// Each delay runs from telling the kernel to call until the sink has the line that follows the answer.
+fn idle_then_round_trips(options: Options) -> Result<(f64, Vec<Duration>)> {
     let (gpu, code) = emulator_and_kernels()?;
     let (arrivals, arrived) = mpsc::channel();
     let sink = Callback::new(move |_: &Call| _ = arrivals.send(Instant::now()));
-    let mut module = gpu.load(&code, Options::new().sink(sink))?;
+    let mut module = gpu.load(&code, options.sink(sink))?;
     let ticks = gpu.host_buffer(1)?;
     let measure = || -> Result<_> {
         sleep(Duration::from_millis(200));
@@ -82,8 +92,8 @@ fn idle_then_lone_lines() -> Result<(f64, Vec<Duration>)> {
         sleep(IDLE);
         let share = (serving_time()? - before).as_secs_f64() / IDLE.as_secs_f64();
         let mut delays = Vec::new();
-        for tick in 1..=LONE_LINES {
-            sleep(Duration::from_micros(100_000 + 137 * u64::from(tick)));
+        for tick in 1..=ROUND_TRIPS {
+            sleep(SILENCE + Duration::from_micros(337 * u64::from(tick)));
             let asked = Instant::now();
             ticks[0].store(tick, Relaxed);
             delays.push(arrived.recv_timeout(IDLE)? - asked);

@@ -7,16 +7,21 @@ use std::{env, fs};
 
 use anyhow::{Context, Error, Result, ensure};
 use wavelibc_gpu_tests::LlvmLauncher;
-use wavelibc_host::{BackendKind, CodeObject, Gpu, Launch, Options};
+use wavelibc_host::output::Capture;
+use wavelibc_host::{BackendKind, CodeObject, Gpu, Launch, Options, PrintfKind};
 
 use crate::{output, peers, root};
 
 const STATISTICS: &str = "WAVELIBC_MOCK_STATISTICS";
 
 /// The runtime that launches a kernel.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Launcher {
     Hip,
+    /// After another launch has used the formats.
+    HipAgain,
+    /// With our server of the buffered kind.
+    HipBuffered,
     Llvm,
 }
 
@@ -27,8 +32,8 @@ fn value(lane: u32) -> f32 {
 fn expected_lines(kernel: &str, lanes: u32) -> Vec<String> {
     let reference = |i: u32| format!("i={i} x={:.6}", value(i));
     let lines = |i: u32| match kernel {
-        "literal" => vec!["hello from the kernel".into()],
-        "two_strings" => vec!["first and the second string".into()],
+        "literal" | "c_puts" => vec!["hello from the kernel".into()],
+        "two_strings" | "c_two_strings" => vec!["first and the second string".into()],
         "sixteen_arguments" => {
             let pairs: Vec<_> = (0..8)
                 .map(|step| format!("{} {:.6}", i + step, value(i) + step as f32))
@@ -59,12 +64,12 @@ pub fn measure(
     fs::write(&log, "")?;
     let lanes = CodeObject::read(file)?.kernel(Some(kernel))?.wave_size;
     let mut command = match launcher {
-        Launcher::Hip => {
+        Launcher::Hip | Launcher::HipAgain | Launcher::HipBuffered => {
             let mut command = Command::new(root().join("tests/gpu/with-rocm"));
             command
                 .arg(gpu)
                 .arg(env::current_exe()?)
-                .arg("--wave")
+                .args(["--wave", &format!("{launcher:?}")])
                 .arg(file);
             command
         }
@@ -115,14 +120,14 @@ pub fn measure(
     let trips = log
         .lines()
         .find_map(|line| line.strip_prefix("round_trips=")?.parse().ok());
-    if launcher == Launcher::Hip {
+    if launcher != Launcher::Llvm {
         counts.insert("round_trips".into(), trips.unwrap_or(counts["interrupts"]));
     }
     Ok(counts)
 }
 
 /// The process that `measure` starts.
-pub fn child(file: &str, kernel: &str) -> Result<()> {
+pub fn child(launcher: &str, file: &str, kernel: &str) -> Result<()> {
     let code = CodeObject::read(file)?;
     let lanes = code.kernel(Some(kernel))?.wave_size;
     let values: Vec<_> = (0..lanes).map(value).collect();
@@ -132,7 +137,21 @@ pub fn child(file: &str, kernel: &str) -> Result<()> {
     if kernel == "bounds_check" {
         launch = launch.arg(u64::from(lanes));
     }
-    let report = gpu.load(&code, Options::new())?.launch(&launch)?.report;
+    let is = |which: Launcher| launcher == format!("{which:?}");
+    let kind = match is(Launcher::HipBuffered) {
+        true => PrintfKind::Buffered,
+        false => PrintfKind::Hostcall,
+    };
+    let text = Capture::new();
+    let mut module = gpu.load(&code, Options::new().kind(kind).sink(text.clone()))?;
+    if is(Launcher::HipAgain) {
+        // It has two waves, so that its counts are left out.
+        let other = gpu.buffer_from(&values)?;
+        module.launch(&Launch::kernel(kernel).grid(2).block(lanes).arg(&other))?;
+        text.clear();
+    }
+    let report = module.launch(&launch)?.report;
+    print!("{}", text.stdout());
     if let Some(name) = kernel.strip_prefix("use_") {
         crate::library::check(name, &values, &buffer.to_vec()?)?;
     }

@@ -40,22 +40,18 @@ fn expression(arg: &Arg, through_macro: bool) -> String {
     }
 }
 
-fn kernel(
-    name: &str,
-    through_macro: bool,
-    calls: impl Iterator<Item = (Vec<u8>, Vec<Arg>)>,
-) -> String {
+fn kernel(name: &str, kind: &str, calls: impl Iterator<Item = (Vec<u8>, Vec<Arg>)>) -> String {
     let statement = |(index, (format, args)): (usize, (Vec<u8>, Vec<Arg>))| {
         let format = format.escape_ascii();
         let args: String = args
             .iter()
-            .map(|arg| format!(", {}", expression(arg, through_macro)))
+            .map(|arg| format!(", {}", expression(arg, kind == "macro")))
             .collect();
-        match through_macro {
-            true => format!("    wavelibc::printf!(b\"{format}\"{args});\n"),
-            false => format!(
-                "    (*counts)[{index}] = wavelibc::printf(b\"{format}\\0\".as_ptr().cast(){args});\n"
-            ),
+        let call = format!("wavelibc::printf(b\"{format}\\0\".as_ptr().cast(){args})");
+        match kind {
+            "macro" => format!("    wavelibc::printf!(b\"{format}\"{args});\n"),
+            "function" => format!("    (*counts)[{index}] = {call};\n"),
+            _ => format!("    {call};\n"),
         }
     };
     let body: String = calls.enumerate().map(statement).collect();
@@ -66,19 +62,15 @@ fn kernel(
 
 fn main() {
     let mut source = String::new();
-    for (kind, through_macro) in [("macro", true), ("function", false)] {
+    for kind in ["macro", "function", "unanswered"] {
         for index in 0..selection::KERNELS {
-            let calls = selection::calls(index, through_macro).map(|call| call.spell());
-            source += &kernel(&format!("generated_{kind}_{index}"), through_macro, calls);
+            let calls = selection::calls(index, kind == "macro").map(|call| call.spell());
+            source += &kernel(&format!("generated_{kind}_{index}"), kind, calls);
         }
         let pairs =
             (0..128).flat_map(|i| [Arg::Int(i), Arg::Double((f64::from(i) / 2.0).to_bits())]);
         let call = ("%d:%g ".repeat(128).into(), pairs.collect());
-        source += &kernel(
-            &format!("arguments_256_{kind}"),
-            through_macro,
-            [call].into_iter(),
-        );
+        source += &kernel(&format!("arguments_256_{kind}"), kind, [call].into_iter());
     }
     fs::write(
         Path::new(&env::var("OUT_DIR").unwrap()).join("generated.rs"),

@@ -59,7 +59,16 @@ impl Header {
         last: u32,
     ) -> [u32; HEADER_WORDS as usize] {
         let (key_high, lanes_high) = ((key >> 32) as u32, (lanes >> 32) as u32);
-        [key as u32, key_high, lanes as u32, lanes_high, x, y, z, last]
+        [
+            key as u32,
+            key_high,
+            lanes as u32,
+            lanes_high,
+            x,
+            y,
+            z,
+            last,
+        ]
     }
 
     /// The word that holds these fields.

@@ -32,7 +32,11 @@ impl Input {
     /// What stands before its bytes.
     #[inline(always)]
     pub fn length_word(self) -> u32 {
-        if self.start.is_null() { NULL_INPUT } else { self.len }
+        if self.start.is_null() {
+            NULL_INPUT
+        } else {
+            self.len
+        }
     }
 
     /// Of one that has been measured, with the word for its length.
@@ -73,8 +77,16 @@ impl Source for RequestWords {
     #[inline(always)]
     fn count(&self) -> u32 {
         let Request { op, inputs, .. } = self.request;
-        let first = if op.inputs() > 0 { inputs[0].words() } else { 0 };
-        let second = if op.inputs() > 1 { inputs[1].words() } else { 0 };
+        let first = if op.inputs() > 0 {
+            inputs[0].words()
+        } else {
+            0
+        };
+        let second = if op.inputs() > 1 {
+            inputs[1].words()
+        } else {
+            0
+        };
         self.inputs.add_strings(self.scalars() + first + second)
     }
 

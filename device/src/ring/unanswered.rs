@@ -70,7 +70,13 @@ unsafe extern "C" fn __wavelibc_unanswered_any(
 ) {
     let key = key(site, stream::handle(stream));
     // SAFETY: the caller's promise.
-    unsafe { print(key, block.cast(), Plan::new(4 * words, strings, count as u16)) }
+    unsafe {
+        print(
+            key,
+            block.cast(),
+            Plan::new(4 * words, strings, count as u16),
+        )
+    }
 }
 
 #[cold]

@@ -12,8 +12,6 @@ pub(crate) const POWERS_OF_TEN: [u64; 20] = {
     powers
 };
 
-const ZEROS: u64 = u64::from_ne_bytes([b'0'; 8]);
-
 /// The number of decimal digits; 1 for zero.
 #[inline(always)]
 pub(crate) fn decimal_len(number: u64) -> usize {
@@ -31,7 +29,7 @@ pub(crate) fn eight_digits(number: u32) -> u64 {
     let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
     let twos = hundreds | (fours - hundreds * 100) << 16;
     let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
-    tens | (twos - tens * 10) << 8 | ZEROS
+    tens | (twos - tens * 10) << 8 | 0x3030_3030_3030_3030
 }
 
 /// Appends `number` as exactly `len` digits, at most 24, which must be enough for it.
@@ -66,7 +64,7 @@ fn push_long_decimal(buffer: &mut Vec<u8>, number: u64, len: usize) {
 }
 
 /// A base that is a power of two.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub(crate) struct Radix {
     bits: usize,
     /// The digit for ten.
@@ -98,7 +96,7 @@ impl Radix {
 
     /// Spreads the digits over the bytes of a word by halves, with the last in the lowest byte.
     #[inline(always)]
-    fn last_eight(self, number: u64) -> u64 {
+    pub(crate) fn last_eight(self, number: u64) -> u64 {
         const BYTES: u64 = 0x0101_0101_0101_0101;
         let split = |word: u64, digits: usize, lanes: u64| {
             let mask = lanes * ((1 << (digits * self.bits)) - 1);
@@ -111,72 +109,5 @@ impl Radix {
         );
         let letters = (values + 6 * BYTES) >> 4 & BYTES;
         values + u64::from(b'0') * BYTES + letters * u64::from(self.ten.saturating_sub(b'0' + 10))
-    }
-}
-
-/// Up to 16 bytes of text in a register, built from its end, so that it takes one store.
-#[derive(Clone, Copy, Default)]
-pub(crate) struct Short {
-    bytes: u128,
-    len: usize,
-}
-
-impl Short {
-    pub(crate) const MAX: usize = 16;
-
-    /// `number` as 16 digits.
-    #[inline(always)]
-    pub(crate) fn decimal(number: u32) -> Self {
-        let high = u64::from(number / 100_000_000);
-        let high = (high / 10) << 48 | (high % 10) << 56;
-        Self::of_halves(ZEROS | high, eight_digits(number % 100_000_000))
-    }
-
-    /// The same in hexadecimal.
-    #[inline(always)]
-    pub(crate) fn hexadecimal(number: u32, radix: Radix) -> Self {
-        Self::of_halves(ZEROS, radix.last_eight(number.into()).swap_bytes())
-    }
-
-    #[inline(always)]
-    fn of_halves(first: u64, second: u64) -> Self {
-        Self {
-            bytes: u128::from(second) << 64 | u128::from(first),
-            len: Self::MAX,
-        }
-    }
-
-    /// Puts the last `len` digits of `number` in front, where `len` is 1 to 8.
-    #[inline(always)]
-    pub(crate) fn digits(self, number: u32, len: usize) -> Self {
-        self.prepend(eight_digits(number) >> (64 - 8 * len), len)
-    }
-
-    /// Puts `byte` in front if `wanted`, with no branch: signs are hard to predict.
-    #[inline(always)]
-    pub(crate) fn byte_if(self, wanted: bool, byte: u8) -> Self {
-        self.prepend(u64::from(byte) * u64::from(wanted), wanted.into())
-    }
-
-    /// Keeps the last `len` bytes.
-    #[inline(always)]
-    pub(crate) fn last(self, len: usize) -> Self {
-        Self {
-            bytes: self.bytes >> (8 * (self.len - len)),
-            len,
-        }
-    }
-
-    #[inline(always)]
-    fn prepend(self, bytes: u64, len: usize) -> Self {
-        Self {
-            bytes: self.bytes << (8 * len) | u128::from(bytes),
-            len: self.len + len,
-        }
-    }
-
-    #[inline(always)]
-    pub(crate) fn push_to(self, buffer: &mut Vec<u8>) {
-        push_prefix(buffer, &self.bytes.to_le_bytes(), self.len);
     }
 }

@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod c;
+mod cell;
 mod decimal;
 mod digits;
 mod error;

@@ -3,6 +3,7 @@
 use std::mem;
 
 use crate::Error;
+use crate::cell::{Cell, PART};
 
 /// Where text goes.
 pub trait Out {
@@ -90,7 +91,7 @@ impl Writer<'_> {
         result.map(|()| len)
     }
 
-    /// Keeps the buffer bounded. Called after each value.
+    /// Keeps the buffer bounded. Called after each value that may be long.
     #[inline]
     pub(crate) fn checkpoint(&mut self) -> Result<(), Error> {
         if self.buffer.len() - self.start > PIECE {
@@ -175,7 +176,7 @@ pub(crate) fn push_prefix<const N: usize>(buffer: &mut Vec<u8>, bytes: &[u8; N],
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Literal {
     /// A copy of the start of `bytes`, for [`push_prefix`].
-    head: [u8; 16],
+    head: [u8; PART],
     bytes: Vec<u8>,
 }
 
@@ -187,8 +188,22 @@ impl Literal {
     }
 
     #[inline(always)]
+    pub(crate) fn is_short(&self) -> bool {
+        self.bytes.len() <= PART
+    }
+
+    /// Writes a short one, and then what `fill` puts in the same cell.
+    #[inline(always)]
+    pub(crate) fn write_with(&self, writer: &mut Writer, fill: impl FnOnce(&mut Cell)) {
+        Cell::append(writer.buffer, |cell| {
+            cell.put(self.head, self.bytes.len());
+            fill(cell);
+        });
+    }
+
+    #[inline(always)]
     pub(crate) fn write(&self, writer: &mut Writer) {
-        if self.bytes.len() <= self.head.len() {
+        if self.is_short() {
             push_prefix(writer.buffer, &self.head, self.bytes.len());
         } else {
             writer.bytes(&self.bytes);

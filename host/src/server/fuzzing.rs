@@ -229,7 +229,8 @@ fn follow_script(service: &mut Service, kernel: &mut Kernel) {
                 let words = kernel.bytes();
                 kernel.record(
                     key(
-                        SITES[usize::from(choice >> 5) % SITES.len()].id() | u64::from(choice >> 4 & 1),
+                        SITES[usize::from(choice >> 5) % SITES.len()].id()
+                            | u64::from(choice >> 4 & 1),
                         target,
                     ),
                     words,

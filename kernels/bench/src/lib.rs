@@ -47,7 +47,7 @@ extern "gpu-kernel" fn flood() {
     printf!("i=%d x=%f\n", id() as i32, id() as f32 * 0.37);
 }
 
-/// Prints a line each time that `ticks` changes, until it is `u32::MAX`.
+/// Makes a round trip and then prints a line, each time that `ticks` changes, until it is `u32::MAX`.
 #[unsafe(no_mangle)]
 extern "gpu-kernel" fn on_demand(ticks: &AtomicU32) {
     let mut seen = 0;
@@ -55,6 +55,7 @@ extern "gpu-kernel" fn on_demand(ticks: &AtomicU32) {
         match ticks.load(Relaxed) {
             u32::MAX => return,
             tick if tick != seen => {
+                wavelibc::fflush(wavelibc::stdout());
                 printf!("%u\n", tick);
                 seen = tick;
             }

@@ -125,3 +125,23 @@ extern "gpu-kernel" fn repeats() {
     let run = id() / 7;
     printf!("%*u\n", if run == 2 { 70_000 } else { run as i32 }, run);
 }
+
+/// Prints of several kinds, with a few among them that only the serving thread can complete.
+#[unsafe(no_mangle)]
+extern "gpu-kernel" fn mixed_flood() {
+    let id = id();
+    for step in 0..4u32 {
+        printf!("%u %u %g\n", id, step, id as f32 / 8.0);
+        wavelibc::eprintln!("{id} {step} {:?}", id.checked_sub(step));
+        // SAFETY: the arguments match the formats.
+        unsafe {
+            wavelibc::printf(c"%u %u %.*s\n".as_ptr(), id, step, id % 5, c"abcd".as_ptr());
+            match (id + step) % 3001 {
+                1000 => _ = wavelibc::puts(c"a request".as_ptr()),
+                2000 => printf!("%70000u\n", id),
+                3000 => printf!("%lc\n", 0xd800),
+                _ => {}
+            }
+        }
+    }
+}

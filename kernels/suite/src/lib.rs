@@ -15,6 +15,7 @@ mod hostile;
 mod kinds;
 mod stdio;
 mod strings;
+mod unanswered;
 
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Acquire;

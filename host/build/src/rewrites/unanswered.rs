@@ -46,7 +46,8 @@ pub fn apply(module: &mut Module) {
         formats.extend((!replaced.is_empty()).then(Vec::new));
 
         let prints = FORMATTERS.into_iter().flat_map(|(name, index)| {
-            (unused_calls(module, name).into_iter()).filter_map(move |call| Print::of(module, call, index))
+            (unused_calls(module, name).into_iter())
+                .filter_map(move |call| Print::of(module, call, index))
         });
         let prints: Vec<Print> = prints.collect();
         let mut crowds = HashMap::new();
@@ -161,8 +162,8 @@ impl<'m> Print<'m> {
     fn rewrite(&self, module: &'m Module, inline: bool) {
         let plan = Plan::new(&self.format, Layout::Packed).expect("the format has been checked");
         let start = self.call.function().instructions().next();
-        let block = Emitter::before(start.expect("it has the call"))
-            .allocate(plan.block_len() as u64, 4);
+        let block =
+            Emitter::before(start.expect("it has the call")).allocate(plan.block_len() as u64, 4);
         let emitter = Emitter::before(*self.call);
         let len = plan.block_len() as u64;
         emitter.during_lifetime_of(block, || {

@@ -25,5 +25,6 @@ mod selftest;
 mod support;
 mod target_ids;
 mod toolchains;
+mod unanswered;
 mod views;
 mod workspaces;

@@ -3,9 +3,8 @@
 use wavelibc_wire::c_format::Flags;
 
 use super::field::Field;
-use super::integer::push_minus_if;
 use crate::decimal::{Decimal, Keep, Scratch, decompose, short_fixed};
-use crate::digits::{POWERS_OF_TEN, Radix, Short, decimal_len, push_decimal};
+use crate::digits::{POWERS_OF_TEN, Radix, decimal_len, push_decimal};
 use crate::leading_digits::leading_digits;
 use crate::writer::{Writer, push_prefix};
 
@@ -53,28 +52,6 @@ pub(super) fn write(writer: &mut Writer, field: &Field, value: f64) {
         },
         _ => hexadecimal(writer, field, sign, value),
     }
-}
-
-/// `%f` with no flag or width, and a precision above zero.
-#[inline(always)]
-pub(super) fn write_plain(writer: &mut Writer, field: &Field, value: f64, places: usize) {
-    // Infinities and NaNs have too large an exponent to pass.
-    let Some((whole, fraction)) = short_fixed(value, places) else {
-        return write(writer, field, value);
-    };
-    if whole < 100_000_000 && places <= 6 {
-        let text = Short::default()
-            .digits(fraction as u32, places)
-            .byte_if(true, b'.');
-        let text = text.digits(whole as u32, decimal_len(whole));
-        return text
-            .byte_if(value.is_sign_negative(), b'-')
-            .push_to(writer.buffer);
-    }
-    push_minus_if(writer.buffer, value.is_sign_negative());
-    push_decimal(writer.buffer, whole, decimal_len(whole));
-    writer.buffer.push(b'.');
-    push_decimal(writer.buffer, fraction, places);
 }
 
 #[inline(always)]
@@ -149,7 +126,13 @@ fn short_general(
         return short_scientific(writer, field, sign, (digits, exponent), places);
     }
     let scale = POWERS_OF_TEN[places.min(POWERS_OF_TEN.len() - 1)];
-    short(writer, field, sign, (digits / scale, digits % scale), places);
+    short(
+        writer,
+        field,
+        sign,
+        (digits / scale, digits % scale),
+        places,
+    );
 }
 
 fn fixed(writer: &mut Writer, field: &Field, sign: Option<u8>, decimal: &Decimal, places: usize) {

@@ -3,8 +3,8 @@
 use wavelibc_wire::c_format::Flags;
 
 use super::field::Field;
-use crate::digits::{Radix, Short, decimal_len, push_decimal};
-use crate::writer::{Writer, push_prefix};
+use crate::digits::{Radix, decimal_len, push_decimal};
+use crate::writer::Writer;
 
 /// The low `bytes` bytes of `bits`, as a signed number.
 #[inline(always)]
@@ -84,83 +84,6 @@ pub(super) fn write(writer: &mut Writer, field: &Field, bits: u64, bytes: u8) {
             Some(Radix::LOWER_HEX),
         ),
     }
-}
-
-/// A decimal or hexadecimal conversion whose text fits a register, if the number has 32 bits.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Narrow {
-    is_signed: bool,
-    radix: Option<Radix>,
-    least_digits: usize,
-    /// The widths to fill with spaces on the left, with zeros, and with spaces on the right.
-    widths: [usize; 3],
-}
-
-impl Narrow {
-    /// `None` if the field has other options.
-    pub(super) fn of(field: &Field) -> Option<Self> {
-        let radix = match field.letter {
-            b'd' | b'i' | b'u' => None,
-            b'x' => Some(Radix::LOWER_HEX),
-            b'X' => Some(Radix::UPPER_HEX),
-            _ => return None,
-        };
-        let mut widths = [0; 3];
-        let zeros = field.has(Flags::ZERO) && field.precision.is_none();
-        widths[if field.has(Flags::LEFT) { 2 } else { zeros.into() }] = field.width;
-        let least_digits = field.precision.unwrap_or(1);
-        let fits = field.width <= Short::MAX && (1..Short::MAX).contains(&least_digits);
-        (fits && (Flags::LEFT | Flags::ZERO).contains(field.flags)).then_some(Self {
-            is_signed: matches!(field.letter, b'd' | b'i'),
-            radix,
-            least_digits,
-            widths,
-        })
-    }
-
-    /// Writes the low `bytes` bytes of `bits`, unless the number is too large. Lengths and signs
-    /// are hard to predict, so nothing branches on them.
-    #[inline(always)]
-    pub(super) fn write(&self, writer: &mut Writer, bits: u64, bytes: u8) -> bool {
-        let (negative, magnitude) = match self.is_signed {
-            true => (signed(bits, bytes) < 0, signed(bits, bytes).unsigned_abs()),
-            false => (false, unsigned(bits, bytes)),
-        };
-        let Ok(number) = u32::try_from(magnitude) else {
-            return false;
-        };
-        let (digits, len) = match self.radix {
-            None => (Short::decimal(number), decimal_len(magnitude)),
-            Some(radix) => (Short::hexadecimal(number, radix), radix.len(magnitude)),
-        };
-        let [left, zeros, right] = self.widths;
-        let len = (len.max(self.least_digits)).max(zeros.saturating_sub(negative.into()));
-        let text = digits.last(len).byte_if(negative, b'-');
-        let pad = |writer: &mut Writer, width: usize| {
-            if width > 0 {
-                let spaces = width.saturating_sub(len + usize::from(negative));
-                push_prefix(writer.buffer, &[b' '; Short::MAX], spaces);
-            }
-        };
-        pad(writer, left);
-        text.push_to(writer.buffer);
-        pad(writer, right);
-        true
-    }
-}
-
-/// `%d` with no flag, width or precision.
-#[inline(always)]
-pub(super) fn write_plain(writer: &mut Writer, number: i32) {
-    let magnitude = number.unsigned_abs();
-    let digits = Short::decimal(magnitude).last(decimal_len(magnitude.into()));
-    digits.byte_if(number < 0, b'-').push_to(writer.buffer);
-}
-
-/// Has no branch on the sign, which real data makes hard to predict.
-#[inline(always)]
-pub(super) fn push_minus_if(buffer: &mut Vec<u8>, negative: bool) {
-    push_prefix(buffer, b"-", negative.into());
 }
 
 #[inline(always)]

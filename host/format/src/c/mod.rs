@@ -5,6 +5,7 @@ mod field;
 mod float;
 mod integer;
 mod program;
+mod shortcut;
 mod text;
 
 use wavelibc_wire::c_format::{ArgType, FormatError, MAX_ARGUMENTS, Signature};

@@ -6,7 +6,7 @@ use wavelibc_wire::c_format::{ArgType, Conversion, Count, Flags, Piece, Pieces};
 
 use super::arguments::{Arguments, Lane};
 use super::field::Field;
-use super::integer::Narrow;
+use super::shortcut::Shortcut;
 use super::{float, integer, text};
 use crate::writer::{Literal, Writer};
 use crate::{Error, Out, Value};
@@ -26,16 +26,6 @@ struct Step {
     shortcut: Shortcut,
     /// How many string conversions come earlier.
     string_ordinal: usize,
-}
-
-/// The commonest conversions skip the handling of options that they do not have.
-#[derive(Clone, Copy, Debug)]
-enum Shortcut {
-    None,
-    Int,
-    Narrow(Narrow),
-    Fixed { places: usize },
-    Float,
 }
 
 impl Program {
@@ -63,26 +53,10 @@ impl Program {
     pub(super) fn render(&self, arguments: &Arguments, out: &mut dyn Out) -> Result<usize, Error> {
         Writer::run(out, |writer| {
             for step in &self.steps {
-                step.before.write(writer);
-                let index = step.conversion.argument;
-                match step.shortcut {
-                    Shortcut::Int => integer::write_plain(writer, arguments.int(index)? as i32),
-                    Shortcut::Fixed { places } => {
-                        float::write_plain(writer, &step.field, arguments.float(index)?, places)
-                    }
-                    Shortcut::Narrow(narrow) => {
-                        let bits = match step.conversion.arg_type {
-                            ArgType::Int => arguments.int(index)?.into(),
-                            _ => arguments.long(index)?,
-                        };
-                        if !narrow.write(writer, bits, step.conversion.integer_bytes) {
-                            step.write(writer, arguments)?;
-                        }
-                    }
-                    Shortcut::Float => float::write(writer, &step.field, arguments.float(index)?),
-                    Shortcut::None => step.write(writer, arguments)?,
+                let (before, index) = (&step.before, step.conversion.argument);
+                if (step.shortcut.write(writer, before, arguments, index)).is_none() {
+                    step.write(writer, arguments)?;
                 }
-                writer.checkpoint()?;
             }
             self.tail.write(writer);
             Ok(())
@@ -117,8 +91,6 @@ impl Step {
             width,
             precision,
             letter,
-            arg_type,
-            integer_bytes,
             ..
         } = conversion;
         let field = Field {
@@ -127,23 +99,7 @@ impl Step {
             width: fixed(width).unwrap_or(0),
             precision: fixed(precision),
         };
-        let is_plain = flags.is_empty() && width == Count::None;
-        let has_star = [width, precision].map(|count| matches!(count, Count::Argument(_)));
-        let shortcut = match (arg_type, letter, precision) {
-            _ if has_star != [false; 2] => Shortcut::None,
-            (ArgType::Int, b'd' | b'i', Count::None) if is_plain && integer_bytes == 4 => {
-                Shortcut::Int
-            }
-            (ArgType::Int | ArgType::Long, ..) => {
-                Narrow::of(&field).map_or(Shortcut::None, Shortcut::Narrow)
-            }
-            (ArgType::Double, b'f', Count::None | Count::Fixed(1..)) if is_plain => {
-                let places = field.precision.unwrap_or(float::DEFAULT_PRECISION);
-                Shortcut::Fixed { places }
-            }
-            (ArgType::Double, ..) => Shortcut::Float,
-            _ => Shortcut::None,
-        };
+        let shortcut = Shortcut::of(&conversion, &field, &before);
         Self {
             before,
             conversion,
@@ -171,6 +127,7 @@ impl Step {
 
     #[inline(never)]
     fn write(&self, writer: &mut Writer, arguments: &Arguments) -> Result<(), Error> {
+        self.before.write(writer);
         let field = &self.field(arguments)?;
         let Conversion {
             argument: index,
@@ -209,7 +166,7 @@ impl Step {
                 }
             }
         }
-        Ok(())
+        writer.checkpoint()
     }
 
     fn value(&self, arguments: &Arguments) -> Result<Value, Error> {

@@ -62,7 +62,11 @@ fn every_power_of_ten_rounds_at_every_precision() {
         for digits in 1..=18 {
             let format = format!("%1$.{}e %1$.{digits}g", digits - 1);
             let nines = "9".repeat(digits - 1);
-            for start in ["1".to_owned(), format!("0.9{nines}5"), format!("1.{nines}5")] {
+            for start in [
+                "1".to_owned(),
+                format!("0.9{nines}5"),
+                format!("1.{nines}5"),
+            ] {
                 let middle = format!("{start}e{exponent}").parse::<f64>().unwrap();
                 for value in [middle.next_down(), middle, middle.next_up()] {
                     let (args, mut text) = ([Arg::Double(value.to_bits())], Vec::new());
@@ -72,5 +76,41 @@ fn every_power_of_ten_rounds_at_every_precision() {
                 }
             }
         }
+    }
+}
+
+/// Few generated calls have so few options that the formatter takes a shortcut.
+#[test]
+fn conversions_with_common_options_equal_glibc() {
+    let mut random = Rng::with_seed(1);
+    for _ in 0..cases() {
+        let number = random.i64(..) >> random.u32(..64);
+        let flag = random.choice(["", "", "", "-", "0", "-0"]).unwrap();
+        let widths = [String::new(), random.usize(1..19).to_string()];
+        let width = random.choice(widths).unwrap();
+        let precisions = [String::new(), format!(".{}", random.usize(..19))];
+        let places = random.choice(precisions).unwrap();
+        let float = match random.bool() {
+            true => number as f64 / 10f64.powi(random.i32(0..20)),
+            false => f64::from_bits(random.u64(..)),
+        };
+        let before = &"some text before it"[..random.usize(..19)];
+        let start = format!("{before}%{flag}{width}");
+        let letter = random.choice(['d', 'u', 'x', 'X']).unwrap();
+        let (format, arg) = match random.u8(..3) {
+            0 => (format!("{start}{places}{letter}|"), Arg::Int(number as i32)),
+            1 => (format!("{start}{places}l{letter}|"), Arg::Long(number)),
+            _ => {
+                let letter = random.choice(['e', 'f', 'g']).unwrap();
+                (
+                    format!("{start}{places}{letter}|"),
+                    Arg::Double(float.to_bits()),
+                )
+            }
+        };
+        let (args, mut text) = ([arg], Vec::new());
+        through_macro(format.as_bytes(), &args, &mut text).unwrap();
+        let expected = glibc::printf(format.as_bytes(), &args);
+        assert_eq!(Some(text), expected, "{format} of {args:x?}");
     }
 }

@@ -56,7 +56,7 @@ fn a_damaged_table_is_refused() {
         assert_eq!(after_good(&other[..len]), Error::Descriptor(good.len()));
     }
     for bad in [
-        descriptor(6, 256, b""),
+        descriptor(7, 256, b""),
         descriptor(1, 254, b""),
         descriptor(1, 257, b""),
         descriptor(4, 256, b"A{x"),

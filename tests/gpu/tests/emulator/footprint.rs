@@ -1,13 +1,16 @@
 //! What a print costs a kernel, in the counts that are exact.
 
 use wavelibc_emulator::disassemble;
-use wavelibc_gpu_tests::{Finished, Variant, assert_same_lines, run_on};
+use wavelibc_gpu_tests::{Finished, Variant, assert_same_lines, load, run_on};
 use wavelibc_host::code_object::Kernel;
 use wavelibc_host::{CodeObject, Launch, Options};
 
 use crate::{WORKLOADS, build, emulated};
 
 const MEASURED: [&str; 2] = ["gfx1100", "gfx942"];
+
+/// The kernels that keep a call's arguments on the stack.
+const WITH_A_BLOCK: [&str; 3] = ["c_two_strings", "c_result_used", "c_run_time_format"];
 
 fn kernel(processor: &str, name: &str) -> Kernel {
     build(WORKLOADS, processor)
@@ -31,18 +34,20 @@ fn run_wave(processor: &str, name: &str) -> (Finished, u64) {
 
 #[test]
 fn the_reference_call_is_small() {
-    for (processor, vgprs) in MEASURED.into_iter().zip([13, 14]) {
-        let kernel = kernel(processor, "reference");
-        assert!(
-            kernel.vgprs <= vgprs && kernel.code_size <= 972,
-            "{processor}: {kernel:?}"
-        );
+    for processor in MEASURED {
+        for (name, bytes) in [("reference", 924), ("c_reference", 936)] {
+            let kernel = kernel(processor, name);
+            assert!(
+                kernel.vgprs <= 10 && kernel.code_size <= bytes,
+                "{processor}: {kernel:?}"
+            );
+        }
     }
 }
 
 #[test]
 fn twenty_calls_are_small() {
-    for (processor, bytes) in MEASURED.into_iter().zip([18_840, 16_912]) {
+    for (processor, bytes) in MEASURED.into_iter().zip([17_800, 16_588]) {
         let kernel = kernel(processor, "twenty_sites");
         assert!(kernel.code_size <= bytes, "{processor}: {kernel:?}");
     }
@@ -71,7 +76,7 @@ fn no_macro_needs_scratch_lds_or_hidden_arguments() {
                 "{processor}: {kernel:?}"
             );
             assert!(
-                kernel.scratch == 0 || ["c_reference", "bounds_check"].contains(&&*kernel.name),
+                kernel.scratch == 0 || WITH_A_BLOCK.contains(&&*kernel.name),
                 "{processor}: {kernel:?}"
             );
         }
@@ -79,13 +84,19 @@ fn no_macro_needs_scratch_lds_or_hidden_arguments() {
 }
 
 #[test]
-fn c_printf_and_a_panic_take_at_most_40_registers() {
-    for name in ["c_reference", "bounds_check"] {
-        assert!(
-            kernel("gfx1100", name).vgprs <= 40,
-            "{:?}",
-            kernel("gfx1100", name)
-        );
+fn c_calls_out_of_line_and_a_panic_take_few_registers() {
+    let limits = [
+        ("c_puts", 32),
+        ("c_two_strings", 32),
+        ("c_result_used", 37),
+        ("c_run_time_format", 37),
+        ("bounds_check", 32),
+    ];
+    for processor in MEASURED {
+        for (name, vgprs) in limits {
+            let kernel = kernel(processor, name);
+            assert!(kernel.vgprs <= vgprs, "{processor}: {kernel:?}");
+        }
     }
     let listing = disassemble(build(WORKLOADS, "gfx1100").bytes()).unwrap();
     assert!(
@@ -96,16 +107,46 @@ fn c_printf_and_a_panic_take_at_most_40_registers() {
 }
 
 #[test]
+fn a_c_call_that_waits_takes_one_trip_once_its_format_is_known() {
+    for (processor, instructions) in MEASURED.into_iter().zip([880, 820]) {
+        for name in ["c_result_used", "c_run_time_format"] {
+            let (gpu, lanes) = (
+                emulated(processor, |_| {}),
+                kernel(processor, name).wave_size,
+            );
+            let values = gpu.buffer::<f32>(lanes as usize).unwrap();
+            let (mut module, _) = load(&gpu, &build(WORKLOADS, processor), Options::new());
+            let launch = Launch::kernel(name).block(lanes).arg(&values);
+            let [first, second] = [(); 2].map(|()| module.launch(&launch).unwrap());
+            assert_eq!(
+                (first.report.round_trips, second.report.round_trips),
+                (2, 1)
+            );
+            let count = second
+                .emulator
+                .unwrap()
+                .get("working_instructions")
+                .unwrap();
+            assert!(count <= instructions, "{processor}, {name}: {count}");
+        }
+    }
+}
+
+#[test]
 fn the_reference_call_only_writes_to_the_host() {
-    for processor in MEASURED {
-        let (finished, lanes) = run_wave(processor, "reference");
+    let calls = [("reference", 8, 86), ("c_reference", 12, 90)];
+    for (processor, (name, bytes, instructions)) in MEASURED
+        .into_iter()
+        .flat_map(|processor| calls.map(|call| (processor, call)))
+    {
+        let (finished, lanes) = run_wave(processor, name);
         assert_same_lines(
             &finished.output.stdout(),
             (0..lanes).map(|lane| format!("i={lane} x=0.500000")),
         );
         assert_eq!(
             (finished.report.round_trips, finished.report.ring_bytes),
-            (0, 32 + 8 * lanes)
+            (0, 32 + bytes * lanes)
         );
         let count = |name| {
             finished
@@ -125,8 +166,8 @@ fn the_reference_call_only_writes_to_the_host() {
             count("host_stores") <= 4 && count("write_backs") <= 1,
             "{processor}"
         );
-        assert!(count("working_instructions") <= 93, "{processor}");
-        assert_eq!(count("host_bytes_stored"), 32 + 8 * lanes + 8);
+        assert!(count("working_instructions") <= instructions, "{processor}");
+        assert_eq!(count("host_bytes_stored"), 32 + bytes * lanes + 8);
     }
 }
 

@@ -1,5 +1,6 @@
 //! What only the emulator or the machine code can show. These tests choose their own processors.
 
+mod backlog;
 mod faults;
 mod fences;
 mod footprint;

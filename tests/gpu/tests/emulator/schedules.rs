@@ -85,7 +85,7 @@ fn a_million_lines_pass_through_64_kib() {
     let finished = run_on(
         &gpu,
         &build(Variant::DEFAULT, "gfx1100"),
-        Options::new().buffer(64 << 10),
+        Options::new().buffer(64 << 10).format_threads(4),
         launch,
     );
     let mut seen = vec![0; 1_000_000];

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 use std::sync::atomic::Ordering;
+use std::thread;
+use std::time::Duration;
 
 use wavelibc_gpu_tests::kernel_crate;
 use wavelibc_host::hip::{Attachment, attach};
@@ -227,5 +229,45 @@ fn calls_after_the_printer_is_dropped_are_reported_at_exit() {
                 "wavelibc: at least 320 calls were dropped because their server had gone\n"
             )
         );
+    }
+}
+
+/// The server sleeps for longer than the process has left, and nobody calls `drain_on_abort`.
+#[test]
+fn c_calls_that_do_not_wait_outlive_a_trap_a_fault_and_an_exit_without_a_drain() {
+    const OBJECT: &str = "WAVELIBC_TEST_SUITE_OBJECT";
+    let object = std::env::var(OBJECT).unwrap_or_else(|_| {
+        let builder = wavelibc_build::Builder::new(kernel_crate("suite")).gpu("gfx1100");
+        builder.build().unwrap().path().display().to_string()
+    });
+    for end in 0..3 {
+        let machine = Machine::bare("gfx1100").variable(OBJECT, &object);
+        for exit in machine.variable("END", end).run(HIP, |_| {
+            let (code, hip) = (CodeObject::read(&object).unwrap(), Hip::open().unwrap());
+            let module = hip.load_module(code.bytes()).unwrap();
+            let options = Options::new().poll_interval(Duration::from_secs(1));
+            // SAFETY: the module comes from that code, and runs nothing yet.
+            let _printer = unsafe { attach(module, &code, options) }.unwrap();
+            // It takes a while to fall so fast asleep.
+            thread::sleep(Duration::from_millis(1500));
+            let end = std::env::var("END").unwrap().parse().unwrap();
+            (hip.launch(
+                module,
+                c"unanswered_then_end",
+                64,
+                std::ptr::null_mut(),
+                &[end],
+            ))
+            .unwrap();
+            call!(hip, hipDeviceSynchronize()).unwrap();
+            std::process::exit(0);
+        }) {
+            assert_eq!(exit.status.success(), end == 2, "{}", exit.stderr);
+            let lines = exit
+                .stdout
+                .lines()
+                .filter(|line| line.parse::<u32>().is_ok());
+            assert_eq!(lines.count(), 64, "{end}: {exit:?}", exit = exit.stdout);
+        }
     }
 }

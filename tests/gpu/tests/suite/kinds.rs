@@ -178,6 +178,11 @@ impl Sink for SlowSink {
 
 #[test]
 fn a_synchronous_print_returns_only_once_it_is_flushed() {
+    assert_each_is_flushed("watch_the_sink");
+    assert_each_is_flushed("watch_unanswered_calls");
+}
+
+fn assert_each_is_flushed(kernel: &str) {
     let gpu = gpu();
     let (flushed, seen) = (
         Arc::new(gpu.host_buffer(1).unwrap()),
@@ -194,7 +199,7 @@ fn a_synchronous_print_returns_only_once_it_is_flushed() {
         )
         .unwrap();
     let outcome = module
-        .launch(&Launch::kernel("watch_the_sink").arg(&*flushed).arg(&seen))
+        .launch(&Launch::kernel(kernel).arg(&*flushed).arg(&seen))
         .unwrap();
     assert_eq!(seen.to_vec().unwrap(), [1, 2, 3, 4, 5, 6, 7, 8]);
     assert_eq!(outcome.report.round_trips, 8);

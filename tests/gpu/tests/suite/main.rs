@@ -16,4 +16,5 @@ mod panics;
 mod released;
 mod text;
 mod transport;
+mod unanswered;
 mod workgroups;

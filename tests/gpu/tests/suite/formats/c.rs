@@ -1,4 +1,4 @@
-//! C formats through both kinds of call.
+//! C formats through the macro, and through the function with and without its result.
 
 use wavelibc_host::Launch;
 use wavelibc_host::output::Stream;
@@ -6,10 +6,12 @@ use wavelibc_host::output::Stream;
 use super::generate::Arg;
 use super::{Loaded, glibc, selection};
 
-/// Runs a kernel that `build.rs` wrote, and returns what its C calls returned.
+/// Runs a kernel that `build.rs` wrote, and returns what its C calls returned. Only one that uses
+/// those results may wait for the host.
 fn run_generated(loaded: &mut Loaded, name: &str) -> Vec<i32> {
     let counts = loaded.gpu.buffer::<i32>(16).unwrap();
-    loaded.run(Launch::kernel(name).arg(&counts));
+    let trips = loaded.run(Launch::kernel(name).arg(&counts)).round_trips;
+    assert_eq!(trips > 0, name.contains("function"), "{name}");
     counts.to_vec().unwrap()
 }
 
@@ -22,10 +24,10 @@ fn lines(text: &[u8]) -> Vec<String> {
 #[test]
 fn generated_calls_equal_glibc() {
     let mut loaded = Loaded::new();
-    for (kind, through_macro) in [("macro", true), ("function", false)] {
+    for kind in ["macro", "function", "unanswered"] {
         for index in 0..selection::KERNELS {
             let name = format!("generated_{kind}_{index}");
-            let texts: Vec<_> = selection::calls(index, through_macro)
+            let texts: Vec<_> = selection::calls(index, kind == "macro")
                 .map(|call| glibc::expected(&call))
                 .collect();
             let counts = run_generated(&mut loaded, &name);
@@ -35,7 +37,7 @@ fn generated_calls_equal_glibc() {
                 lines(&expected),
                 "{name}"
             );
-            if !through_macro {
+            if kind == "function" {
                 let lengths = texts
                     .iter()
                     .map(|text| text.as_ref().map_or(-1, |text| text.len() as i32));
@@ -52,11 +54,13 @@ fn a_call_takes_256_arguments() {
         .collect();
     let expected = glibc::printf("%d:%g ".repeat(128).as_bytes(), &args).unwrap();
     let mut loaded = Loaded::new();
-    run_generated(&mut loaded, "arguments_256_macro");
-    assert_eq!(
-        lines(&loaded.output.bytes(Stream::Stdout)),
-        lines(&expected)
-    );
+    for name in ["arguments_256_macro", "arguments_256_unanswered"] {
+        run_generated(&mut loaded, name);
+        assert_eq!(
+            lines(&loaded.output.bytes(Stream::Stdout)),
+            lines(&expected)
+        );
+    }
     assert_eq!(
         run_generated(&mut loaded, "arguments_256_function")[0],
         expected.len() as i32

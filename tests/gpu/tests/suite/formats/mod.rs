@@ -5,7 +5,7 @@ use std::time::Duration;
 use wavelibc_c_calls::{generate, glibc, selection};
 use wavelibc_gpu_tests::{Variant, build, gpu, load};
 use wavelibc_host::output::Capture;
-use wavelibc_host::{Gpu, Launch, Module, Options};
+use wavelibc_host::{Gpu, Launch, Module, Options, Report};
 
 mod c;
 mod formatted;
@@ -31,10 +31,11 @@ impl Loaded {
 
     /// Afterwards `output` has what this launch printed.
     #[track_caller]
-    fn run(&mut self, launch: Launch) {
+    fn run(&mut self, launch: Launch) -> Report {
         self.output.clear();
         self.module
             .launch(&launch.timeout(Duration::from_secs(240)))
-            .unwrap();
+            .unwrap()
+            .report
     }
 }

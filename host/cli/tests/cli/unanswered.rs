@@ -1,0 +1,103 @@
+//! Which C calls the builder rewrites, so that they do not wait.
+
+use std::fs;
+
+use tempfile::TempDir;
+use wavelibc_host::CodeObject;
+
+use crate::support::*;
+
+/// Runs in `dir`, and gives the result and the round trips.
+fn counted(dir: &TempDir, arguments: &str) -> (Finished, u64) {
+    let mut command = wavelibc(&format!("run {arguments} --backend emulator --stats stats"));
+    let finished = command.current_dir(dir).ends_with(0);
+    let stats: serde_json::Value =
+        serde_json::from_slice(&fs::read(dir.path().join("stats")).unwrap()).unwrap();
+    (finished, stats["round_trips"].as_u64().unwrap())
+}
+
+fn c_kernel(body: &str) -> TempDir {
+    let source = format!(
+        "#include <stdio.h>\ntypedef short short3 __attribute__((ext_vector_type(3)));\n\
+         __attribute__((amdgpu_kernel)) void k(int n) {{\n{body}\n}}"
+    );
+    folder(&[("k.c", source.as_bytes())])
+}
+
+#[test]
+fn a_literal_is_found_however_c_spells_it() {
+    if !has_tools("a_literal_is_found_however_c_spells_it", &["clang-22"]) {
+        return;
+    }
+    let many: String = (0..40)
+        .map(|line| format!("printf(\"{line}:%d \", n);"))
+        .collect();
+    let dir = c_kernel(&format!(
+        r#"static const char array[99] = "array %d\n"; const char *pointer = "pointer %d\n";
+        printf(array, n); (void)printf(pointer, n); int unused = fprintf(stdout, "%2$s %1$d\n", n, "second");
+        printf("%v3hd %c 100%%\n", (short3){{1, -2, n}}, 'x', "surplus"); printf("cut\n\0%d", n);
+        for (int turn = 0; turn < n; turn++) {{ {many} }}"#
+    ));
+    let line: String = (0..40).map(|line| format!("{line}:7 ")).collect();
+    let expected = format!(
+        "array 7\npointer 7\nsecond 7\n1,-2,7 x 100%\ncut\n{}",
+        line.repeat(7)
+    );
+    for kind in ["hostcall", "buffered"] {
+        let (finished, trips) = counted(&dir, &format!("k.c --arg i32:7 --printf-kind {kind}"));
+        assert_eq!((finished.stdout, trips), (expected.clone(), 0));
+    }
+}
+
+#[test]
+fn a_bad_format_a_mismatch_or_a_format_that_can_change_still_asks_the_host() {
+    if !has_tools("a_bad_format_a_mismatch_or_a_format", &["clang-22"]) {
+        return;
+    }
+    let dir = c_kernel(
+        r#"static char format[] = "%d\n"; format[1] = n ? 'x' : 'd';
+        printf(format, 255); printf("%d\n", (long)n); printf("%y\n");"#,
+    );
+    let (finished, trips) = counted(&dir, "k.c --arg i32:7");
+    assert_eq!((&*finished.stdout, trips), ("ff\n7\n", 2 + 2 + 1));
+    assert_holds(
+        &finished.stderr,
+        &["warning: bad format", "wavelibc: bad format"],
+    );
+}
+
+#[test]
+fn without_the_c_symbols_only_the_librarys_own_functions_are_rewritten() {
+    let source = r#"#[unsafe(no_mangle)]
+        pub extern "C" fn puts(_: *const u8) -> i32 { wavelibc::println!("own"); 0 }
+        #[unsafe(no_mangle)]
+        pub unsafe extern "gpu-kernel" fn k() { unsafe {
+            unsafe extern "C" { #[link_name = "puts"] fn plain(text: *const u8) -> i32; }
+            plain(c"plain".as_ptr().cast());
+            wavelibc::puts(c"ours".as_ptr());
+            wavelibc::putchar(33);
+            wavelibc::printf(c"%d\n".as_ptr(), 5);
+        } }"#;
+    let more = "wavelibc.default-features = false\nwavelibc.features = ['panic-handler']";
+    let (finished, trips) = counted(&outside_crate(source, more), ".");
+    assert_eq!((&*finished.stdout, trips), ("own\nours\n!5\n", 0));
+}
+
+#[test]
+fn the_reference_call_from_c_is_as_small_as_from_rust() {
+    if !has_tools("the_reference_call_from_c_is_as_small", &["clang-22"]) {
+        return;
+    }
+    let dir = folder(&[]);
+    for gpu in ["gfx1100", "gfx942"] {
+        let mut build = wavelibc(&format!("build --gpu {gpu} -o k.elf"));
+        let source = repository("kernels/workloads/workloads.c");
+        build.arg(source).current_dir(&dir).prints();
+        let code = CodeObject::read(dir.path().join("k.elf")).unwrap();
+        assert_eq!(code.kernels().len(), 2);
+        for kernel in code.kernels() {
+            let small = kernel.vgprs <= 10 && kernel.code_size <= 936 && kernel.scratch == 0;
+            assert!(small, "{gpu}: {kernel:?}");
+        }
+    }
+}
