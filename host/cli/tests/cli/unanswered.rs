@@ -56,7 +56,8 @@ fn a_bad_format_a_mismatch_or_a_format_that_can_change_still_asks_the_host() {
     }
     let dir = c_kernel(
         r#"static char format[] = "%d\n"; format[1] = n ? 'x' : 'd';
-        printf(format, 255); printf("%d\n", (long)n); printf("%y\n");"#,
+        printf(format, 255); printf("%d\n", (long)n);
+        printf("%y\n");"#,
     );
     let (finished, trips) = counted(&dir, "k.c --arg i32:7");
     assert_eq!((&*finished.stdout, trips), ("ff\n7\n", 2 + 2 + 1));

@@ -259,7 +259,8 @@ fn c_calls_that_do_not_wait_outlive_a_trap_a_fault_and_an_exit_without_a_drain()
                 &[end],
             ))
             .unwrap();
-            call!(hip, hipDeviceSynchronize()).unwrap();
+            // SAFETY: that is the signature in HIP's header.
+            unsafe { call!(hip, hipDeviceSynchronize()) }.unwrap();
             std::process::exit(0);
         }) {
             assert_eq!(exit.status.success(), end == 2, "{}", exit.stderr);
