@@ -38,8 +38,8 @@ serves_launchers() {
     "$repository/tests/gpu/hip-sdk" --compile 32 "$repository/host/cli/tests/launchers/whole.hip" \
         $("$wavelibc" flags --hip --gpu gfx1100) -o whole
     (
-        # The shared library is built outside the checkout.
-        export WAVELIBC_TARGET_DIR=$work/cache
+        # The shared library is built outside the checkout. Its speed does not matter here.
+        export WAVELIBC_TARGET_DIR=$work/cache CARGO_PROFILE_RELEASE_OPT_LEVEL=0
         unset CARGO_TARGET_DIR
         # shellcheck disable=SC2046
         clang++-22 "$repository/examples/c-api/launch.cpp" $("$wavelibc" flags --c-api) "${hip[@]}" -o launch
