@@ -31,6 +31,8 @@ use crate::{Error, builtins, settings};
 use link::{Objects, Unit};
 use lld::Lld;
 
+pub use libc::LIBC;
+
 /// The NVIDIA driver defines these.
 const FROM_THE_DRIVER: [&str; 4] = ["__assertfail", "free", "malloc", "vprintf"];
 

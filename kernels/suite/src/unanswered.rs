@@ -6,9 +6,7 @@ use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::Acquire;
 
 use wavelibc::gpu::barrier;
-use wavelibc::{
-    fflush, fopen, fprintf, fputc, fputs, fwrite, printf, putc, putchar, puts, stderr, stdout,
-};
+use wavelibc::{fopen, fprintf, fputc, fputs, fwrite, printf, putc, putchar, puts, stderr, stdout};
 
 use crate::id;
 
@@ -69,22 +67,6 @@ extern "gpu-kernel" fn one_file_twice() {
         wavelibc::libc::fread(text.as_mut_ptr().cast(), 1, text.len() - 1, reader);
         puts(text.as_ptr().cast());
     }
-}
-
-/// For a file that takes no text.
-#[unsafe(no_mangle)]
-unsafe extern "gpu-kernel" fn unanswered_failure(path: *const c_char) {
-    // SAFETY: the strings are C strings.
-    let file = unsafe { fopen(path, c"w".as_ptr()) };
-    // SAFETY: as above.
-    unsafe { fprintf(file, c"lost".as_ptr()) };
-    let seen = [
-        wavelibc::ferror(file),
-        fflush(file),
-        fflush(core::ptr::null_mut()),
-    ];
-    wavelibc::clearerr(file);
-    wavelibc::println!("{seen:?} {}", wavelibc::ferror(file));
 }
 
 /// Records after each call how many the sink has flushed.

@@ -3,6 +3,8 @@
 //! `puts` and its kin are swapped for functions that only send. A literal format of `printf` or
 //! `fprintf` becomes a descriptor, as a macro's is, so that only the arguments travel. A bad format,
 //! or one that does not match its arguments, stays as it is.
+//!
+//! `errno` is a result too. In a program that reads it, a call that names its stream still waits.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 use std::convert::Infallible;
@@ -13,6 +15,7 @@ use wavelibc_wire::site::{Descriptor, Kind as SiteKind, SECTION};
 use wavelibc_wire::stream::STDOUT;
 use wavelibc_wire::varargs::{Layout, Plan, size_in_block};
 
+use crate::finish::LIBC;
 use crate::llvm::{Call, Emitter, Function, Kind, Module, Value};
 
 /// Starts the names of the device library's functions for this. Only the ring's transport has them.
@@ -21,6 +24,10 @@ pub const PREFIX: &str = "__wavelibc_unanswered_";
 const WRITERS: [&str; 6] = ["fputc", "fputs", "fwrite", "putc", "putchar", "puts"];
 /// Each function, with the index of its format.
 const FORMATTERS: [(&str, usize); 2] = [("printf", 0), ("fprintf", 1)];
+
+/// These write to standard output, whose failure glibc's buffer would put off as well.
+const WITHOUT_A_STREAM: [&str; 3] = ["printf", "putchar", "puts"];
+const ERRNO_READERS: [&str; 2] = ["__errno_location", "perror"];
 
 /// An inlined call needs the fewest registers, but a kilobyte of code and its time to compile. So
 /// only this many are inlined into one kernel, and this many into all other functions together.
@@ -89,8 +96,16 @@ fn callers<'m>(module: &'m Module<'m>) -> Vec<Function<'m>> {
 }
 
 fn unused_calls<'m>(module: &'m Module, name: &str) -> Vec<Call<'m>> {
+    if !WITHOUT_A_STREAM.contains(&name) && reads_errno(module) {
+        return Vec::new();
+    }
     let calls = ours(module, name).into_iter().flat_map(Function::calls);
     (calls.filter(|call| call.users().is_empty())).collect()
+}
+
+/// The libc has not been linked yet, so any mention is the program's own.
+fn reads_errno(module: &Module) -> bool {
+    (module.functions()).any(|each| ERRNO_READERS.contains(&each.name().trim_start_matches(LIBC)))
 }
 
 /// Puts the other function's call before `call`, unless the program has declared other parameters.

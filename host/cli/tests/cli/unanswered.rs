@@ -102,3 +102,31 @@ fn the_reference_call_from_c_is_as_small_as_from_rust() {
         }
     }
 }
+
+#[test]
+fn a_failed_write_shows_in_ferror_and_fflush() {
+    if !has_tools("a_failed_write_shows_in_ferror_and_fflush", &["clang-22"]) {
+        return;
+    }
+    let dir = c_kernel(
+        r#"FILE *file = tmpfile(); fseek(file, __LONG_MAX__, SEEK_SET); fprintf(file, "beyond any file's end");
+        int failed = ferror(file), flushed = fflush(file), all = fflush(NULL);
+        clearerr(file); printf("%d %d %d, then %d\n", failed, flushed, all, ferror(file));"#,
+    );
+    let mut command = wavelibc("run k.c --backend emulator --arg i32:0");
+    let finished = command.current_dir(&dir).ends_with(1);
+    assert_eq!(finished.stdout, "1 -1 -1, then 0\n");
+    assert_holds(&finished.stderr, &["could not be written"]);
+}
+
+#[test]
+fn a_program_that_reads_errno_learns_why_a_write_failed() {
+    if !has_tools("a_program_that_reads_errno_learns_why", &["clang-22"]) {
+        return;
+    }
+    for write in [r#"fputs("x", stdin)"#, r#"fprintf(stdin, "%d", n)"#] {
+        let dir = c_kernel(&format!(r#"{write}; perror("write");"#));
+        let (finished, _) = counted(&dir, "k.c --arg i32:0");
+        assert_holds(&finished.stderr, &["write: Bad file descriptor\n"]);
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};
 
-use wavelibc_gpu_tests::{Variant, assert_same_lines, build, doomed, gpu, load, run, run_on};
+use wavelibc_gpu_tests::{Variant, assert_same_lines, build, doomed, gpu, run, run_on};
 use wavelibc_host::output::{Call, Callback, Stream, Value};
 use wavelibc_host::{Launch, Options, PrintfKind};
 
@@ -102,17 +102,6 @@ fn calls_keep_their_order_across_streams_and_before_a_read() {
         .allow_read(folder.path());
     let finished = run(options, Launch::kernel("one_file_twice"));
     assert_eq!(finished.output.stdout(), "0-1-2-\n");
-}
-
-#[test]
-fn a_failed_write_shows_in_ferror_and_fflush() {
-    let gpu = gpu();
-    let path = gpu.buffer_from(b"/dev/full\0").unwrap();
-    let options = Options::new().allow_dir("/dev");
-    let (mut module, output) = load(&gpu, &build(Variant::DEFAULT), options);
-    let error = (module.launch(&Launch::kernel("unanswered_failure").arg(&path))).unwrap_err();
-    assert_eq!(output.stdout(), "[1, -1, -1] 0\n");
-    assert!(error.to_string().contains("No space left"), "{error}");
 }
 
 /// Nothing here calls `drain_on_abort`.
