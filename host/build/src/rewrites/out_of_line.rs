@@ -1,4 +1,4 @@
-//! Keeps large functions out of line: the device library's, and `core`'s for formatting floats.
+//! Keeps large functions out of line: the device library's, and those that format on the device.
 //!
 //! On amdgcn rustc drops `#[inline(never)]`, and LLVM inlines nearly any function that is passed a
 //! pointer to the stack, so a kernel would carry kilobytes for each call. The library marks such a
@@ -14,12 +14,26 @@ const LARGE_NUMBERS: [&str; 2] = [
 /// What uses it. Out of line too, these would take half as many registers again.
 const FLOAT_FORMATTING: [&str; 2] = ["core::num::flt2dec::", "core::fmt::float::"];
 
+/// Each `Debug` has its fields twice, for `{:?}` and `{:#?}`, so inlining doubles the code at every
+/// level of a type. These are the trait implementations, and the helpers that they share.
+fn formats(name: &str) -> bool {
+    name.contains(" as core::fmt::")
+        || name == "core::fmt::write"
+        || name.starts_with("<core::fmt::Formatter>::pad")
+}
+
 pub fn apply(module: &Module) {
     for function in module.functions().filter(|each| each.has_body()) {
-        if function.is_marked("inlinehint") || function.is_marked("alwaysinline") {
+        if function.is_marked("alwaysinline") {
             continue;
         }
         let name = function.source_name();
+        if formats(&name) {
+            function.mark("noinline");
+        }
+        if function.is_marked("inlinehint") {
+            continue;
+        }
         let is_in = |paths: &[&str]| {
             paths
                 .iter()
