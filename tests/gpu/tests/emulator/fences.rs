@@ -110,12 +110,13 @@ fn check_sequences(family: &Family, listing: &[Listed]) -> Result<(), String> {
         lines.map(|line| &*line.text).collect()
     };
 
-    // Only the ring takes flat stores. The last is the stamp, and the release comes just before it.
+    // The straight path ends with the header, the release, the stamp, and the kernel's own store.
     let print = of("one_lane");
-    let ring_stores: Vec<_> = (0..print.len())
-        .filter(|&index| print[index].starts_with("flat_store"))
+    let stores: Vec<_> = (0..print.len())
+        .take_while(|&index| !print[index].starts_with("s_endpgm"))
+        .filter(|&index| is_store(print[index]))
         .collect();
-    let [.., header, stamp] = ring_stores[..] else {
+    let [.., header, stamp, _] = stores[..] else {
         return Err("a print has no header and stamp".into());
     };
     let mut between = print[header + 1..stamp].iter();
@@ -130,9 +131,9 @@ fn check_sequences(family: &Family, listing: &[Listed]) -> Result<(), String> {
         print[stamp].contains(family.store),
         format!("the stamp is `{}`", print[stamp]),
     )?;
-    let mut ring_loads = print.iter().filter(|text| text.starts_with("flat_load"));
+    let mut loads = print.iter().filter(|text| text.starts_with("global_load"));
     require(
-        ring_loads.any(|text| text.contains(family.poll)),
+        loads.any(|text| text.contains(family.poll)),
         format!("no poll has `{}`", family.poll),
     )?;
 
@@ -198,7 +199,7 @@ fn the_listing_check_notices_each_missing_step_and_scope_bit() {
                 family.example
             );
         }
-        for (access, bits) in [("flat_store", family.store), ("flat_load", family.poll)] {
+        for (access, bits) in [("global_store", family.store), ("global_load", family.poll)] {
             for bit in bits.split_whitespace() {
                 let remove = |text: &mut String| {
                     if text.starts_with(access) {
