@@ -1,4 +1,4 @@
-//! Keeps large functions out of line: the device library's, and those that format on the device.
+//! Keeps large functions out of line: the device library's, `Debug`, and `core`'s for formatting floats.
 //!
 //! On amdgcn rustc drops `#[inline(never)]`, and LLVM inlines nearly any function that is passed a
 //! pointer to the stack, so a kernel would carry kilobytes for each call. The library marks such a
@@ -15,12 +15,8 @@ const LARGE_NUMBERS: [&str; 2] = [
 const FLOAT_FORMATTING: [&str; 2] = ["core::num::flt2dec::", "core::fmt::float::"];
 
 /// Each `Debug` has its fields twice, for `{:?}` and `{:#?}`, so inlining doubles the code at every
-/// level of a type. These are the trait implementations, and the helpers that they share.
-fn formats(name: &str) -> bool {
-    name.contains(" as core::fmt::")
-        || name == "core::fmt::write"
-        || name.starts_with("<core::fmt::Formatter>::pad")
-}
+/// level of a type. `Display` has no such growth, and takes fewer registers inlined.
+const DEBUG: &str = " as core::fmt::Debug>::fmt";
 
 pub fn apply(module: &Module) {
     for function in module.functions().filter(|each| each.has_body()) {
@@ -28,7 +24,7 @@ pub fn apply(module: &Module) {
             continue;
         }
         let name = function.source_name();
-        if formats(&name) {
+        if name.ends_with(DEBUG) {
             function.mark("noinline");
         }
         if function.is_marked("inlinehint") {
