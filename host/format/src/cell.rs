@@ -1,61 +1,86 @@
-//! Room for a short piece of text, which is filled with whole words.
+//! Room for a short piece of text, which grows at both ends by whole words.
 //!
 //! Lengths and signs are hard to predict. So each part is stored at its longest, with no branch, and
 //! the next part goes over what was too much.
 
-use crate::digits::{Radix, eight_digits};
+use crate::digits::eight_digits;
+use crate::writer::push_prefix;
 
-/// A cell takes less text than this.
-const ROOM: usize = 64;
 /// The longest part.
 pub(crate) const PART: usize = 16;
+/// No cell takes more text than this, and no more than two parts are put in front.
+const LONGEST: usize = 3 * PART;
+/// Where the text of an empty cell lies.
+const ORIGIN: usize = 2 * PART;
+/// No part starts this far in. It is a power of two, so that a mask stands in for a bounds check.
+const ROOM: usize = 4 * PART;
 
-pub(crate) struct Cell<'a> {
-    bytes: &'a mut [u8; ROOM + PART],
-    len: usize,
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cell {
+    bytes: [u8; ROOM + LONGEST],
+    start: u8,
+    len: u8,
 }
 
-impl Cell<'_> {
-    /// Appends what `fill` puts in a cell.
+/// Writes a cell. Its two ends stay in registers meanwhile.
+pub(crate) struct Pen<'a> {
+    bytes: &'a mut [u8; ROOM + LONGEST],
+    start: usize,
+    end: usize,
+}
+
+impl Default for Cell {
     #[inline(always)]
-    pub(crate) fn append(buffer: &mut Vec<u8>, fill: impl FnOnce(&mut Cell)) {
-        let start = buffer.len();
-        buffer.extend_from_slice(&[0; ROOM + PART]);
-        let bytes = buffer.last_chunk_mut().expect("they have just been added");
-        let mut cell = Cell { bytes, len: 0 };
-        fill(&mut cell);
-        let end = start + cell.len;
-        buffer.truncate(end);
+    fn default() -> Self {
+        Self {
+            bytes: [0; _],
+            start: 0,
+            len: 0,
+        }
+    }
+}
+
+impl Cell {
+    /// Replaces the text with what `write` puts, and gives its result.
+    #[inline(always)]
+    pub(crate) fn set<T>(&mut self, write: impl FnOnce(&mut Pen) -> T) -> T {
+        let mut pen = Pen {
+            bytes: &mut self.bytes,
+            start: ORIGIN,
+            end: ORIGIN,
+        };
+        let result = write(&mut pen);
+        (self.start, self.len) = (pen.start as u8, (pen.end - pen.start) as u8);
+        result
     }
 
-    /// Puts the first `len` of `bytes`, which are no longer than a part.
+    #[inline(always)]
+    pub(crate) fn append_to(&self, buffer: &mut Vec<u8>) {
+        let text = self.bytes[usize::from(self.start) % ROOM..].first_chunk();
+        push_prefix::<LONGEST>(buffer, text.expect("it fits"), self.len.into());
+    }
+}
+
+impl Pen<'_> {
+    /// Puts the first `len` of `bytes` at the end.
     #[inline(always)]
     pub(crate) fn put<const N: usize>(&mut self, bytes: [u8; N], len: usize) {
-        debug_assert!(len <= N && self.len + len < ROOM);
-        self.bytes[self.len % ROOM..][..N].copy_from_slice(&bytes);
-        self.len += len;
+        debug_assert!(len <= N && self.end < ROOM);
+        self.bytes[self.end % ROOM..][..N].copy_from_slice(&bytes);
+        self.end += len;
     }
 
-    /// Puts the last `len` digits of `number`, which is below 10^8. `len` is 1 to 8.
+    /// Puts the last `len` of `bytes` in front.
+    #[inline(always)]
+    pub(crate) fn put_before<const N: usize>(&mut self, bytes: [u8; N], len: usize) {
+        debug_assert!(len <= N);
+        self.bytes[(self.start - N) % ROOM..][..N].copy_from_slice(&bytes);
+        self.start -= len;
+    }
+
+    /// Puts the last `len` digits of `number`, which is below 10^8, at the end. `len` is 1 to 8.
     #[inline(always)]
     pub(crate) fn up_to_eight(&mut self, number: u32, len: usize) {
         self.put((eight_digits(number) >> (64 - 8 * len)).to_le_bytes(), len);
-    }
-
-    /// Puts `number`, which has `len` digits.
-    #[inline(always)]
-    pub(crate) fn decimal(&mut self, number: u32, len: usize) {
-        let (high, high_len) = (number / 100_000_000, len.saturating_sub(8));
-        let tens = (high * 103) >> 10;
-        let pair = tens | (high - 10 * tens) << 8 | 0x3030;
-        self.put((pair >> (16 - 8 * high_len)).to_le_bytes(), high_len);
-        self.up_to_eight(number % 100_000_000, len - high_len);
-    }
-
-    /// The same in hexadecimal.
-    #[inline(always)]
-    pub(crate) fn hexadecimal(&mut self, number: u32, len: usize, radix: Radix) {
-        let digits = radix.last_eight(number.into());
-        self.put((digits << (64 - 8 * len)).to_be_bytes(), len);
     }
 }

@@ -20,16 +20,33 @@ pub(crate) fn decimal_len(number: u64) -> usize {
     estimate + usize::from(number | 1 >= POWERS_OF_TEN[estimate])
 }
 
+/// The four digits of each number below 10^4.
+static FOUR_DIGITS: [[u8; 4]; 10_000] = {
+    let mut table = [[0; 4]; _];
+    let mut i = 0;
+    while i < 4 * table.len() {
+        table[i / 4][i % 4] = b'0' + (i as u64 / 4 / POWERS_OF_TEN[3 - i % 4] % 10) as u8;
+        i += 1;
+    }
+    table
+};
+
+#[inline(always)]
+fn four_digits(number: u32) -> u64 {
+    u32::from_le_bytes(FOUR_DIGITS[number as usize]).into()
+}
+
 /// The eight digits of `number`, which is below 10^8, with the first in the lowest byte.
-///
-/// Each step divides every lane of the word at once: by 10^4, by 100, then by 10.
 #[inline(always)]
 pub(crate) fn eight_digits(number: u32) -> u64 {
-    let fours = u64::from(number / 10_000) | u64::from(number % 10_000) << 32;
-    let hundreds = ((fours * 10_486) >> 20) & 0x7f_0000_007f;
-    let twos = hundreds | (fours - hundreds * 100) << 16;
-    let tens = ((twos * 103) >> 10) & 0x000f_000f_000f_000f;
-    tens | (twos - tens * 10) << 8 | 0x3030_3030_3030_3030
+    four_digits(number / 10_000) | four_digits(number % 10_000) << 32
+}
+
+/// The same for any `u32`, whose first six digits are zeros.
+#[inline(always)]
+pub(crate) fn sixteen_digits(number: u32) -> u128 {
+    let first = four_digits(0) | four_digits(number / 100_000_000) << 32;
+    u128::from(eight_digits(number % 100_000_000)) << 64 | u128::from(first)
 }
 
 /// Appends `number` as exactly `len` digits, at most 24, which must be enough for it.

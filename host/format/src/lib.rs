@@ -16,7 +16,7 @@ mod sites;
 mod value;
 mod writer;
 
-pub use c::CFormat;
+pub use c::{CFormat, Columns};
 pub use error::Error;
 pub use sites::{Site, Sites};
 pub use value::Value;

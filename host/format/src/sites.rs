@@ -6,7 +6,7 @@ use wavelibc_wire::site::{DOUBLES, Descriptor, Kind, UPLOADED};
 use wavelibc_wire::value::KNOWN_SHAPES;
 use wavelibc_wire::varargs::Layout;
 
-use crate::c::{CFormat, MacroFormat};
+use crate::c::{CFormat, Columns, MacroFormat};
 use crate::rust::{RustFormat, Shape};
 use crate::{Error, Out, Value};
 
@@ -194,6 +194,18 @@ impl Sites {
             Parsed::C(format) => format.render(id & DOUBLES != 0, payload, out),
             Parsed::Rust(format) => format.render(&self.shapes, payload, out),
             Parsed::Variadic(format) => format.render_payload(payload, out),
+        }
+    }
+
+    /// Formats several lanes' calls together, which is faster than [rendering](Self::render) each.
+    ///
+    /// Only common conversions of numbers allow it, so `columns` may hold some of the calls, or none.
+    pub fn prepare(&self, site: &Site, id: u64, payloads: &[&[u8]], columns: &mut Columns) {
+        columns.clear();
+        match &site.parsed {
+            Parsed::C(format) => format.prepare(id & DOUBLES != 0, payloads, columns),
+            Parsed::Variadic(format) => format.prepare(payloads, columns),
+            Parsed::Rust(_) => {}
         }
     }
 

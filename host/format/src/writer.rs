@@ -3,7 +3,7 @@
 use std::mem;
 
 use crate::Error;
-use crate::cell::{Cell, PART};
+use crate::cell::{PART, Pen};
 
 /// Where text goes.
 pub trait Out {
@@ -177,6 +177,8 @@ pub(crate) fn push_prefix<const N: usize>(buffer: &mut Vec<u8>, bytes: &[u8; N],
 pub(crate) struct Literal {
     /// A copy of the start of `bytes`, for [`push_prefix`].
     head: [u8; PART],
+    /// The same, moved to the end.
+    head_at_end: [u8; PART],
     bytes: Vec<u8>,
 }
 
@@ -185,6 +187,7 @@ impl Literal {
         self.bytes.extend_from_slice(bytes);
         let len = self.bytes.len().min(self.head.len());
         self.head[..len].copy_from_slice(&self.bytes[..len]);
+        self.head_at_end[PART - len..].copy_from_slice(&self.bytes[..len]);
     }
 
     #[inline(always)]
@@ -192,19 +195,22 @@ impl Literal {
         self.bytes.len() <= PART
     }
 
-    /// Writes a short one, and then what `fill` puts in the same cell.
+    /// It must be short.
     #[inline(always)]
-    pub(crate) fn write_with(&self, writer: &mut Writer, fill: impl FnOnce(&mut Cell)) {
-        Cell::append(writer.buffer, |cell| {
-            cell.put(self.head, self.bytes.len());
-            fill(cell);
-        });
+    pub(crate) fn put_before(&self, pen: &mut Pen) {
+        pen.put_before(self.head_at_end, self.bytes.len());
+    }
+
+    /// It must be short.
+    #[inline(always)]
+    pub(crate) fn write_short(&self, buffer: &mut Vec<u8>) {
+        push_prefix(buffer, &self.head, self.bytes.len());
     }
 
     #[inline(always)]
     pub(crate) fn write(&self, writer: &mut Writer) {
         if self.is_short() {
-            push_prefix(writer.buffer, &self.head, self.bytes.len());
+            self.write_short(writer.buffer);
         } else {
             writer.bytes(&self.bytes);
         }

@@ -3,7 +3,7 @@
 use std::iter;
 use std::ops::Range;
 
-use wavelibc_format::Out;
+use wavelibc_format::{Columns, Out};
 
 use super::macro_calls::MacroCall;
 use super::records::Run;
@@ -11,11 +11,15 @@ use super::records::Run;
 /// No lane is added beyond this much text.
 const MAX_TEXT: usize = 1 << 20;
 
+/// Formatting fewer lanes than this together gains nothing.
+const FEW_LANES: usize = 4;
+
 #[derive(Default)]
 pub(super) struct Rendered {
     text: Vec<u8>,
     /// Where each lane's text ends.
     ends: Vec<u32>,
+    columns: Columns,
 }
 
 /// The first lanes of one run.
@@ -35,10 +39,13 @@ impl Rendered {
     /// Adds the lanes of `run`, up to the first that is wrong or long, and returns their numbers.
     pub(super) fn add(&mut self, call: &MacroCall, run: Run) -> Range<usize> {
         let first = self.ends.len();
+        self.prepare(call, run);
         let mut lanes = run.iter().map_while(|(_, words)| words).peekable();
         while let Some(words) = lanes.next().filter(|_| self.text.len() < MAX_TEXT) {
             let start = self.text.len();
-            let Ok(len) = call.sites.render(call.site, call.id, words, self) else {
+            let prepared = self.columns.append(self.ends.len() - first, &mut self.text);
+            let render = || call.sites.render(call.site, call.id, words, self).ok();
+            let Some(len) = prepared.or_else(render) else {
                 break;
             };
             self.ends.push((start + len) as u32);
@@ -54,6 +61,23 @@ impl Rendered {
             }
         }
         first..self.ends.len()
+    }
+
+    /// Formats the lanes together, unless there are few or they seem to print the same.
+    #[inline(always)]
+    fn prepare(&mut self, call: &MacroCall, run: Run) {
+        self.columns.clear();
+        if run.count() < FEW_LANES {
+            return;
+        }
+        let mut payloads = [&[][..]; Columns::MAX_CALLS];
+        for (payload, (_, words)) in payloads.iter_mut().zip(run.iter()) {
+            *payload = words.unwrap_or_default();
+        }
+        if !same_words(payloads[0], payloads[1]) {
+            let payloads = &payloads[..run.count()];
+            (call.sites).prepare(call.site, call.id, payloads, &mut self.columns);
+        }
     }
 
     pub(super) fn get(&self, lanes: Range<usize>) -> Ready<'_> {

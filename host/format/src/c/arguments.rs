@@ -17,6 +17,38 @@ pub(super) enum Encoding<'a> {
     Macro { types: &'a [ArgType], doubles: bool },
 }
 
+/// Where one number lies in each payload of a format.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    offset: usize,
+    is_single: bool,
+}
+
+impl Place {
+    #[inline(always)]
+    fn read<const N: usize>(self, payload: &[u8]) -> Option<[u8; N]> {
+        payload.get(self.offset..)?.first_chunk().copied()
+    }
+
+    #[inline(always)]
+    pub(super) fn int(self, payload: &[u8]) -> Option<u32> {
+        self.read(payload).map(u32::from_le_bytes)
+    }
+
+    #[inline(always)]
+    pub(super) fn long(self, payload: &[u8]) -> Option<u64> {
+        self.read(payload).map(u64::from_le_bytes)
+    }
+
+    #[inline(always)]
+    pub(super) fn float(self, payload: &[u8]) -> Option<f64> {
+        match self.is_single {
+            true => self.int(payload).map(|bits| f32::from_bits(bits).into()),
+            false => self.long(payload).map(f64::from_bits),
+        }
+    }
+}
+
 /// One element of a vector.
 pub(super) enum Lane {
     Integer(u64),
@@ -63,22 +95,26 @@ pub(super) fn inline_string(payload: &[u8], start: usize) -> Option<Option<&[u8]
 
 impl<'a> Arguments<'a> {
     #[inline(always)]
-    fn read<const N: usize>(&self, index: u16, skip: usize) -> Result<[u8; N], Error> {
-        let start = self.offsets[usize::from(index)] + skip;
-        match self.bytes.get(start..).and_then(<[u8]>::first_chunk) {
-            Some(bytes) => Ok(*bytes),
-            None => Err(Error::TRUNCATED),
+    pub(super) fn place(&self, index: u16) -> Place {
+        Place {
+            offset: self.offsets[usize::from(index)],
+            is_single: self.floats_are_single(),
         }
+    }
+
+    fn read<const N: usize>(&self, index: u16, skip: usize) -> Result<[u8; N], Error> {
+        let rest = self.bytes.get(skip..).unwrap_or_default();
+        self.place(index).read(rest).ok_or(Error::TRUNCATED)
     }
 
     #[inline(always)]
     pub(super) fn int(&self, index: u16) -> Result<u32, Error> {
-        self.read(index, 0).map(u32::from_le_bytes)
+        self.place(index).int(self.bytes).ok_or(Error::TRUNCATED)
     }
 
     #[inline(always)]
     pub(super) fn long(&self, index: u16) -> Result<u64, Error> {
-        self.read(index, 0).map(u64::from_le_bytes)
+        self.place(index).long(self.bytes).ok_or(Error::TRUNCATED)
     }
 
     #[inline(always)]
@@ -88,11 +124,7 @@ impl<'a> Arguments<'a> {
 
     #[inline(always)]
     pub(super) fn float(&self, index: u16) -> Result<f64, Error> {
-        if self.floats_are_single() {
-            self.int(index).map(|bits| f32::from_bits(bits).into())
-        } else {
-            self.long(index).map(f64::from_bits)
-        }
+        self.place(index).float(self.bytes).ok_or(Error::TRUNCATED)
     }
 
     pub(super) fn character(&self, conversion: &Conversion) -> Result<Utf8, Error> {

@@ -1,6 +1,7 @@
 //! C's formats, equal to glibc's in the C.UTF-8 locale.
 
 mod arguments;
+mod columns;
 mod field;
 mod float;
 mod integer;
@@ -12,6 +13,7 @@ use wavelibc_wire::c_format::{ArgType, FormatError, MAX_ARGUMENTS, Signature};
 use wavelibc_wire::varargs::{Layout, Plan, StringArg};
 
 use self::arguments::{Arguments, Encoding};
+pub use self::columns::Columns;
 use self::program::Program;
 use crate::{Error, Out, Value};
 
@@ -103,6 +105,10 @@ impl CFormat {
         self.in_payload(payload, |arguments| self.program.render(arguments, out))
     }
 
+    pub(crate) fn prepare(&self, payloads: &[&[u8]], columns: &mut Columns) {
+        self.program.fill(columns, &self.locate(&[], &[]), payloads);
+    }
+
     pub(crate) fn arguments_in_payload(&self, payload: &[u8]) -> Result<Vec<Value>, Error> {
         self.in_payload(payload, |arguments| self.program.values(arguments))
     }
@@ -152,6 +158,14 @@ impl MacroFormat {
         self.locate(doubles, payload, |arguments| {
             self.program.render(arguments, out)
         })
+    }
+
+    pub(crate) fn prepare(&self, doubles: bool, payloads: &[&[u8]], columns: &mut Columns) {
+        // Only a format with strings can fail here, and that has no columns.
+        _ = self.locate(doubles, &[], |layout| {
+            self.program.fill(columns, layout, payloads);
+            Ok(())
+        });
     }
 
     pub(crate) fn arguments(&self, doubles: bool, payload: &[u8]) -> Result<Vec<Value>, Error> {

@@ -5,9 +5,11 @@ use std::mem;
 use wavelibc_wire::c_format::{ArgType, Conversion, Count, Flags, Piece, Pieces};
 
 use super::arguments::{Arguments, Lane};
+use super::columns::Columns;
 use super::field::Field;
-use super::shortcut::Shortcut;
+use super::shortcut::{Calls, Shortcut};
 use super::{float, integer, text};
+use crate::cell::{Cell, Pen};
 use crate::writer::{Literal, Writer};
 use crate::{Error, Out, Value};
 
@@ -26,6 +28,27 @@ struct Step {
     shortcut: Shortcut,
     /// How many string conversions come earlier.
     string_ordinal: usize,
+}
+
+/// Appends one call's conversion, after the text that precedes it.
+struct OneCall<'a> {
+    buffer: &'a mut Vec<u8>,
+    before: &'a Literal,
+    payload: &'a [u8],
+}
+
+impl Calls for OneCall<'_> {
+    #[inline(always)]
+    fn each(self, convert: impl Fn(&mut Pen, &[u8]) -> Option<()>) -> Option<()> {
+        let mut cell = Cell::default();
+        cell.set(
+            #[inline(always)]
+            |pen| convert(pen, self.payload),
+        )?;
+        self.before.write_short(self.buffer);
+        cell.append_to(self.buffer);
+        Some(())
+    }
 }
 
 impl Program {
@@ -53,14 +76,35 @@ impl Program {
     pub(super) fn render(&self, arguments: &Arguments, out: &mut dyn Out) -> Result<usize, Error> {
         Writer::run(out, |writer| {
             for step in &self.steps {
-                let (before, index) = (&step.before, step.conversion.argument);
-                if (step.shortcut.write(writer, before, arguments, index)).is_none() {
+                let call = OneCall {
+                    buffer: writer.buffer,
+                    before: &step.before,
+                    payload: arguments.bytes,
+                };
+                let place = arguments.place(step.conversion.argument);
+                if step.shortcut.apply(call, place).is_none() {
                     step.write(writer, arguments)?;
                 }
             }
             self.tail.write(writer);
             Ok(())
         })
+    }
+
+    /// Fills `columns` with these calls, if every conversion has a shortcut. They are laid out as
+    /// `layout` is.
+    pub(super) fn fill(&self, columns: &mut Columns, layout: &Arguments, payloads: &[&[u8]]) {
+        let has_shortcut = |step: &Step| !matches!(step.shortcut, Shortcut::None);
+        if self.steps.iter().all(has_shortcut) {
+            let steps = (self.steps.iter()).map(|step| {
+                (
+                    &step.before,
+                    step.shortcut,
+                    layout.place(step.conversion.argument),
+                )
+            });
+            columns.fill(steps, &self.tail, payloads);
+        }
     }
 
     /// An argument that is printed more than once has the type of its first conversion.

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use wavelibc_wire::varargs::Layout;
 
-use crate::encode::{through_macro, through_varargs};
+use crate::encode::{through_columns, through_macro, through_varargs};
 use crate::generate::{Arg, Call};
 use crate::{cases, glibc};
 
@@ -79,38 +79,62 @@ fn every_power_of_ten_rounds_at_every_precision() {
     }
 }
 
-/// Few generated calls have so few options that the formatter takes a shortcut.
+/// A conversion with few options after some text, and what makes a value for it.
+fn common_conversion(random: &mut Rng) -> (String, fn(&mut Rng) -> Arg) {
+    fn number(random: &mut Rng) -> i64 {
+        random.i64(..) >> random.u32(..64)
+    }
+    let flag = random.choice(["", "", "", "-", "0", "-0"]).unwrap();
+    let widths = [String::new(), random.usize(1..19).to_string()];
+    let width = random.choice(widths).unwrap();
+    let precisions = [String::new(), format!(".{}", random.usize(..19))];
+    let places = random.choice(precisions).unwrap();
+    let before = &"some text before it"[..random.usize(..19)];
+    let start = format!("{before}%{flag}{width}{places}");
+    let letter = random.choice(['d', 'u', 'x', 'X']).unwrap();
+    match random.u8(..3) {
+        0 => (format!("{start}{letter}"), |random| {
+            Arg::Int(number(random) as i32)
+        }),
+        1 => (format!("{start}l{letter}"), |random| {
+            Arg::Long(number(random))
+        }),
+        _ => (
+            format!("{start}{}", random.choice(['e', 'f', 'g']).unwrap()),
+            |random| match random.bool() {
+                true => {
+                    Arg::Double((number(random) as f64 / 10f64.powi(random.i32(0..20))).to_bits())
+                }
+                false => Arg::Double(random.u64(..)),
+            },
+        ),
+    }
+}
+
+/// Few generated calls have so few options that the formatter takes a shortcut. Each call here is
+/// formatted alone, and together with the other lanes of its wave.
 #[test]
 fn conversions_with_common_options_equal_glibc() {
     let mut random = Rng::with_seed(1);
-    for _ in 0..cases() {
-        let number = random.i64(..) >> random.u32(..64);
-        let flag = random.choice(["", "", "", "-", "0", "-0"]).unwrap();
-        let widths = [String::new(), random.usize(1..19).to_string()];
-        let width = random.choice(widths).unwrap();
-        let precisions = [String::new(), format!(".{}", random.usize(..19))];
-        let places = random.choice(precisions).unwrap();
-        let float = match random.bool() {
-            true => number as f64 / 10f64.powi(random.i32(0..20)),
-            false => f64::from_bits(random.u64(..)),
-        };
-        let before = &"some text before it"[..random.usize(..19)];
-        let start = format!("{before}%{flag}{width}");
-        let letter = random.choice(['d', 'u', 'x', 'X']).unwrap();
-        let (format, arg) = match random.u8(..3) {
-            0 => (format!("{start}{places}{letter}|"), Arg::Int(number as i32)),
-            1 => (format!("{start}{places}l{letter}|"), Arg::Long(number)),
-            _ => {
-                let letter = random.choice(['e', 'f', 'g']).unwrap();
-                (
-                    format!("{start}{places}{letter}|"),
-                    Arg::Double(float.to_bits()),
-                )
+    let (mut calls, mut in_columns) = (0, 0);
+    while calls < cases() {
+        let conversions = (0..random.usize(1..4)).map(|_| common_conversion(&mut random));
+        let (mut format, values): (String, Vec<_>) = conversions.unzip();
+        format += &"| and text after it"[..random.usize(..19)];
+        let lanes: Vec<Vec<_>> = (0..random.usize(1..=64))
+            .map(|_| values.iter().map(|value| value(&mut random)).collect())
+            .collect();
+        for (args, together) in lanes.iter().zip(through_columns(format.as_bytes(), &lanes)) {
+            let expected = glibc::printf(format.as_bytes(), args);
+            let mut alone = Vec::new();
+            through_macro(format.as_bytes(), args, &mut alone).unwrap();
+            assert_eq!(Some(alone), expected, "{format} of {args:x?}");
+            if together.is_some() {
+                assert_eq!(together, expected, "{format} of {args:x?}, in columns");
+                in_columns += 1;
             }
-        };
-        let (args, mut text) = ([arg], Vec::new());
-        through_macro(format.as_bytes(), &args, &mut text).unwrap();
-        let expected = glibc::printf(format.as_bytes(), &args);
-        assert_eq!(Some(text), expected, "{format} of {args:x?}");
+            calls += 1;
+        }
     }
+    assert!(in_columns > calls / 10, "only {in_columns} were in columns");
 }

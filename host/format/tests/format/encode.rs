@@ -1,6 +1,6 @@
 //! Encodes arguments as the manual says a device does, with none of the device's code.
 
-use wavelibc_format::{CFormat, Error, Out, Sites};
+use wavelibc_format::{CFormat, Columns, Error, Out, Sites};
 use wavelibc_wire::site::Kind;
 use wavelibc_wire::varargs::Layout;
 
@@ -114,4 +114,22 @@ pub fn through_macro(format: &[u8], args: &[Arg], out: &mut dyn Out) -> Result<u
         &payload,
         out,
     )
+}
+
+/// The text of each call of one `printf!` that can be formatted together with the others.
+pub fn through_columns(format: &[u8], calls: &[Vec<Arg>]) -> Vec<Option<Vec<u8>>> {
+    let Ok(sites) = Sites::parse(&descriptor(Kind::C as u8, ID, format)) else {
+        return vec![None; calls.len()];
+    };
+    let (doubles, payloads): (Vec<_>, Vec<_>) = calls.iter().map(|args| payload(args)).unzip();
+    let payloads: Vec<_> = payloads.iter().map(Vec::as_slice).collect();
+    let (id, mut columns) = (ID | doubles[0], Columns::default());
+    sites.prepare(sites.get(id).unwrap(), id, &payloads, &mut columns);
+    let text = |index| {
+        let mut text = Vec::new();
+        let len = columns.append(index, &mut text)?;
+        assert_eq!(len, text.len());
+        Some(text)
+    };
+    (0..calls.len()).map(text).collect()
 }

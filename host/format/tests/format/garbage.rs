@@ -1,7 +1,7 @@
 //! Whatever a kernel with a wild pointer sends, the host answers in bounded time and memory.
 
 use fastrand::Rng;
-use wavelibc_format::{CFormat, Error, Sites};
+use wavelibc_format::{CFormat, Columns, Error, Sites};
 use wavelibc_wire::varargs::Layout;
 
 use crate::cases;
@@ -59,6 +59,12 @@ impl Tally {
         self.check(|drain| {
             let sites = Sites::parse(section)?;
             let site = sites.get(id).ok_or(Error::Descriptor(0))?;
+            let (mut columns, mut together, mut alone) = (Columns::default(), vec![], vec![]);
+            sites.prepare(site, id, &[payload], &mut columns);
+            if let Some(len) = columns.append(0, &mut together) {
+                assert_eq!(sites.render(site, id, payload, &mut alone).ok(), Some(len));
+                assert_eq!(together, alone);
+            }
             let (values, len) = (
                 sites.arguments(site, id, payload),
                 sites.render(site, id, payload, drain)?,
