@@ -19,7 +19,7 @@ const SILENCE: Duration = Duration::from_secs(1);
 const ROUND_TRIPS: u32 = 15;
 
 /// In microseconds. `None` is the default.
-const POLL_INTERVALS: [Option<u64>; 5] = [Some(100), Some(300), None, Some(2000), Some(5000)];
+const POLL_INTERVALS: [Option<u64>; 5] = [Some(100), Some(300), Some(900), Some(2000), None];
 
 pub fn report() -> Result<()> {
     print_table_head(

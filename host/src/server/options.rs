@@ -134,7 +134,7 @@ impl Options {
             buffer: 4 << 20,
             sync: false,
             format_threads: None,
-            poll_interval: Duration::from_micros(900),
+            poll_interval: Duration::from_millis(5),
             log_level: LogLevel::default(),
             allowed_dirs: Vec::new(),
             readable_dirs: Vec::new(),
@@ -175,7 +175,7 @@ impl Options {
     }
 
     /// Sets how long an idle server sleeps between looks at the ring, up to a second. That bounds the
-    /// delay of the first call after a silence. The default is 900 µs; at zero it keeps a core busy.
+    /// delay of the first call after a silence. The default is 5 ms; at zero it keeps a core busy.
     #[must_use]
     pub fn poll_interval(mut self, interval: Duration) -> Self {
         self.poll_interval = interval;

@@ -27,7 +27,7 @@ pub struct PrintFlags {
     /// How many threads format a flood of prints [default: one for each core, up to 8]
     #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(1..=64))]
     format_threads: Option<u8>,
-    /// How long an idle server sleeps between looks at the ring [default: 900]
+    /// How long an idle server sleeps between looks at the ring [default: 5000]
     #[arg(long, value_name = "MICROSECONDS", value_parser = value_parser!(u64).range(..=1_000_000))]
     poll_interval: Option<u64>,
     /// Leave out the log crate's messages beyond this level
