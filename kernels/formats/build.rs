@@ -63,7 +63,7 @@ fn kernel(name: &str, kind: &str, calls: impl Iterator<Item = (Vec<u8>, Vec<Arg>
 fn main() {
     let mut source = String::new();
     for kind in ["macro", "function", "unanswered"] {
-        for index in 0..selection::KERNELS {
+        for index in 0..selection::kernels() {
             let calls = selection::calls(index, kind == "macro").map(|call| call.spell());
             source += &kernel(&format!("generated_{kind}_{index}"), kind, calls);
         }
@@ -78,4 +78,8 @@ fn main() {
     )
     .unwrap();
     println!("cargo::rerun-if-changed=build.rs");
+    println!(
+        "cargo::rerun-if-env-changed={}",
+        selection::KERNELS_VARIABLE
+    );
 }

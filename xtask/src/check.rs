@@ -24,8 +24,6 @@ const DEVICE_FEATURES: [(&str, &str); 7] = [
 ];
 
 pub fn all(steps: &mut Steps) {
-    // A folder of their own lets the checks run while the tests build.
-    steps.target_dir = Some(root().join("target/check"));
     steps.run("format", &mut steps.cargo("fmt --all --check"));
     steps.run(
         "check",
@@ -89,7 +87,10 @@ pub fn all(steps: &mut Steps) {
             true => for_gpu(steps, "clippy", AMD),
             false => steps.cargo("clippy --locked --all-targets"),
         };
-        clippy.current_dir(&folder);
+        // In the workspace's folder most dependencies are built already.
+        clippy
+            .current_dir(&folder)
+            .env("CARGO_TARGET_DIR", root().join("target"));
         steps.run(
             &format!("clippy {name}"),
             clippy.args(["--", "-D", "warnings"]),

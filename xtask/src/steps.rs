@@ -33,8 +33,6 @@ fn failure_of(name: &str, run: impl FnOnce() -> io::Result<ExitStatus>) -> Optio
 pub struct Steps {
     /// `core`'s source, when it is not in the toolchain.
     pub rust_src: Option<PathBuf>,
-    /// Where cargo builds, if not in its usual place.
-    pub target_dir: Option<PathBuf>,
     failed: Vec<String>,
     skipped: Vec<String>,
 }
@@ -43,7 +41,6 @@ impl Steps {
     pub fn new() -> Self {
         Self {
             rust_src: None,
-            target_dir: None,
             failed: Vec::new(),
             skipped: Vec::new(),
         }
@@ -67,11 +64,6 @@ impl Steps {
             self.rust_src
                 .iter()
                 .map(|path| ("__CARGO_TESTS_ONLY_SRC_ROOT", path)),
-        );
-        command.envs(
-            self.target_dir
-                .iter()
-                .map(|path| ("CARGO_TARGET_DIR", path)),
         );
         command
     }

@@ -1,5 +1,7 @@
 //! The tests, and the suite on each back end.
 
+use std::process::Command;
+
 use crate::setup;
 use crate::steps::{Steps, root};
 
@@ -28,7 +30,7 @@ pub fn all(steps: &mut Steps) {
     }
     for gpu in ["gfx942", "gfx1201", "gfx90a", "gfx1030"] {
         let mut command = steps.cargo(SUITE);
-        command.env("WAVELIBC_TEST_GPU", gpu);
+        choose_gpu(&mut command, gpu);
         runs.push((format!("the suite on an emulated {gpu}"), command));
     }
     for gpu in ["gfx942", "gfx90a", "gfx1030", "gfx1100"] {
@@ -42,9 +44,8 @@ pub fn all(steps: &mut Steps) {
                 root().join("tests/gpu/with-rocm"),
                 &format!("{gpu} cargo {SUITE}"),
             );
-            command
-                .env("WAVELIBC_TEST_BACKEND", backend)
-                .env("WAVELIBC_TEST_GPU", gpu);
+            command.env("WAVELIBC_TEST_BACKEND", backend);
+            choose_gpu(&mut command, gpu);
             runs.push((name, command));
         }
     }
@@ -52,6 +53,15 @@ pub fn all(steps: &mut Steps) {
     eprintln!(
         "SKIPPED the suite on a real GPU: run `cargo xtask test-gpu` on a machine that has one"
     );
+}
+
+/// The generated format calls are slow to compile, so one processor of each wave size gets them all
+/// and the others get the first quarter.
+fn choose_gpu(suite: &mut Command, gpu: &str) {
+    suite.env("WAVELIBC_TEST_GPU", gpu);
+    if !["gfx1100", "gfx942"].contains(&gpu) {
+        suite.env("WAVELIBC_FORMAT_KERNELS", "5");
+    }
 }
 
 /// A named back end never falls back, so this fails where there is no GPU.

@@ -54,7 +54,9 @@ serves_launchers() {
 # Cargo names its copy of a repository after this folder, so the name must be ours alone.
 clone=wavelibc-${work##*.}
 git clone --quiet "$repository" "$clone"
-cargo install --quiet --debug --locked --git "file://$work/$clone" --root from-git wavelibc-cli
+# The kernels here are tiny, so optimising the emulator would cost more time than it saves.
+cargo install --quiet --debug --locked --config profile.dev.package.wavelibc-emulator.opt-level=0 \
+    --git "file://$work/$clone" --root from-git wavelibc-cli
 rm -rf "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/"$clone"-*/
 from-git/bin/wavelibc new from-git/project
 says_hello from-git "installed with cargo install --git"

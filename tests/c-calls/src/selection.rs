@@ -2,8 +2,15 @@
 
 use super::generate::{Arg, Call};
 
-pub const KERNELS: u64 = 20;
 const CALLS_PER_KERNEL: u64 = 16;
+
+/// The environment variable that changes [`kernels`].
+pub const KERNELS_VARIABLE: &str = "WAVELIBC_FORMAT_KERNELS";
+
+/// How many kernels there are of each kind.
+pub fn kernels() -> u64 {
+    std::env::var(KERNELS_VARIABLE).map_or(20, |count| count.parse().expect(KERNELS_VARIABLE))
+}
 
 /// Ends the text of every call.
 pub const END: &[u8] = b"<end>\n";

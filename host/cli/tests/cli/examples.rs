@@ -156,8 +156,10 @@ fn an_embedded_kernel_is_tested_and_rebuilt_by_cargo() {
             "CARGO_TARGET_DIR",
             Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap(),
         );
+        // The kernel is tiny, so optimising the emulator would cost more time than it saves.
         cargo
             .env("CARGO_PROFILE_DEV_DEBUG", "false")
+            .arg("--config=profile.dev.package.wavelibc-emulator.opt-level=0")
             .arg("test")
             .current_dir(&dir)
             .ends_with(status)

@@ -80,7 +80,7 @@ fn generated_calls_equal_glibc() {
         [("macro", true), ("function", false)]
             .into_iter()
             .flat_map(|(kind, is_macro)| {
-                (0..selection::KERNELS)
+                (0..selection::kernels())
                     .map(move |index| (format!("generated_{kind}_{index}"), index, is_macro))
             });
     let names: Vec<_> = kernels.clone().map(|(name, ..)| name).collect();

@@ -25,7 +25,7 @@ fn lines(text: &[u8]) -> Vec<String> {
 fn generated_calls_equal_glibc() {
     let mut loaded = Loaded::new();
     for kind in ["macro", "function", "unanswered"] {
-        for index in 0..selection::KERNELS {
+        for index in 0..selection::kernels() {
             let name = format!("generated_{kind}_{index}");
             let texts: Vec<_> = selection::calls(index, kind == "macro")
                 .map(|call| glibc::expected(&call))
