@@ -1,5 +1,7 @@
 //! Which generated calls become kernels.
 
+use std::num::NonZeroU64;
+
 use super::generate::{Arg, Call};
 
 const CALLS_PER_KERNEL: u64 = 16;
@@ -7,9 +9,10 @@ const CALLS_PER_KERNEL: u64 = 16;
 /// The environment variable that changes [`kernels`].
 pub const KERNELS_VARIABLE: &str = "WAVELIBC_FORMAT_KERNELS";
 
-/// How many kernels there are of each kind.
+/// How many kernels there are of each kind. Zero is refused, since the tests would check nothing.
 pub fn kernels() -> u64 {
-    std::env::var(KERNELS_VARIABLE).map_or(20, |count| count.parse().expect(KERNELS_VARIABLE))
+    let parse = |count: String| count.parse::<NonZeroU64>().expect(KERNELS_VARIABLE).get();
+    std::env::var(KERNELS_VARIABLE).map_or(20, parse)
 }
 
 /// Ends the text of every call.
