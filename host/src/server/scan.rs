@@ -166,11 +166,19 @@ impl Scanner<'_> {
         conversion: &Conversion,
         wanted: impl Fn(u8) -> bool,
     ) -> Result<Vec<u8>, Failure> {
+        // glibc tries every byte against a set, and decodes them only to store them.
+        let is_set = matches!(conversion.kind, Kind::Set(_));
+        let is_wide = conversion.size > 1 && (!is_set || conversion.argument.is_some());
         let mut value = Vec::new();
         for _ in 0..conversion.width {
             match self.take_if(&wanted) {
-                Some(byte) if conversion.size == 1 => value.push(byte),
-                Some(first) => value.extend(u32::from(self.wide_character(first)?).to_le_bytes()),
+                Some(byte) if !is_wide => value.push(byte),
+                // Outside a set, glibc takes a NUL for an error.
+                Some(0) if !is_set => return Err(self.bad_encoding()),
+                Some(first) => {
+                    let character = self.wide_character(first, |byte| !is_set || wanted(byte))?;
+                    value.extend(u32::from(character).to_le_bytes());
+                }
                 None => break,
             }
         }
@@ -179,21 +187,21 @@ impl Scanner<'_> {
             .ok_or(Failure::Matching)
     }
 
-    fn wide_character(&mut self, first: u8) -> Result<char, Failure> {
+    fn wide_character(&mut self, first: u8, wanted: impl Fn(u8) -> bool) -> Result<char, Failure> {
         let mut bytes = vec![first];
         loop {
-            match str::from_utf8(&bytes) {
-                // glibc takes a NUL for an error too.
-                Ok(text) if first != 0 => return text.chars().next().ok_or(Failure::Matching),
-                Err(error) if error.error_len().is_none() && self.peek().is_some() => {
-                    bytes.extend(self.take_if(|_| true))
-                }
-                _ => {
-                    self.scan.error = EILSEQ;
-                    return Err(Failure::Matching);
-                }
-            }
+            let next = match str::from_utf8(&bytes) {
+                Ok(text) => return text.chars().next().ok_or(Failure::Matching),
+                Err(error) if error.error_len().is_none() => self.take_if(&wanted),
+                Err(_) => None,
+            };
+            bytes.push(next.ok_or_else(|| self.bad_encoding())?);
         }
+    }
+
+    fn bad_encoding(&mut self) -> Failure {
+        self.scan.error = EILSEQ;
+        Failure::Matching
     }
 
     fn store(&mut self, argument: u16, value: &[u8]) {

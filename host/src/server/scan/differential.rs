@@ -41,7 +41,7 @@ fn compare(format: &[u8], text: &[u8]) -> bool {
     };
     let scan = parsed.scan(&mut slice);
     assert!(scan.taken <= text.len());
-    if text.is_empty() || !format.is_ascii() || !is_comparable(&parsed, format, text) {
+    if text.is_empty() || !is_comparable(&parsed, format, text) {
         return false;
     }
     let values = vec![vec![UNTOUCHED; 4 * text.len() + 8]; ARGUMENTS];
@@ -71,23 +71,31 @@ fn compare(format: &[u8], text: &[u8]) -> bool {
     true
 }
 
-/// The system has another `long double`, another locale, and only so many arguments here.
+/// The system has another `long double`, and only so many arguments here. Its wide conversions can
+/// store garbage for broken UTF-8, which an earlier conversion may leave by splitting a character.
 fn is_comparable(parsed: &Format, format: &[u8], text: &[u8]) -> bool {
-    parsed.directives().all(|directive| match directive {
-        Directive::Conversion(conversion) => {
-            let fits = conversion
-                .argument
-                .is_none_or(|argument| usize::from(argument) < ARGUMENTS);
-            fits && match conversion.kind {
-                Kind::Float => !format.contains(&b'L'),
-                Kind::Characters | Kind::String | Kind::Set(_) => {
-                    conversion.size == 1 || text.is_ascii()
+    parsed
+        .directives()
+        .enumerate()
+        .all(|(index, directive)| match directive {
+            Directive::Conversion(conversion) => {
+                let fits = conversion
+                    .argument
+                    .is_none_or(|argument| usize::from(argument) < ARGUMENTS);
+                fits && match conversion.kind {
+                    Kind::Float => !format.contains(&b'L'),
+                    Kind::Characters | Kind::String | Kind::Set(_) => {
+                        conversion.size == 1
+                            || text.is_ascii()
+                            || index == 0 && str::from_utf8(text).is_ok()
+                    }
+                    _ => true,
                 }
-                _ => true,
-            } && (conversion.width < 1 << 30 || conversion.width == usize::MAX)
-        }
-        _ => true,
-    })
+            }
+            // glibc skips no spaces before a byte beyond ASCII, although C says to.
+            Directive::Byte { byte, .. } => byte.is_ascii(),
+            Directive::Spaces => true,
+        })
 }
 
 fn effects(scan: &Scan, has_ended: bool, mut values: Vec<Vec<u8>>) -> Effects {
@@ -117,7 +125,11 @@ fn system(format: &[u8], text: &[u8], mut values: Vec<Vec<u8>>) -> Effects {
     let [a, b, c, d, e, f, g, h] = std::array::from_fn(|index| values[index].as_mut_ptr());
     // SAFETY: the stream only reads the text, and is closed here. The format has been checked: it
     // names no other arguments, and each has room for all of the text as wide characters.
+    // The locale is this thread's alone, and is freed once the thread has its own back.
     unsafe {
+        let utf8 = libc::newlocale(libc::LC_CTYPE_MASK, c"C.UTF-8".as_ptr(), ptr::null_mut());
+        assert_ne!(utf8, ptr::null_mut());
+        let own_locale = libc::uselocale(utf8);
         let stream = libc::fmemopen(text.as_ptr().cast_mut().cast(), text.len(), c"r".as_ptr());
         assert_ne!(stream, ptr::null_mut());
         *libc::__errno_location() = 0;
@@ -125,6 +137,7 @@ fn system(format: &[u8], text: &[u8], mut values: Vec<Vec<u8>>) -> Effects {
         let error = io::Error::last_os_error().raw_os_error().unwrap();
         let (has_ended, taken) = (libc::feof(stream) != 0, libc::ftell(stream) as usize);
         libc::fclose(stream);
+        libc::freelocale(libc::uselocale(own_locale));
         Effects {
             result,
             error,
@@ -152,17 +165,20 @@ fn seeded_scans_agree_with_the_system() {
         let (mut format, mut text) = (String::new(), String::new());
         for _ in 0..random.usize(1..4) {
             format += pick(random, "%|%|%|%| %|,%|%%%|%*|x%");
-            format += pick(random, "|||||1|2|3|4|5|9|0");
             format += pick(
                 random,
-                "d|i|u|o|x|hhd|hu|ld|lli|zx|lu|p|n|f|lf|le|g|la|c|s|lc|ls|[a-f0-9]|[^,]|[]-]|[^]x]|[z-a]|l[0-9]|[+--]",
+                "|||||||1|2|3|4|5|9|0|2147483647|2147483648|4294967298|77777777777777777777777",
+            );
+            format += pick(
+                random,
+                "d|i|u|o|x|hhd|hu|ld|lli|zx|lu|p|n|f|lf|le|g|la|c|s|lc|ls|[a-f0-9]|[^,]|[]-]|[^]x]|[z-a]|l[0-9]|l[^,]|l[aé]|[+--]",
             );
         }
         for _ in 0..random.usize(1..9) {
             text += pick(
                 random,
                 " | |\n|,|%|-|+|0|0|1|7|9|42|0x|0X|x|.|e|E|p|e-|a|f|z|]|inf|INFINITY|ini|nan|n|(nil)|(|1.5|1e400|1e-320|\
-                 9223372036854775807|9223372036854775808|18446744073709551616|é",
+                 9223372036854775807|9223372036854775808|18446744073709551616|é|è|€|\0",
             );
         }
         compared += u64::from(compare(format.as_bytes(), text.as_bytes()));

@@ -127,7 +127,8 @@ impl<'a> Parser<'a> {
         self.take(b"'");
         let is_stored = !self.take(b"*");
         self.take(b"'");
-        let width = self.number();
+        // As in glibc, a width beyond an `int` counts as none.
+        let width = i32::try_from(self.number()).unwrap_or(0) as usize;
         let lengths = ["hh", "h", "ll", "l", "j", "z", "t", "L", "q"];
         let length = lengths
             .into_iter()
