@@ -1,6 +1,8 @@
 //! Runs `rust-lld`, which every Rust toolchain has, as optimiser and code generator.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
+use std::mem;
 use std::path::Path;
 use std::process::Command;
 
@@ -35,6 +37,8 @@ enum Output {
 struct Written {
     bytes: Vec<u8>,
     log: String,
+    /// The first such function, of those that the run has listed.
+    loses_a_spill: Option<String>,
 }
 
 impl<'a> Lld<'a> {
@@ -89,8 +93,11 @@ impl<'a> Lld<'a> {
     pub fn generate(&mut self, module: &Module, objects: &Objects) -> Result<Vec<u8>, Error> {
         let amd = self.job.gpu.vendor() == Vendor::Amd;
         let watch = amd && module.api().major() <= spills::LAST_FAULTY_LLVM;
-        let mut written = self.run(module, objects, Output::Code, &[])?;
-        if watch && let Some(name) = self.function_that_loses_a_spill(module, objects)? {
+        let mut written = match watch {
+            true => self.generate_and_watch_spills(module, objects)?,
+            false => self.run(module, objects, Output::Code, &[])?,
+        };
+        if let Some(name) = written.loses_a_spill.take() {
             self.warnings += &format!(
                 "note: scalar registers are spilled to memory, which is slower, since LLVM's usual \
                  way would lose a value in `{:#}`\n",
@@ -106,23 +113,31 @@ impl<'a> Lld<'a> {
         Ok(written.bytes)
     }
 
-    /// Looks at the code that has just been generated.
-    fn function_that_loses_a_spill(
+    fn generate_and_watch_spills(
         &self,
         module: &Module,
         objects: &Objects,
-    ) -> Result<Option<String>, Error> {
+    ) -> Result<Written, Error> {
+        let run_and_list = |functions: &BTreeSet<String>| {
+            let options = spills::listing_options(functions);
+            let options: Vec<&str> = options.iter().map(String::as_str).collect();
+            self.run(module, objects, Output::Code, &options)
+        };
+        let (mut listed, mut unlisted) = (spills::likely_at_risk(module), BTreeSet::new());
+        if (self.job.flags.llvm.iter()).any(|flag| spills::is_about_listings(flag)) {
+            mem::swap(&mut listed, &mut unlisted);
+        }
+        let mut written = run_and_list(&listed)?;
+
         let path = self.dir.path().join(REMARKS);
         let remarks = fs::read(&path).map_err(Error::io(&path))?;
         let remarks = String::from_utf8_lossy(&remarks);
-        let functions = spills::spilling(&remarks);
-        if functions.is_empty() {
-            return Ok(None);
+        let others = spills::spilling_in_loops(&remarks).filter(|&name| !listed.contains(name));
+        unlisted.extend(others.map(String::from));
+        if written.loses_a_spill.is_none() && !unlisted.is_empty() {
+            written.loses_a_spill = run_and_list(&unlisted)?.loses_a_spill;
         }
-        let options = spills::listing_options(&functions);
-        let options: Vec<&str> = options.iter().map(String::as_str).collect();
-        let listing = self.run(module, objects, Output::Code, &options)?.log;
-        Ok(spills::faulty_function(&listing).map(String::from))
+        Ok(written)
     }
 
     pub fn into_warnings(self) -> String {
@@ -150,11 +165,19 @@ impl<'a> Lld<'a> {
             Ok::<_, Error>((status, log, self.dir.path().join(file)))
         };
         let (status, log, file) = attempt(more_flags)?;
+        let (loses_a_spill, log) = match more_flags.contains(&spills::LIST) {
+            true => spills::examine(&log),
+            false => (None, log),
+        };
         if status.success() {
             let bytes = fs::read(&file).map_err(Error::io(&file))?;
             // The NVIDIA driver defines the only ones that are left.
             let log = without_paragraphs(&log, "rust-lld: warning: undefined symbol");
-            return Ok(Written { bytes, log });
+            return Ok(Written {
+                bytes,
+                log,
+                loses_a_spill,
+            });
         }
         // Many of LLVM's errors do not say where. A second run shows each function as it starts.
         let (_, trace, _) = attempt(&[more_flags, &[failure::TRACE]].concat())?;
@@ -176,8 +199,8 @@ impl<'a> Lld<'a> {
             Ok::<_, Error>(path)
         };
         let llvm_flags = (self.llvm_flags.iter().map(String::as_str))
-            .chain(more_flags.iter().copied())
-            .chain(self.job.flags.llvm.iter().map(String::as_str));
+            .chain(self.job.flags.llvm.iter().map(String::as_str))
+            .chain(more_flags.iter().copied());
         let result = self.dir.path().join("result");
         let mut lld = self.linker.command();
         if self.job.gpu.vendor() == Vendor::Nvidia {

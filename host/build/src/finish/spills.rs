@@ -7,38 +7,67 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::llvm::Module;
+
 /// The cure, which costs too much to give to code that does not need it.
 pub const SPILL_TO_MEMORY: &str = "-amdgpu-spill-sgpr-to-vgpr=false";
 /// Later releases have the fix.
 pub const LAST_FAULTY_LLVM: u32 = 22;
 
-/// The functions that spill any register, from the register allocator's remarks in YAML.
-pub fn spilling(remarks: &str) -> BTreeSet<&str> {
-    (remarks.split("\nFunction:").skip(1))
-        .filter(|remark| remark.contains("- NumSpills:"))
-        .filter_map(|remark| Some(remark.lines().next()?.trim_matches([' ', '\''])))
+/// Unlike `-print-after`, this writes a function at once, and not word by word.
+pub const LIST: &str = "-print-changed=quiet";
+
+/// The options that have LLVM list these functions, if the step changes them.
+pub fn listing_options(functions: &BTreeSet<String>) -> Vec<String> {
+    if functions.is_empty() {
+        return Vec::new();
+    }
+    let mut options = vec![LIST.into(), "-filter-passes=si-lower-sgpr-spills".into()];
+    // The filter would take a name with a comma for two. Without it, all are listed.
+    if !functions.iter().any(|name| name.contains(',')) {
+        options.extend((functions.iter()).map(|name| format!("-filter-print-funcs={name}")));
+    }
+    options
+}
+
+/// Whether this option of the user's would change the listing, or be changed by its filter.
+pub fn is_about_listings(option: &str) -> bool {
+    let name = option.trim_start_matches('-');
+    name.starts_with("print") || name.starts_with("filter-")
+}
+
+/// The functions that are worth listing while the code is generated. A listing is slow, but a
+/// second run is slower.
+pub fn likely_at_risk(module: &Module) -> BTreeSet<String> {
+    (module.functions().filter(|function| function.has_loop()))
+        .map(|function| function.name())
         .collect()
 }
 
-/// The options that have LLVM list these functions just after the step. That is slow, hence the
-/// filter. To stop after the step would be quicker, but callers would then be compiled differently.
-pub fn listing_options(functions: &BTreeSet<&str>) -> Vec<String> {
-    (functions
-        .iter()
-        .map(|name| format!("-filter-print-funcs={name}")))
-    .chain(["-print-after=si-lower-sgpr-spills".to_owned()])
-    .collect()
+/// The functions that spill in a loop, which the code generator itself may have made. They are in
+/// the register allocator's remarks, in YAML.
+pub fn spilling_in_loops(remarks: &str) -> impl Iterator<Item = &str> {
+    (remarks.split("\n...\n"))
+        .filter(|remark| remark.contains("LoopSpill") && remark.contains("- NumSpills:"))
+        .filter_map(|remark| remark.split_once("\nFunction:")?.1.lines().next())
+        .map(|name| name.trim_matches([' ', '\'']))
 }
 
-/// The first function at risk in such a listing.
-pub fn faulty_function(listing: &str) -> Option<&str> {
-    let mut functions = listing.split("# Machine code for function ").skip(1);
-    Some(
-        functions
-            .find(|text| loses_a_value(text))?
-            .split_once(": ")?
-            .0,
-    )
+/// The first function at risk in the listings in `log`, and the rest of the log.
+pub fn examine(log: &str) -> (Option<String>, String) {
+    let mut pieces = log.split("*** IR Dump After SI lower SGPR spill instructions");
+    let mut rest = pieces.next().unwrap_or_default().to_owned();
+    let mut at_risk = None;
+    for piece in pieces {
+        let (listing, end) = (piece.split_once("# End machine code")).unwrap_or((piece, ""));
+        rest += end.split_once("\n\n").unwrap_or_default().1;
+        at_risk = at_risk.or_else(|| {
+            let (_, text) = listing.split_once("# Machine code for function ")?;
+            let (name, _) = text.split_once(": ")?;
+            loses_a_value(text).then(|| name.to_owned())
+        });
+    }
+    (at_risk, rest)
 }
 
 /// A virtual vector register and one of its lanes.
@@ -153,7 +182,7 @@ fn step(line: &str) -> Option<Step<'_>> {
 
 #[cfg(test)]
 mod tests {
-    use super::faulty_function;
+    use super::{examine, spilling_in_loops};
 
     const UNDEFINE: &str = "%9:vgpr_32 = IMPLICIT_DEF";
     const SPILL: &str = "%9:vgpr_32 = SI_SPILL_S32_TO_VGPR killed $sgpr4, 3, %9";
@@ -162,12 +191,29 @@ mod tests {
     /// A loop whose first block may skip the second.
     fn is_faulty([before, first, second, third]: [&str; 4]) -> bool {
         let listing = format!(
-            "# Machine code for function k: NoPHIs\n0B\tbb.0:\n successors: %bb.1(0x80000000)\n {before}\n\
+            "first\n*** IR Dump After SI lower SGPR spill instructions (step) on k ***\n\
+             # Machine code for function k: NoPHIs\n0B\tbb.0:\n successors: %bb.1(0x80000000)\n {before}\n\
              bb.1 (%ir-block.2):\n successors: %bb.2, %bb.3\n {first}\n\
              bb.2.spill:\n successors: %bb.3\n {second}\n\
-             bb.3:\n successors: %bb.1, %bb.4\n {third}\n bb.4:\n S_ENDPGM 0\n"
+             bb.3:\n successors: %bb.1, %bb.4\n {third}\n bb.4:\n S_ENDPGM 0\n\n\
+             # End machine code for function k.\n\nlast\n"
         );
-        faulty_function(&listing) == Some("k")
+        let (at_risk, rest) = examine(&listing);
+        assert_eq!(rest, "first\nlast\n");
+        at_risk.as_deref() == Some("k")
+    }
+
+    #[test]
+    fn only_spills_in_loops_are_picked_from_the_remarks() {
+        let remarks = [
+            ("SpillReloadCopies", "straight", "NumSpills"),
+            ("LoopSpillReloadCopies", "copying", "NumVRCopies"),
+            ("LoopSpillReloadCopies", "'spilling'", "NumSpills"),
+        ]
+        .map(|(kind, name, count)| {
+            format!("--- !Missed\nName: {kind}\nFunction: {name}\nArgs:\n  - {count}: '2'\n...\n")
+        });
+        assert!(spilling_in_loops(&remarks.concat()).eq(["spilling"]));
     }
 
     #[test]

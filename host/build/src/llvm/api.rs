@@ -117,6 +117,9 @@ functions! {
     LLVMGetFirstBasicBlock(Ref) -> Ref;
     LLVMGetNextBasicBlock(Ref) -> Ref;
     LLVMGetBasicBlockParent(Ref) -> Ref;
+    LLVMGetBasicBlockTerminator(Ref) -> Ref;
+    LLVMGetNumSuccessors(Ref) -> c_uint;
+    LLVMGetSuccessor(Ref, c_uint) -> Ref;
     LLVMGetFirstInstruction(Ref) -> Ref;
     LLVMGetNextInstruction(Ref) -> Ref;
     LLVMInstructionEraseFromParent(Ref);

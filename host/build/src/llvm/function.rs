@@ -1,5 +1,6 @@
 //! Functions and their instructions.
 
+use std::collections::HashMap;
 use std::ffi::c_uint;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
@@ -165,9 +166,38 @@ impl<'m> Function<'m> {
         );
     }
 
-    pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> {
+    fn blocks(self) -> impl Iterator<Item = Ref> {
         let first = call!(self, LLVMGetFirstBasicBlock(self.raw));
         list(first, move |raw| call!(self, LLVMGetNextBasicBlock(raw)))
+    }
+
+    /// Whether control can come back to one of its blocks.
+    pub fn has_loop(self) -> bool {
+        let successors = |block| {
+            let last = call!(self, LLVMGetBasicBlockTerminator(block));
+            (0..call!(self, LLVMGetNumSuccessors(last)))
+                .map(move |index| call!(self, LLVMGetSuccessor(last, index)))
+        };
+        let mut ways_in: HashMap<Ref, u32> = HashMap::new();
+        for block in self.blocks().flat_map(successors) {
+            *ways_in.entry(block).or_default() += 1;
+        }
+        // Takes away blocks that nothing leads to any more. Those of a loop never go.
+        let mut free: Vec<Ref> = (self.blocks())
+            .filter(|block| !ways_in.contains_key(block))
+            .collect();
+        while let Some(block) = free.pop() {
+            for next in successors(block) {
+                let count = ways_in.get_mut(&next).expect("it was counted");
+                *count -= 1;
+                free.extend((*count == 0).then_some(next));
+            }
+        }
+        ways_in.values().any(|&count| count > 0)
+    }
+
+    pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> {
+        self.blocks()
             .flat_map(move |block| {
                 let first = call!(self, LLVMGetFirstInstruction(block));
                 list(first, move |raw| call!(self, LLVMGetNextInstruction(raw)))

@@ -224,14 +224,22 @@ fn a_register_spilled_on_one_trip_of_a_loop_is_there_on_the_next() {
         return;
     }
     let dir = folder(&[]);
-    let finished = wavelibc("run --backend emulator --arg out:4:sum.bin")
+    // The builder reads a listing of LLVM's, which a user's request for another must not disturb.
+    let other_listing =
+        "--llvm-flag=-print-changed=diff-quiet --llvm-flag=-filter-print-funcs=none";
+    for flags in ["", other_listing] {
+        let finished = wavelibc(&format!(
+            "run --backend emulator --arg out:4:sum.bin {flags}"
+        ))
         .arg(repository("host/cli/tests/c/spill.c"))
         .current_dir(&dir)
         .ends_with(0);
-    let (trips, values) = (3u32, 32);
-    assert_eq!(
-        fs::read(dir.path().join("sum.bin")).unwrap(),
-        (trips * values * (1 + 1000)).to_le_bytes()
-    );
-    assert_holds(&finished.stderr, &["spilled to memory", "`carry`"]);
+        let (trips, values) = (3u32, 32);
+        assert_eq!(
+            fs::read(dir.path().join("sum.bin")).unwrap(),
+            (trips * values * (1 + 1000)).to_le_bytes()
+        );
+        assert_holds(&finished.stderr, &["spilled to memory", "`carry`"]);
+        assert!(!finished.stderr.contains("Machine code"), "{finished:?}");
+    }
 }
