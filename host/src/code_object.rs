@@ -29,6 +29,16 @@ const MAX_SIZE: usize = 256 << 20;
 pub(crate) const CONSTRUCTORS: &str = "amdgcn.device.init";
 const DESTRUCTORS: &str = "amdgcn.device.fini";
 
+/// The variables of wavelibc's that a code object may export.
+const VARIABLES: [&str; 6] = [
+    wavelibc_wire::call::UNSERVED_SYMBOL,
+    wavelibc_wire::client::SYMBOL,
+    wavelibc_wire::heap::SYMBOL,
+    wavelibc_wire::log::LEVEL_SYMBOL,
+    wavelibc_wire::process::SYMBOL,
+    wavelibc_wire::varargs::SLOTS_SYMBOL,
+];
+
 /// Compiled kernels for one target. Clones share the bytes.
 #[derive(Clone)]
 pub struct CodeObject {
@@ -46,6 +56,7 @@ struct Image {
     sites: Arc<Sites>,
     wire_version: Option<u32>,
     uses_llvm_rpc: bool,
+    variables: Vec<&'static str>,
 }
 
 /// What the reader of one file format finds.
@@ -56,6 +67,7 @@ struct Contents {
     sites: Vec<u8>,
     wire_version: Option<u32>,
     uses_llvm_rpc: bool,
+    variables: Vec<&'static str>,
 }
 
 impl CodeObject {
@@ -208,6 +220,12 @@ impl CodeObject {
     pub fn uses_llvm_rpc(&self) -> bool {
         self.image.uses_llvm_rpc
     }
+
+    /// Whether it has this one of the [`VARIABLES`].
+    pub(crate) fn exports(&self, variable: &str) -> bool {
+        debug_assert!(VARIABLES.contains(&variable));
+        self.image.variables.contains(&variable)
+    }
 }
 
 impl fmt::Debug for CodeObject {
@@ -228,6 +246,7 @@ impl Image {
             sites,
             wire_version,
             uses_llvm_rpc,
+            variables,
         } = match &bytes[..] {
             [] => return Err("not a code object: it is empty".into()),
             [0x7f, b'E', b'L', b'F', ..] => elf::parse(&bytes)?,
@@ -257,6 +276,7 @@ impl Image {
             sites: Arc::new(sites),
             wire_version,
             uses_llvm_rpc,
+            variables,
         }))
     }
 }

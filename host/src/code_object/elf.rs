@@ -57,6 +57,9 @@ pub fn parse(bytes: &[u8]) -> Result<Contents, String> {
             .to_vec(),
         wire_version: wire_version.transpose()?,
         uses_llvm_rpc: symbols.contains_key(wavelibc_wire::llvm_rpc::SYMBOL.as_bytes()),
+        variables: (super::VARIABLES.into_iter())
+            .filter(|name| symbols.contains_key(name.as_bytes()))
+            .collect(),
     })
 }
 

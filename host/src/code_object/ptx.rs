@@ -21,6 +21,7 @@ pub fn parse(bytes: &[u8]) -> Result<Contents, String> {
     }
     let (mut target, mut wire_version) = (None, None);
     let (mut kernels, mut sites, mut parameters) = (Vec::new(), Vec::new(), 0);
+    let mut variables = Vec::new();
     while let Some(token) = tokens.next() {
         match token {
             ".target" => target = Some(tokens.required()?),
@@ -36,6 +37,7 @@ pub fn parse(bytes: &[u8]) -> Result<Contents, String> {
             }
             ".global" | ".const" => {
                 let (variable, mut initial) = global(&mut tokens)?;
+                variables.extend(super::VARIABLES.iter().find(|&&name| name == variable.name));
                 if variable.name == wavelibc_wire::client::SYMBOL {
                     initial.resize(4, 0);
                     wire_version = initial.first_chunk().copied().map(u32::from_le_bytes);
@@ -63,6 +65,7 @@ pub fn parse(bytes: &[u8]) -> Result<Contents, String> {
         sites,
         wire_version,
         uses_llvm_rpc: false,
+        variables,
     })
 }
 

@@ -74,7 +74,7 @@ pub(super) fn optional_global<T>(
     name: &str,
 ) -> Result<Option<u64>, Error> {
     // HIP would keep a failed search as the user's last error, so the file is asked first.
-    if memchr::memmem::find(code.bytes(), name.as_bytes()).is_none() {
+    if !code.exports(name) {
         return Ok(None);
     }
     let found = image
