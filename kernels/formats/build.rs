@@ -62,7 +62,9 @@ fn kernel(name: &str, kind: &str, calls: impl Iterator<Item = (Vec<u8>, Vec<Arg>
 
 fn main() {
     let mut source = String::new();
-    for kind in ["macro", "function", "unanswered"] {
+    // Without that feature the kernels are for `llvm-rpc`, where every call is answered.
+    let unanswered = cfg!(feature = "rust").then_some("unanswered");
+    for kind in ["macro", "function"].into_iter().chain(unanswered) {
         for index in 0..selection::kernels() {
             let calls = selection::calls(index, kind == "macro").map(|call| call.spell());
             source += &kernel(&format!("generated_{kind}_{index}"), kind, calls);

@@ -25,10 +25,7 @@ const DEVICE_FEATURES: [(&str, &str); 7] = [
 
 pub fn all(steps: &mut Steps) {
     steps.run("format", &mut steps.cargo("fmt --all --check"));
-    steps.run(
-        "check",
-        &mut steps.cargo("check --locked --workspace --all-targets"),
-    );
+    steps.run("check", &mut steps.cargo("check --locked --workspace"));
     steps.run(
         "clippy",
         &mut steps.cargo("clippy --locked --workspace --all-targets -- -D warnings"),
@@ -85,11 +82,13 @@ pub fn all(steps: &mut Steps) {
                 .is_ok_and(|source| source.contains("#![no_std]"));
         let mut clippy = match is_kernel {
             true => for_gpu(steps, "clippy", AMD),
-            false => steps.cargo("clippy --locked --all-targets"),
+            // The fuzzer's default feature only compiles libFuzzer.
+            false => steps.cargo("clippy --locked --all-targets --no-default-features"),
         };
-        // In the workspace's folder most dependencies are built already.
+        // In the workspace's folder and with its settings, most dependencies are built already.
         clippy
             .current_dir(&folder)
+            .env("CARGO_PROFILE_DEV_DEBUG", "false")
             .env("CARGO_TARGET_DIR", root().join("target"));
         steps.run(
             &format!("clippy {name}"),
@@ -98,10 +97,12 @@ pub fn all(steps: &mut Steps) {
     }
 }
 
-/// Unoptimised, `core` does not compile for amdgcn even for a check.
+/// Even for a check, cargo would generate code for `core`. That is slow, and on amdgcn it fails
+/// unless optimised.
 fn for_gpu(steps: &Steps, arguments: &str, target: &str) -> Command {
     let mut command = steps.cargo(&format!(
-        "{arguments} --locked --release --target {target} -Zbuild-std=core,alloc"
+        "{arguments} --locked --target {target} -Zbuild-std=core,alloc \
+         --config target.{target}.rustflags=['-Zno-codegen']"
     ));
     command.env("RUSTC_BOOTSTRAP", "1");
     command

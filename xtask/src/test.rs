@@ -20,6 +20,12 @@ pub fn all(steps: &mut Steps) {
         "all tests, with the suite on an emulated gfx1100".to_owned(),
         steps.cargo("test --locked --workspace --no-fail-fast"),
     )];
+    for gpu in ["gfx942", "gfx1201", "gfx90a", "gfx1030"] {
+        let mut command = steps.cargo(SUITE);
+        choose_gpu(&mut command, gpu);
+        runs.push((format!("the suite on an emulated {gpu}"), command));
+    }
+    // By now the command's tests have built much of what it needs.
     let installation = "the installation check";
     match setup::conda() {
         Some(_) => runs.push((
@@ -27,11 +33,6 @@ pub fn all(steps: &mut Steps) {
             steps.command(root().join("host/cli/tests/installed.sh"), ""),
         )),
         None => steps.skip(installation, NO_ROCM),
-    }
-    for gpu in ["gfx942", "gfx1201", "gfx90a", "gfx1030"] {
-        let mut command = steps.cargo(SUITE);
-        choose_gpu(&mut command, gpu);
-        runs.push((format!("the suite on an emulated {gpu}"), command));
     }
     for gpu in ["gfx942", "gfx90a", "gfx1030", "gfx1100"] {
         for backend in ["hsa", "hip"] {

@@ -30,7 +30,10 @@ const LINK_FLAGS: &str = "-Clink-args=-Wl,-soname,libwavelibc.so,-z,nodelete";
 pub fn path() -> Result<PathBuf> {
     let cache = library::cache_dir()?.join("shared-library");
     let cache = path::absolute(&cache).map_err(Error::cannot("use", &cache))?;
-    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((FILES, MANIFEST, LINK_FLAGS));
+    // Cargo heeds this variable, and a slow library must not stay once it is unset.
+    let level = env::var_os("CARGO_PROFILE_RELEASE_OPT_LEVEL");
+    let key = (FILES, MANIFEST, LINK_FLAGS, level);
+    let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(key);
     let library = cache.join(format!("{hash:016x}")).join(NAME);
     if !library.is_file() {
         build(&cache, &library).map_err(Error::cannot("build", &library))?;

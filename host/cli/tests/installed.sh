@@ -21,9 +21,18 @@ export WAVELIBC_MOCK_DRIVER
 hip=("-L$("$with_rocm" --prefix)/only-rocm" -lamdhip64 -Wl,--allow-shlib-undefined)
 cc "$repository/host/cli/tests/launchers/module_api.c" "${hip[@]}" -o module_api
 
-# Both installations share their dependencies, and all projects share `core`.
-export CARGO_TARGET_DIR=$repository/target/installed CARGO_PROFILE_DEV_DEBUG=false
-export WAVELIBC_TARGET_DIR=$repository/target/gpu
+# Both installations share the workspace's builds of other people's crates, and all projects share `core`.
+export CARGO_TARGET_DIR=$repository/target/installed CARGO_BUILD_BUILD_DIR=$repository/target
+export CARGO_PROFILE_DEV_DEBUG=false WAVELIBC_TARGET_DIR=$repository/target/gpu
+# The kernels here are tiny, so optimising would cost more time than it saves.
+install=(cargo install --quiet --debug --locked --config=profile.dev.package.wavelibc-{emulator,format}.opt-level=0)
+
+# The same for the shared library, if the tests have built it. Our own crates are always built anew.
+built=$WAVELIBC_TARGET_DIR/shared-library
+if [ -d "$built/source/target" ]; then
+    mkdir -p cache/shared-library/source
+    flock "$built/lock" cp -a "$built/source/target" cache/shared-library/source
+fi
 
 says_hello() {
     "$1/bin/wavelibc" run "$1/project" --backend emulator --block 2 > output
@@ -40,7 +49,7 @@ serves_launchers() {
     (
         # The shared library is built outside the checkout. Its speed does not matter here.
         export WAVELIBC_TARGET_DIR=$work/cache CARGO_PROFILE_RELEASE_OPT_LEVEL=0
-        unset CARGO_TARGET_DIR
+        unset CARGO_TARGET_DIR CARGO_BUILD_BUILD_DIR
         # shellcheck disable=SC2046
         clang++-22 "$repository/examples/c-api/launch.cpp" $("$wavelibc" flags --c-api) "${hip[@]}" -o launch
         "$with_rocm" gfx1100 ./launch hello.elf hello
@@ -54,16 +63,14 @@ serves_launchers() {
 # Cargo names its copy of a repository after this folder, so the name must be ours alone.
 clone=wavelibc-${work##*.}
 git clone --quiet "$repository" "$clone"
-# The kernels here are tiny, so optimising the emulator would cost more time than it saves.
-cargo install --quiet --debug --locked --config profile.dev.package.wavelibc-emulator.opt-level=0 \
-    --git "file://$work/$clone" --root from-git wavelibc-cli
+"${install[@]}" --git "file://$work/$clone" --root from-git wavelibc-cli
 rm -rf "${CARGO_HOME:-$HOME/.cargo}"/git/{db,checkouts}/"$clone"-*/
 from-git/bin/wavelibc new from-git/project
 says_hello from-git "installed with cargo install --git"
 serves_launchers from-git
 
 packages=(wavelibc{,-wire,-macros,-format,-emulator,-host,-build,-c-api,-cli})
-(cd "$clone" && cargo package --quiet --no-verify --target-dir "$work/packaged" "${packages[@]/#/--package=}")
+(cd "$clone" && CARGO_BUILD_BUILD_DIR=$work/packaged cargo package --quiet --no-verify --target-dir "$work/packaged" "${packages[@]/#/--package=}")
 rm -rf "$clone"
 mkdir unpacked
 patches=()
@@ -72,7 +79,9 @@ for package in "${packages[@]}"; do
     tar -xzmf packaged/package/"$package"-[0-9]*.crate -C "unpacked/$package" --strip-components=1
     patches+=(--config "patch.crates-io.$package.path='$work/unpacked/$package'")
 done
-cargo install --quiet --debug "${patches[@]}" --path unpacked/wavelibc-cli --root from-packages
+# This puts the patches into the package's lock file, and keeps its other versions.
+cargo fetch --quiet "${patches[@]}" --target host-tuple --manifest-path unpacked/wavelibc-cli/Cargo.toml
+"${install[@]}" "${patches[@]}" --path unpacked/wavelibc-cli --root from-packages
 rm -rf unpacked
 from-packages/bin/wavelibc new from-packages/project
 says_hello from-packages "installed from the output of cargo package"

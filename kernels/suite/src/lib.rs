@@ -7,14 +7,22 @@
 #![allow(internal_features)]
 
 mod crashes;
+#[cfg(not(feature = "few"))]
 mod files;
+#[cfg(not(feature = "few"))]
 mod floods;
+#[cfg(not(feature = "few"))]
 mod functions;
+#[cfg(not(feature = "few"))]
 mod hello;
+#[cfg(not(feature = "few"))]
 mod hostile;
 mod kinds;
+#[cfg(not(feature = "few"))]
 mod stdio;
+#[cfg(not(feature = "few"))]
 mod strings;
+#[cfg(not(feature = "few"))]
 mod unanswered;
 
 use core::sync::atomic::AtomicU32;

@@ -128,6 +128,7 @@ pub fn doomed(
             let child = Command::new(env::current_exe().unwrap())
                 .args(["--exact", "--nocapture", thread::current().name().unwrap()])
                 .env(CHILD, folder.path())
+                .envs(crate::kernels::for_a_child())
                 .current_dir(folder.path())
                 .stdout(Stdio::null())
                 .output()

@@ -24,10 +24,10 @@ impl Variant {
         folder: "suite",
         features: &[],
     };
-    /// The same with the features that cost code.
+    /// Some of them, with the features that cost code.
     pub const EXTRAS: Self = Self {
         folder: "suite",
-        features: &["wavelibc/buffered-printf", "wavelibc/panic-message"],
+        features: &["few", "wavelibc/buffered-printf", "wavelibc/panic-message"],
     };
     /// The kernels that test formats.
     pub const FORMATS: Self = Self {
@@ -91,6 +91,15 @@ fn prebuilt() -> Option<PathBuf> {
     env::var_os("WAVELIBC_TEST_PREBUILT").map(PathBuf::from)
 }
 
+/// Where this process's builds are, by the name of a variable.
+static FILES: Mutex<BTreeMap<String, PathBuf>> = Mutex::new(BTreeMap::new());
+
+/// The variables that spare a child process from asking cargo about what this one has built.
+pub(crate) fn for_a_child() -> BTreeMap<String, PathBuf> {
+    build(Variant::DEFAULT);
+    FILES.lock().unwrap().clone()
+}
+
 /// The variant for the GPU under test.
 pub fn build(variant: Variant) -> CodeObject {
     build_for(variant, crate::target())
@@ -101,14 +110,18 @@ pub fn build_for(variant: Variant, gpu: TargetId) -> CodeObject {
     static BUILT: Mutex<BTreeMap<String, Arc<OnceLock<CodeObject>>>> = Mutex::new(BTreeMap::new());
     let name = variant.file_name(gpu);
     let built = Arc::clone(BUILT.lock().unwrap().entry(name.clone()).or_default());
-    let make = || match prebuilt() {
-        Some(folder) => CodeObject::read(folder.join(name)).unwrap(),
-        None => {
-            let builder = Builder::new(kernel_crate(variant.folder))
-                .gpu(gpu)
-                .features(variant.features);
-            CodeObject::parse(builder.build().unwrap().bytes()).unwrap()
+    let make = || {
+        let variable = format!("WAVELIBC_TEST_BUILT_{name}");
+        let known = prebuilt().map(|folder| folder.join(&name));
+        if let Some(path) = known.or(env::var_os(&variable).map(PathBuf::from)) {
+            return CodeObject::read(path).unwrap();
         }
+        let builder = Builder::new(kernel_crate(variant.folder))
+            .gpu(gpu)
+            .features(variant.features);
+        let artifact = builder.build().unwrap();
+        (FILES.lock().unwrap()).insert(variable, artifact.path().into());
+        CodeObject::parse(artifact.bytes()).unwrap()
     };
     built.get_or_init(make).clone()
 }

@@ -149,21 +149,7 @@ fn an_embedded_kernel_is_tested_and_rebuilt_by_cargo() {
     ] {
         copy(file, "", "");
     }
-    let cargo_test = |status| {
-        let mut cargo = Command::new(env!("CARGO"));
-        // With the workspace's own folder and settings, most dependencies are built already.
-        cargo.env(
-            "CARGO_TARGET_DIR",
-            Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap(),
-        );
-        // The kernel is tiny, so optimising the emulator would cost more time than it saves.
-        cargo
-            .env("CARGO_PROFILE_DEV_DEBUG", "false")
-            .arg("--config=profile.dev.package.wavelibc-emulator.opt-level=0")
-            .arg("test")
-            .current_dir(&dir)
-            .ends_with(status)
-    };
+    let cargo_test = |status| test_embedded(dir.path()).ends_with(status);
     assert_holds(&cargo_test(0).stdout, &["1 passed"]);
     assert!(!cargo_test(0).stderr.contains("Compiling"));
     copy("kernels/src/lib.rs", "is negative", "is below zero");

@@ -46,13 +46,12 @@ impl Reader {
         }
         let programs = Path::new(env!("CARGO_BIN_EXE_wavelibc")).parent().unwrap();
         let fails = shown.contains("the kernel ") || shown.contains("FAILED");
-        let printed = Command::new("sh")
+        let printed = share_builds(&mut Command::new("sh"))
             .args(["-c", &format!("{command} 2>&1")])
             .env(
                 "PATH",
                 format!("{}:{}", programs.display(), env::var("PATH").unwrap()),
             )
-            .env_remove("CARGO_TARGET_DIR")
             .current_dir(&self.dir)
             .ends_with(fails.into())
             .stdout;

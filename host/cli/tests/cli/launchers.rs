@@ -86,7 +86,9 @@ fn on(gpus: &str) -> Command {
     LazyLock::force(&BUILT);
     let mut command = Command::new(repository("tests/gpu/with-rocm"));
     command.args([gpus, "timeout", "--signal=KILL", "300"]);
-    command.env("WAVELIBC_MOCK_DRIVER", &*DRIVER);
+    command
+        .env("WAVELIBC_MOCK_DRIVER", &*DRIVER)
+        .envs(QUICK_LIBRARY);
     command
 }
 

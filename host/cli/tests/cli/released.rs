@@ -1,7 +1,6 @@
 //! The examples of a release, unchanged, against today's crates.
 
 use std::fs;
-use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
@@ -60,14 +59,7 @@ fn the_host_programs_build() {
         .replace("name = \"embedded\"", "name = 'released'");
     fs::write(embedded.join("Cargo.toml"), manifest).unwrap();
 
-    // With the workspace's own folder and settings, most dependencies are built already.
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
-    let tested = Command::new(env!("CARGO"))
-        .arg("test")
-        .env("CARGO_TARGET_DIR", target)
-        .env("CARGO_PROFILE_DEV_DEBUG", "false")
-        .current_dir(embedded)
-        .ends_with(0);
+    let tested = test_embedded(&embedded).ends_with(0);
     assert_holds(&tested.stdout, &["1 passed"]);
     assert_holds(&tested.stderr, &["src/bin/attach/main.rs"]);
 }

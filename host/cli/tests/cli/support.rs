@@ -24,23 +24,45 @@ pub fn repository(path: &str) -> PathBuf {
         .join(path)
 }
 
+/// Optimising `libwavelibc.so` would cost more time than it saves here.
+pub const QUICK_LIBRARY: [(&str, &str); 1] = [("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")];
+
 /// The command, with arguments split at spaces.
 pub fn wavelibc(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_wavelibc"));
-    command.args(arguments.split_whitespace());
+    command
+        .args(arguments.split_whitespace())
+        .envs(QUICK_LIBRARY);
     command
 }
 
-/// Plain cargo in `dir`. With the workspace's own folder and settings, much is built already.
-pub fn cargo(arguments: &str, dir: &Path) -> Command {
+/// Has cargo use the workspace's own folder and settings, with which much is built already.
+pub fn share_builds(command: &mut Command) -> &mut Command {
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
-    let mut command = Command::new(env!("CARGO"));
     command
-        .args(arguments.split_whitespace())
-        .current_dir(dir)
         .env("CARGO_TARGET_DIR", target)
         .env("CARGO_PROFILE_DEV_DEBUG", "false")
+}
+
+/// Plain cargo in `dir`.
+pub fn cargo(arguments: &str, dir: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO"));
+    share_builds(&mut command)
+        .args(arguments.split_whitespace())
+        .current_dir(dir)
         .env_remove("RUSTC_BOOTSTRAP");
+    command
+}
+
+/// `cargo test` in a copy of `examples/embedded`. Its kernel is tiny, so optimising the host would
+/// cost more time than it saves.
+pub fn test_embedded(dir: &Path) -> Command {
+    let mut command = cargo("test", dir);
+    for package in ["wavelibc-emulator", "wavelibc-format"] {
+        command.arg(format!(
+            "--config=profile.dev.package.{package}.opt-level=0"
+        ));
+    }
     command
 }
 

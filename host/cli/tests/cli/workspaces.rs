@@ -1,7 +1,6 @@
 //! Kernel crates inside a cargo workspace.
 
 use std::fs;
-use std::process::Command;
 
 use tempfile::TempDir;
 
@@ -17,10 +16,7 @@ fn workspace(manifest: &str) -> TempDir {
 }
 
 fn check_workspace(dir: &TempDir) {
-    Command::new(env!("CARGO"))
-        .args(["check", "--workspace", "--target-dir", "target"])
-        .current_dir(dir)
-        .prints();
+    cargo("check --workspace", dir.path()).prints();
 }
 
 #[test]
