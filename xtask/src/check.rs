@@ -25,7 +25,10 @@ const DEVICE_FEATURES: [(&str, &str); 7] = [
 
 pub fn all(steps: &mut Steps) {
     steps.run("format", &mut steps.cargo("fmt --all --check"));
-    steps.run("check", &mut steps.cargo("check --locked --workspace"));
+    steps.run(
+        "check",
+        &mut steps.cargo("check --locked --workspace --all-targets"),
+    );
     steps.run(
         "clippy",
         &mut steps.cargo("clippy --locked --workspace --all-targets -- -D warnings"),
@@ -97,11 +100,11 @@ pub fn all(steps: &mut Steps) {
     }
 }
 
-/// Even for a check, cargo would generate code for `core`. That is slow, and on amdgcn it fails
-/// unless optimised.
+/// Even for a check, cargo would generate code for `core`, which is slow. `--release` keeps these
+/// builds apart from the tests': a change of `RUSTC_BOOTSTRAP` has all macros built again.
 fn for_gpu(steps: &Steps, arguments: &str, target: &str) -> Command {
     let mut command = steps.cargo(&format!(
-        "{arguments} --locked --target {target} -Zbuild-std=core,alloc \
+        "{arguments} --locked --release --target {target} -Zbuild-std=core,alloc \
          --config target.{target}.rustflags=['-Zno-codegen']"
     ));
     command.env("RUSTC_BOOTSTRAP", "1");

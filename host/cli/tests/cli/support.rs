@@ -42,6 +42,7 @@ pub fn share_builds(command: &mut Command) -> &mut Command {
     command
         .env("CARGO_TARGET_DIR", target)
         .env("CARGO_PROFILE_DEV_DEBUG", "false")
+        .env_remove("RUSTC_BOOTSTRAP")
 }
 
 /// Plain cargo in `dir`.
@@ -49,8 +50,7 @@ pub fn cargo(arguments: &str, dir: &Path) -> Command {
     let mut command = Command::new(env!("CARGO"));
     share_builds(&mut command)
         .args(arguments.split_whitespace())
-        .current_dir(dir)
-        .env_remove("RUSTC_BOOTSTRAP");
+        .current_dir(dir);
     command
 }
 
