@@ -54,10 +54,28 @@ impl Cell {
         result
     }
 
+    /// Whether its text is no longer than one part.
+    #[inline(always)]
+    pub(crate) fn is_short(&self) -> bool {
+        usize::from(self.len) <= PART
+    }
+
     #[inline(always)]
     pub(crate) fn append_to(&self, buffer: &mut Vec<u8>) {
+        self.append_up_to::<LONGEST>(buffer);
+    }
+
+    /// The same for a short one, which moves a third of the bytes.
+    #[inline(always)]
+    pub(crate) fn append_short_to(&self, buffer: &mut Vec<u8>) {
+        self.append_up_to::<PART>(buffer);
+    }
+
+    #[inline(always)]
+    fn append_up_to<const N: usize>(&self, buffer: &mut Vec<u8>) {
+        debug_assert!(usize::from(self.len) <= N);
         let text = self.bytes[usize::from(self.start) % ROOM..].first_chunk();
-        push_prefix::<LONGEST>(buffer, text.expect("it fits"), self.len.into());
+        push_prefix::<N>(buffer, text.expect("it fits"), self.len.into());
     }
 }
 

@@ -14,12 +14,20 @@ const MAX_CONVERSIONS: usize = 32;
 /// The text of calls that were [prepared](crate::Sites::prepare) together.
 #[derive(Debug, Default)]
 pub struct Columns {
-    /// A column for each conversion, with a cell for each call. The first `width` are in use.
-    cells: Vec<[Cell; Self::MAX_CALLS]>,
+    /// A column for each conversion. The first `width` are in use.
+    columns: Vec<Column>,
     width: usize,
     tail: Cell,
     /// A bit for each call that has all its cells.
     whole: u64,
+}
+
+/// A cell for each call.
+#[derive(Clone, Debug)]
+struct Column {
+    cells: [Cell; Columns::MAX_CALLS],
+    /// Whether they all are. Unlike one cell's length, this is easy for the processor to predict.
+    are_short: bool,
 }
 
 impl Columns {
@@ -38,10 +46,13 @@ impl Columns {
             return None;
         }
         let start = buffer.len();
-        for column in &self.cells[..self.width] {
-            column[index].append_to(buffer);
+        for column in &self.columns[..self.width] {
+            match column.are_short {
+                true => column.cells[index].append_short_to(buffer),
+                false => column.cells[index].append_to(buffer),
+            }
         }
-        self.tail.append_to(buffer);
+        self.tail.append_short_to(buffer);
         Some(buffer.len() - start)
     }
 
@@ -57,36 +68,40 @@ impl Columns {
         if !fits || !tail.is_short() {
             return;
         }
-        if self.cells.len() < width {
-            self.cells.resize(width, [Cell::default(); _]);
+        if self.columns.len() < width {
+            self.columns.resize_with(width, || Column {
+                cells: [Cell::default(); _],
+                are_short: true,
+            });
         }
         (self.width, self.whole) = (width, u64::MAX >> (Self::MAX_CALLS - calls));
         self.tail.set(|pen| tail.put_before(pen));
-        for ((before, shortcut, place), cells) in steps.zip(&mut self.cells) {
-            let column = Column {
-                cells,
+        for ((before, shortcut, place), column) in steps.zip(&mut self.columns) {
+            let filler = Filler {
+                column,
                 whole: &mut self.whole,
                 before,
                 payloads,
             };
-            shortcut.apply(column, place);
+            shortcut.apply(filler, place);
         }
     }
 }
 
-/// One conversion of all the calls.
-struct Column<'a> {
-    cells: &'a mut [Cell],
+/// Makes one conversion of all the calls.
+struct Filler<'a> {
+    column: &'a mut Column,
     whole: &'a mut u64,
     before: &'a Literal,
     payloads: &'a [&'a [u8]],
 }
 
-impl Calls for Column<'_> {
+impl Calls for Filler<'_> {
     /// Out of line, so that each loop has the registers to itself.
     #[inline(never)]
     fn each(self, convert: impl Fn(&mut Pen, &[u8]) -> Option<()>) -> Option<()> {
-        for (index, (payload, cell)) in self.payloads.iter().zip(self.cells).enumerate() {
+        let (cells, mut are_short) = (&mut self.column.cells, true);
+        for (index, (payload, cell)) in self.payloads.iter().zip(cells).enumerate() {
             cell.set(
                 #[inline(always)]
                 |pen| match convert(pen, payload) {
@@ -94,7 +109,9 @@ impl Calls for Column<'_> {
                     None => *self.whole &= !(1 << index),
                 },
             );
+            are_short &= cell.is_short();
         }
+        self.column.are_short = are_short;
         Some(())
     }
 }
