@@ -243,3 +243,23 @@ fn a_register_spilled_on_one_trip_of_a_loop_is_there_on_the_next() {
         assert!(!finished.stderr.contains("Machine code"), "{finished:?}");
     }
 }
+
+#[test]
+fn the_search_for_lost_spills_leaves_a_users_listing_whole() {
+    let test = "the_search_for_lost_spills_leaves_a_users_listing_whole";
+    if !has_tools(test, &["clang-22"]) {
+        return;
+    }
+    let source = "#include <gpuintrin.h>\n\
+        __gpu_kernel void straight(int *out) { *out = 1; }\n\
+        __gpu_kernel void looping(volatile int *flag) { while (*flag) {} }\n";
+    let dir = folder(&[("two.c", source.as_bytes())]);
+    let finished = wavelibc("build two.c --gpu gfx1100 -o two.elf")
+        .arg("--llvm-flag=-print-after=si-lower-sgpr-spills")
+        .current_dir(&dir)
+        .ends_with(0);
+    assert_holds(
+        &finished.stderr,
+        &["code for function straight:", "code for function looping:"],
+    );
+}

@@ -1,7 +1,6 @@
 //! Toolchains other than the pinned one, as far as that one can stand in for them.
 
-use std::os::unix::fs::{PermissionsExt, symlink};
-use std::path::Path;
+use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 use std::{env, fs};
 
@@ -75,15 +74,8 @@ fn cargos_new_layout_works() {
     fs::create_dir(dir.path().join(".cargo")).unwrap();
     let config = "[unstable]\nbuild-dir-new-layout = true";
     fs::write(dir.path().join(".cargo/config.toml"), config).unwrap();
-    // The oldest architecture's `core` is first built here, and later tests reuse it.
+    // The oldest architecture needs its own `core` as well, so the two share a build.
     let target_dir = concat!(env!("CARGO_TARGET_TMPDIR"), "/new-layout");
-    let sysroots = Path::new(env!("WAVELIBC_TARGET_DIR")).join("sysroots");
-    let link = Path::new(target_dir).join("sysroots");
-    if !link.exists() {
-        fs::create_dir_all(&sysroots).unwrap();
-        fs::create_dir_all(target_dir).unwrap();
-        symlink(sysroots, link).unwrap();
-    }
     let builder = wavelibc_build::Builder::new(&dir).target_dir(target_dir);
     let built = builder.gpu("sm_70").build().unwrap();
     let ptx = String::from_utf8_lossy(built.bytes());
