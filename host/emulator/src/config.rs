@@ -20,7 +20,7 @@ pub enum Schedule {
 pub struct Config {
     /// The processor, such as `gfx1100`, with no target features.
     pub processor: String,
-    /// Seeds the schedule and the weak-memory model.
+    /// Seeds the schedule, the weak-memory model and the errors of approximate instructions.
     pub seed: u64,
     /// The order in which waves run.
     pub schedule: Schedule,

@@ -213,7 +213,7 @@ impl<'a> Scheduler<'a> {
         for number in 0..waves {
             let slot = self.free_waves.pop().unwrap_or_else(|| self.add_slot());
             let resident = &mut self.waves[slot];
-            resident.wave.restart(self.started);
+            resident.wave.restart(self.started, self.gpu.config.seed);
             self.launch.start(&mut resident.wave, id, number);
             (resident.group, resident.number, resident.age) = (index, number, self.started);
             (

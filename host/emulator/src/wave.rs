@@ -16,6 +16,8 @@ pub(crate) const SCC: u8 = 128;
 pub(crate) const DISCARD: u8 = 130;
 /// The address of the wave's scratch, for flat and scratch instructions.
 pub(crate) const FLAT_SCRATCH: u8 = 132;
+/// The emulator's seed, for the approximate instructions. No instruction can name it.
+pub(crate) const SEED: u8 = 134;
 
 /// The row of `a0`.
 pub(crate) const FIRST_ACCUMULATOR: u16 = 256;
@@ -68,9 +70,10 @@ impl Wave {
     }
 
     /// Prepares for another wave. As on hardware, it inherits the vector registers and scratch.
-    pub fn restart(&mut self, id: u64) {
+    pub fn restart(&mut self, id: u64, seed: u64) {
         self.scalars.fill(GARBAGE_WORD);
         self.set_scalar(SCC, 0, true);
+        self.set_scalar(SEED, seed, true);
         self.indexed_operands = 0;
         self.scratch.assign_to(id);
         self.writer = Writer::new(id);

@@ -4,7 +4,7 @@ use super::syntax::{Operand, Place, Refusal, Syntax};
 use super::{Stop, not_emulated};
 use crate::tables::value::Type;
 use crate::tables::{self, Operation};
-use crate::wave::{DISCARD, EXEC, SCC, Wave};
+use crate::wave::{DISCARD, EXEC, SCC, SEED, Wave};
 
 /// A value that is the same for every lane: a register, a pair of them, or a constant.
 #[derive(Clone, Copy, Default)]
@@ -107,6 +107,9 @@ pub(super) fn lower(syntax: &mut Syntax, word: u32) -> Result<Scalar, Refusal> {
             _ => syntax.operand()?,
         };
         *source = Uniform::new(&operand, kind)?.with_sign_of(&operand, kind);
+    }
+    if operation.seeded {
+        sources[operation.sources.len()] = Uniform::register(SEED, true);
     }
     Ok(Scalar {
         compute: operation.one_lane,

@@ -234,7 +234,8 @@ impl Vector {
     /// Fills the result column, and returns the lanes that write and their flags.
     fn compute(&self, wave: &Wave, columns: &mut Columns) -> Result<(u64, u64), Stop> {
         let (kinds, mut lanes) = (self.operation.sources, wave.exec());
-        for (source, column) in self.sources[..kinds.len()].iter().zip(&mut columns.sources) {
+        let count = kinds.len() + usize::from(self.operation.seeded);
+        for (source, column) in self.sources[..count].iter().zip(&mut columns.sources) {
             if wave.lanes == 32 {
                 source.origin.gather::<32>(wave, column);
             } else {

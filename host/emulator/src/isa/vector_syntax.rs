@@ -7,7 +7,7 @@ use super::vector::{Adjust, Origin, Source, Target, Vector};
 use super::{Dialect, Instruction};
 use crate::tables::value::Type;
 use crate::tables::{self, Operation};
-use crate::wave::VCC;
+use crate::wave::{SEED, VCC};
 
 pub(super) fn lower(syntax: &mut Syntax, dialect: Dialect) -> Result<Instruction, Refusal> {
     let pair = match syntax.name.as_str() {
@@ -95,13 +95,17 @@ impl Target {
 
 impl Vector {
     fn new(operation: Operation, given: &[Source], target: Option<Target>, clamp: bool) -> Self {
-        let unused = Source {
-            origin: Origin::Row(0),
+        // Only a seeded operation looks beyond the sources that it is given.
+        let seed = Source {
+            origin: Origin::Uniform {
+                value: Uniform::register(SEED, true),
+                by_lane: false,
+            },
             adjust: Adjust::default(),
         };
         Self {
             operation,
-            sources: std::array::from_fn(|at| given.get(at).copied().unwrap_or(unused)),
+            sources: std::array::from_fn(|at| given.get(at).copied().unwrap_or(seed)),
             target,
             flags: None,
             flags_to_exec: false,

@@ -1,9 +1,4 @@
 //! Floating-point operations, one table for the three widths.
-//!
-//! Where the hardware approximates (`rcp`, `rsq`, `sqrt`, `exp`, `log`, `sin`, `cos`), these give
-//! the nearest value, or one within the last place of it.
-
-use std::f64::consts::TAU;
 
 use super::Operation;
 use super::divide::{self, fix_up};
@@ -53,7 +48,7 @@ fn median(a: f64, b: f64, c: f64) -> f64 {
     }
 }
 
-fn flush(a: f32) -> f32 {
+pub(super) fn flush(a: f32) -> f32 {
     if a.is_subnormal() {
         0f32.copysign(a)
     } else {
@@ -64,21 +59,6 @@ fn flush(a: f32) -> f32 {
 /// The fractional part, which stays below 1 even where the subtraction rounds up.
 fn fraction(a: f64, below_one: f64) -> f64 {
     minimum(a - a.floor(), below_one)
-}
-
-/// The sine of `turns` full circles: exact at every quarter.
-fn sine(turns: f64) -> f64 {
-    let near = turns - turns.round_ties_even();
-    let folded = if near.abs() > 0.25 {
-        0.5f64.copysign(near) - near
-    } else {
-        near
-    };
-    if turns == 0.0 {
-        turns
-    } else {
-        (folded * TAU).sin()
-    }
 }
 
 /// The binary fraction of 2/π, for reducing huge arguments of trigonometric functions.
@@ -147,14 +127,6 @@ macro_rules! any_width {
         "ldexp" (a: $F, n: $Exponent) -> $F = libm::ldexp(a.into(), n.into()) as _;
         "frexp_mant" (a: $F) -> $F = libm::frexp(a.into()).0 as _;
         "frexp_exp_i16" | "frexp_exp_i32" (a: $F) -> $Exponent = libm::frexp(a.into()).1 as _;
-
-        "rcp" | "rcp_iflag" (a: $F) -> $F = a.recip();
-        "sqrt" (a: $F) -> $F = a.sqrt();
-        "rsq" (a: $F) -> $F = f64::from(a).sqrt().recip() as _;
-        "exp" (a: $F) -> $F = f64::from(a).exp2() as _;
-        "log" (a: $F) -> $F = f64::from(a).log2() as _;
-        "sin" (a: $F) -> $F = sine(a.into()) as _;
-        "cos" (a: $F) -> $F = sine(f64::from(a).fract() + 0.25) as _;
     } };
 }
 

@@ -24,6 +24,8 @@ pub(crate) struct Operation {
     pub result: Option<Type>,
     /// Whether it sets a lane's bit of a mask, or SCC.
     pub flag: bool,
+    /// Whether it takes the emulator's seed after its sources.
+    pub seeded: bool,
     pub one_lane: fn(u64, u64, u64, u64) -> (u64, bool),
     /// Computes the lanes of a mask, and returns their flags.
     pub lanes: fn(&mut Columns, u64) -> u64,
@@ -56,6 +58,7 @@ macro_rules! table {
                         sources: &[$(<$type as Value>::TYPE),*],
                         result: <$result as Output>::RESULT,
                         flag: <$result as Output>::FLAG,
+                        seeded: false,
                         one_lane,
                         lanes: |columns, mask| {
                             let [a, b, c, d] = &columns.sources;
@@ -75,6 +78,7 @@ macro_rules! table {
     };
 }
 
+mod approximate;
 pub(crate) mod atomic;
 mod bits;
 pub(crate) mod compare;
@@ -89,6 +93,7 @@ pub(crate) fn vector(name: &str) -> Option<Operation> {
     integer::lookup(name)
         .or_else(|| convert::lookup(name))
         .or_else(|| float::lookup(name))
+        .or_else(|| approximate::lookup(name))
 }
 
 /// A scalar ALU operation. Floating-point ones are the vector unit's.
@@ -96,4 +101,5 @@ pub(crate) fn scalar(name: &str) -> Option<Operation> {
     scalar::lookup(name)
         .or_else(|| convert::lookup(name))
         .or_else(|| float::lookup(name))
+        .or_else(|| approximate::lookup(name))
 }

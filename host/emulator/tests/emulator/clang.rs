@@ -55,8 +55,8 @@ const BUILDS: [(&str, &str, &str); 19] = [
     ("gfx1030", "gfx1030", SCRATCH_INSTRUCTIONS),
 ];
 
-fn compile(output: &Path, flags: &str) {
-    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/emulator/cases.c");
+pub fn compile(file: &str, output: &Path, flags: &str) {
+    let source = &format!("{}/tests/emulator/{file}", env!("CARGO_MANIFEST_DIR"));
     let mut clang = Command::new(CLANG);
     clang
         .args(["-O2", "-ffp-contract=off", "-fno-math-errno", source, "-o"])
@@ -71,28 +71,36 @@ fn compile(output: &Path, flags: &str) {
     );
 }
 
+/// Without clang a test is reported as skipped, and fails in CI.
+pub fn has_clang() -> bool {
+    let Err(error) = Command::new(CLANG).arg("--version").output() else {
+        return true;
+    };
+    assert!(
+        std::env::var("CI").as_deref() != Ok("true"),
+        "{CLANG}: {error}"
+    );
+    let thread = std::thread::current();
+    let test = thread.name().unwrap_or("a test");
+    let _ = writeln!(std::io::stderr(), "SKIPPED {test}: {CLANG}: {error}");
+    false
+}
+
 #[test]
 fn c_kernels_equal_the_cpu() {
-    if let Err(error) = Command::new(CLANG).arg("--version").output() {
-        assert!(
-            std::env::var("CI").as_deref() != Ok("true"),
-            "{CLANG}: {error}"
-        );
-        let _ = writeln!(
-            std::io::stderr(),
-            "SKIPPED c_kernels_equal_the_cpu: {CLANG}: {error}"
-        );
+    if !has_clang() {
         return;
     }
     let folder = tempfile::tempdir().unwrap();
     let (library, code) = (folder.path().join("cpu.so"), folder.path().join("gpu.elf"));
-    compile(&library, "-shared -fPIC -lm");
+    compile("cases.c", &library, "-shared -fPIC -lm");
     // SAFETY: the library has no initialisers.
     let library = unsafe { libloading::Library::new(library) }.unwrap();
 
     let mut wrong = Vec::new();
     for (gpu, processor, flags) in BUILDS {
         compile(
+            "cases.c",
             &code,
             &format!("--target=amdgcn-amd-amdhsa -mcpu={processor} -nogpulib -nostdlib {flags}"),
         );

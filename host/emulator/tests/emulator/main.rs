@@ -1,5 +1,6 @@
 //! The emulator's tests. Expected values come from the same source run on the CPU.
 
+mod approximate;
 mod arithmetic;
 mod bench;
 mod clang;
