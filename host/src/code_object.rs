@@ -254,12 +254,13 @@ impl Image {
             _ => return Err(describe_foreign(&bytes).into()),
         };
         // Another version may lay out its formats differently, so this comes first.
-        if let Some(found) =
-            wire_version.filter(|&found| !(1..=wavelibc_wire::VERSION).contains(&found))
-        {
+        if let Some(found) = wire_version.filter(|&found| found != wavelibc_wire::VERSION) {
+            let remedy = match found < wavelibc_wire::VERSION {
+                true => "rebuild it with this release of wavelibc",
+                false => "use a host of the same release of wavelibc as the kernel",
+            };
             return Err(format!(
-                "the code object has wire version {found} but this host reads versions 1 to {}: \
-                 use a host of the same release of wavelibc as the kernel, or of a later one",
+                "the code object has wire version {found} but this host reads version {}: {remedy}",
                 wavelibc_wire::VERSION
             ));
         }

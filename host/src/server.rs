@@ -96,7 +96,6 @@ impl Owner {
             format_threads: options.threads()?,
             epoch: 0,
             layout: loaded.layout,
-            version: loaded.version,
         };
         let poll_interval = options.interval()?;
         let ring = loaded.read_client()?.ring.base;

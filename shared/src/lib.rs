@@ -25,6 +25,6 @@ pub mod time;
 pub mod value;
 pub mod varargs;
 
-/// The version of every layout here. A code object carries it in its client, and a host serves this
-/// one and all before it.
+/// The version of every layout here. A code object carries it in its client, and a host serves no
+/// other.
 pub const VERSION: u32 = 2;

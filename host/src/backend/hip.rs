@@ -186,8 +186,8 @@ impl Vendor for Hip {
         if status == ERROR_ILLEGAL_STATE
             && kernel.hidden_args.iter().any(|arg| arg.kind == hostcall)
         {
-            "; the kernel declares HIP's hostcall buffer, which needs PCIe atomics: build it again \
-             with this release of wavelibc, or use the hsa back end"
+            "; the kernel declares HIP's hostcall buffer, which needs PCIe atomics: build it \
+             with wavelibc's builder, or use the hsa back end"
         } else {
             ""
         }

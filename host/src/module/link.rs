@@ -30,6 +30,7 @@ pub(crate) fn attach(
             "the module is not linked with wavelibc, so there is nothing to serve".into(),
         )
     };
+    code.wire_version().ok_or_else(unlinked)?;
     let (address, size) = image.global(SYMBOL)?.ok_or_else(unlinked)?;
     if size < Client::SIZE {
         let wanted = Client::SIZE;
@@ -44,7 +45,6 @@ pub(crate) fn attach(
         }),
         client_address: address,
         sites: Arc::clone(code.sites()),
-        version: code.wire_version().ok_or_else(unlinked)?,
         may_abort: device.info().backend != BackendKind::Emulator,
         layout: match code.target().vendor() {
             Vendor::Nvidia => Layout::Natural,

@@ -23,7 +23,6 @@ pub(super) struct Calls {
     pub(super) backlog: Backlog,
     pub(super) host_calls: HostCalls,
     pub(super) sync: bool,
-    pub(super) version: u32,
     /// Where the current piece ends.
     pub(super) position: u64,
 }
@@ -79,10 +78,8 @@ impl Receiver for Calls {
     #[cold]
     fn damage(&mut self) {
         self.tell_damage();
-        // A wave may be waiting for the answer to what was lost. One of version 1 waits for the limit.
-        if self.version > 1 {
-            self.host_calls.close();
-        }
+        // A wave may be waiting for the answer to what was lost.
+        self.host_calls.close();
     }
 }
 
@@ -110,7 +107,7 @@ impl Calls {
     }
 
     fn request(&mut self, origin: Origin, slot: Option<Slot>, words: Option<&[u8]>) {
-        let reply = match words.map(|words| Request::parse(words, self.version)) {
+        let reply = match words.map(Request::parse) {
             Some(Ok(request)) => {
                 match (request.op, slot) {
                     (Op::Write, None) => self.streams.begin_write(request.stream, true),

@@ -140,16 +140,13 @@ impl Kernel<'_> {
         let op = Op::ALL.get(usize::from(self.byte()) % (Op::ALL.len() + 1));
         let mut scalars = vec![op.map_or(0, |op| op.code())];
         let (room, stream) = (
-            self.byte().into(),
+            u32::from(self.byte()),
             stream::STDIN + u32::from(self.byte() % 4),
         );
-        match op.filter(|_| self.client.version > 1) {
-            Some(op) => {
-                scalars.extend(op.has_output().then_some(8 * room));
-                scalars.extend(op.has_stream().then_some(stream));
-                scalars.extend((0..op.numbers()).map(|_| u32::from(self.byte() / 64)));
-            }
-            None => scalars.extend([stream, room]),
+        if let Some(op) = op {
+            scalars.extend(op.has_output().then_some(8 * room));
+            scalars.extend(op.has_stream().then_some(stream));
+            scalars.extend((0..op.numbers()).map(|_| u32::from(self.byte() / 64)));
         }
         let mut words: Vec<u8> = scalars.into_iter().flat_map(u32::to_le_bytes).collect();
         for _ in 0..self.byte() % 5 {
@@ -170,7 +167,7 @@ impl Kernel<'_> {
     }
 }
 
-/// The low bits of `flags` choose the kind, the sink and the wire version.
+/// The low bits of `flags` choose the kind and the sink.
 fn with_server(flags: u8, script: &[u8], then: impl FnOnce(&mut Service, &mut Kernel)) {
     let setup = Setup {
         capacity: CAPACITY,
@@ -179,11 +176,6 @@ fn with_server(flags: u8, script: &[u8], then: impl FnOnce(&mut Service, &mut Ke
         format_threads: 1,
         epoch: 1,
         layout: Layout::Packed,
-        version: if flags & 4 == 0 {
-            wavelibc_wire::VERSION
-        } else {
-            1
-        },
     };
     let memory = Heap(
         iter::repeat_with(AtomicU64::default)

@@ -33,7 +33,6 @@ pub(crate) struct Loaded {
     pub client_address: u64,
     /// The macros' formats. They are in the file only, and not on the GPU.
     pub sites: Arc<Sites>,
-    pub version: u32,
     /// How the GPU lays out a `va_list`.
     pub layout: Layout,
     /// Whether a runtime runs the kernels. It may abort the process when one dies.

@@ -21,8 +21,6 @@ const SHORT: usize = SLOT_BYTES as usize - size_of::<Answer>();
 
 pub(super) struct Mailboxes {
     region: Region,
-    /// Version 1 has no marks and no bulk area. Its slot is the value, then output.
-    version: u32,
     /// What the host last wrote. A kernel may have overwritten the marks themselves.
     marks: [u64; MAILBOXES as usize],
     /// Replies that are partly sent, each with the part of the bulk area that its lane is reading.
@@ -44,10 +42,9 @@ impl Slot {
 impl Mailboxes {
     pub(super) const BYTES: usize = (BULK_OFFSET + BULK_BYTES) as usize;
 
-    pub(super) fn new(region: Region, version: u32) -> Self {
+    pub(super) fn new(region: Region) -> Self {
         Self {
             region,
-            version,
             marks: [0; _],
             kept: HashMap::new(),
             kept_bytes: 0,
@@ -68,10 +65,7 @@ impl Mailboxes {
     pub(super) fn send(&mut self, slot: Slot, reply: Reply) {
         self.take_kept(slot);
         let rest = reply.output.get(reply.fetched..).unwrap_or_default();
-        let (sent, part) = match self.version {
-            1 => (self.write_version_1(slot, reply.value, rest), None),
-            _ => self.write(slot, &reply, rest),
-        };
+        let (sent, part) = self.write(slot, &reply, rest);
         if sent < rest.len() {
             self.kept_bytes += reply.output.len();
             self.kept.insert(slot, (reply, part));
@@ -98,14 +92,6 @@ impl Mailboxes {
             .write(slot.0 as usize, bytemuck::bytes_of(&answer));
         self.region.write(place.start as usize, sent);
         (sent.len(), part)
-    }
-
-    fn write_version_1(&self, slot: Slot, value: i64, rest: &[u8]) -> usize {
-        let sent = rest.len().min(SLOT_BYTES as usize - size_of::<i64>());
-        self.region.write(slot.0 as usize, &value.to_le_bytes());
-        self.region
-            .write(slot.0 as usize + size_of::<i64>(), &rest[..sent]);
-        sent
     }
 
     /// The reply that the lane has been fetching. It has finished with the last part.

@@ -21,29 +21,19 @@ pub(super) enum Unreadable {
 }
 
 impl<'a> Request<'a> {
-    pub(super) fn parse(mut words: &'a [u8], version: u32) -> Result<Self, Unreadable> {
+    pub(super) fn parse(mut words: &'a [u8]) -> Result<Self, Unreadable> {
         let mut next = || take_word(&mut words).ok_or(Unreadable::Damaged);
         let code = next()?;
         let op = Op::from_code(code).ok_or(Unreadable::Unknown(code))?;
         let (mut room, mut stream, mut numbers) = (0, 0, [0; MAX_NUMBERS]);
-        if version == 1 {
-            // Every operation had two words.
-            let (first, second) = (next()?, next()?);
-            match op {
-                Op::Format => room = second,
-                _ if op.numbers() == 2 => numbers = [first, second, 0],
-                _ => (stream, numbers[0]) = (first, second),
-            }
-        } else {
-            if op.has_output() {
-                room = next()?;
-            }
-            if op.has_stream() {
-                stream = next()?;
-            }
-            for number in &mut numbers[..op.numbers() as usize] {
-                *number = next()?;
-            }
+        if op.has_output() {
+            room = next()?;
+        }
+        if op.has_stream() {
+            stream = next()?;
+        }
+        for number in &mut numbers[..op.numbers() as usize] {
+            *number = next()?;
         }
         Ok(Self {
             op,

@@ -44,15 +44,12 @@ pub(super) struct Setup {
     pub(super) format_threads: usize,
     pub(super) epoch: u32,
     pub(super) layout: Layout,
-    /// The code object's wire version.
-    pub(super) version: u32,
 }
 
 impl Setup {
     /// The client of a code object that has no server.
     pub(super) fn detached(&self) -> Client {
         Client {
-            version: self.version,
             epoch: self.epoch,
             ..Client::DETACHED
         }
@@ -96,7 +93,7 @@ impl Service {
         let spare = (!setup.live).then(|| Ring::new(region.take(SPARE.footprint()), SPARE));
         let answers = setup.live.then(|| {
             (
-                Mailboxes::new(region.take(Mailboxes::BYTES), setup.version),
+                Mailboxes::new(region.take(Mailboxes::BYTES)),
                 PlanTable::new(region.take(PlanTable::BYTES)),
             )
         });
@@ -106,7 +103,6 @@ impl Service {
             streams,
             host_calls: HostCalls::new(Formats::new(setup.layout), functions, answers),
             sync: setup.sync,
-            version: setup.version,
             position: 0,
         };
         Self {

@@ -55,6 +55,6 @@ pub fn inspect(ring: &impl HostMemory, origin: u64, position: u64) -> Found {
 /// Gives room back to the waves.
 #[inline]
 pub fn set_limit(ring: &impl HostMemory, limit: u64) {
-    // A wave of wire version 1 acquires its answer with this.
+    // The host's reads of the room come before the stores of the wave that sees this limit.
     ring.store(Word::Limit, limit, Release);
 }

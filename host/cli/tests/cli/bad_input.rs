@@ -1,7 +1,5 @@
 //! Each mistake gets one line that names it, and status 2.
 
-use object::{Object, ObjectSection, ObjectSymbol};
-
 use crate::support::*;
 
 #[track_caller]
@@ -41,16 +39,16 @@ fn files_that_are_no_code_objects() {
 
 #[test]
 fn another_wire_version() {
-    let elf = object::read::elf::ElfFile64::<object::LittleEndian>::parse(KERNELS.bytes()).unwrap();
-    let client = elf.symbol_by_name("__wavelibc_client").unwrap();
-    let section = elf
-        .section_by_index(client.section_index().unwrap())
-        .unwrap();
-    let offset = section.file_range().unwrap().0 + client.address() - section.address();
-    file_is_refused(
-        &patched(offset as usize, &[99]),
-        &["wire version 99", "same release"],
-    );
+    for (version, words) in [
+        (1, ["wire version 1 ", "rebuild it"]),
+        (99, ["wire version 99", "same release"]),
+    ] {
+        let bytes = with_wire_version(KERNELS.bytes(), version);
+        file_is_refused(&bytes, &words);
+        // `Gpu::load` and `attach` take only what this gives.
+        let error = wavelibc_host::CodeObject::parse(bytes).unwrap_err();
+        assert_holds(&error.to_string(), &words);
+    }
 }
 
 #[test]

@@ -79,6 +79,14 @@ fn code_for(gpu: &str) -> String {
     artifact.path().display().to_string()
 }
 
+/// A folder with `old.elf`, a file for gfx1100 that claims wire version 1.
+fn old_code() -> tempfile::TempDir {
+    let code = std::fs::read(code_for("gfx1100")).unwrap();
+    folder(&[("old.elf", &with_wire_version(&code, 1))])
+}
+
+const OLD_CODE_REFUSED: [&str; 2] = ["wire version 1 ", "rebuild it"];
+
 /// Takes a program as its arguments.
 fn on(gpus: &str) -> Command {
     // The library is built here, and not under the mock.

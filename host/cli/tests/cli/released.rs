@@ -10,7 +10,7 @@ use crate::support::*;
 /// The stored `examples` folder, whose manifests now name this checkout's crates.
 fn released_examples() -> TempDir {
     let dir = folder(&[]);
-    let archive = repository("tests/gpu/released/wire-1/examples.tar.gz");
+    let archive = repository("tests/gpu/released/wire-2/examples.tar.gz");
     let mut tar = Command::new("tar");
     tar.arg("-xf").arg(archive).current_dir(&dir).prints();
     let root = repository("").display().to_string();
@@ -50,16 +50,15 @@ fn the_host_programs_build() {
     let dir = released_examples();
     // `hip-attach` was a member of the workspace, so it becomes a second program of `embedded`.
     let embedded = dir.path().join("examples/embedded");
-    fs::create_dir(embedded.join("src/bin")).unwrap();
-    let attach = dir.path().join("examples/hip-attach/src");
-    fs::rename(attach, embedded.join("src/bin/attach")).unwrap();
     let manifest = fs::read_to_string(embedded.join("Cargo.toml")).unwrap();
     let manifest = manifest
         .replace("[dependencies]", "[dependencies]\nlibloading = '0.8'")
-        .replace("name = \"embedded\"", "name = 'released'");
+        .replace("name = \"embedded\"", "name = 'released'")
+        + "[lib]\nname = 'hip_attach'\npath = '../hip-attach/src/lib.rs'\ndoctest = false\n\
+           [[bin]]\nname = 'attach'\npath = '../hip-attach/src/main.rs'\n";
     fs::write(embedded.join("Cargo.toml"), manifest).unwrap();
 
     let tested = test_embedded(&embedded).ends_with(0);
     assert_holds(&tested.stdout, &["1 passed"]);
-    assert_holds(&tested.stderr, &["src/bin/attach/main.rs"]);
+    assert_holds(&tested.stderr, &["hip-attach/src/main.rs"]);
 }

@@ -6,6 +6,7 @@ use std::process::{Command, Output};
 use std::sync::LazyLock;
 use std::{env, fs};
 
+use object::{Object, ObjectSection, ObjectSymbol};
 use tempfile::TempDir;
 use wavelibc_build::{Artifact, Builder};
 
@@ -14,6 +15,19 @@ pub static KERNELS: LazyLock<Artifact> = LazyLock::new(|| kernels().build().unwr
 
 pub fn kernels() -> Builder {
     Builder::new(repository("kernels/command"))
+}
+
+/// A code object whose client claims this wire version.
+pub fn with_wire_version(code: &[u8], version: u8) -> Vec<u8> {
+    let elf = object::read::elf::ElfFile64::<object::LittleEndian>::parse(code).unwrap();
+    let client = elf.symbol_by_name("__wavelibc_client").unwrap();
+    let section = elf
+        .section_by_index(client.section_index().unwrap())
+        .unwrap();
+    let offset = section.file_range().unwrap().0 + client.address() - section.address();
+    let mut bytes = code.to_vec();
+    bytes[offset as usize] = version;
+    bytes
 }
 
 pub fn repository(path: &str) -> PathBuf {

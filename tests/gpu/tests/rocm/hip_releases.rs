@@ -1,11 +1,10 @@
 //! Where HIP's releases differ. `hip7.c` stands in for the ones that cannot be installed.
 
 use std::env;
-use std::path::Path;
 
-use wavelibc_host::{BackendKind, CodeObject, Failure, Gpu, Launch, Options};
+use wavelibc_host::{BackendKind, Failure, Gpu, Launch, Options};
 
-use crate::machine::{FOLDER, Machine, assert_lines, small_ring};
+use crate::machine::{Machine, assert_lines, compiled, small_ring};
 
 const HIP: &[BackendKind] = &[BackendKind::Hip];
 
@@ -64,17 +63,17 @@ fn a_large_stack_is_refused_only_where_hip_would_silently_give_less() {
     }
 }
 
-/// The first release declared that buffer for every kernel with an indirect call.
 #[test]
 fn a_hostcall_buffer_without_pcie_atomics_is_named_as_the_cause() {
+    let Some(code) = compiled("indirect_call.c") else {
+        return;
+    };
     let machine = Machine::bare("gfx1100").variable("WAVELIBC_MOCK_PCIE_ATOMICS", 0);
     machine.check(HIP, |child| {
-        let file = Path::new(FOLDER).join("released/wire-1/gfx1100-extras.elf");
-        let code = CodeObject::read(file).unwrap();
         let gpu = Gpu::builder().backend(child.backend).open().unwrap();
         let mut module = gpu.load(&code, Options::new()).unwrap();
         let error = module
-            .launch(&Launch::kernel("out_of_bounds").arg(1))
+            .launch(&Launch::kernel("call").arg(0u64))
             .unwrap_err();
         let error = error.to_string();
         assert!(

@@ -1,12 +1,10 @@
 //! Memory, arguments and sizes: the same on every back end.
 
-use std::path::Path;
-use std::process::Command;
 use std::sync::atomic::Ordering;
 
-use wavelibc_host::{Arg, BackendKind, CodeObject, Failure, Gpu, Launch, Options};
+use wavelibc_host::{Arg, BackendKind, Failure, Gpu, Launch, Options};
 
-use crate::machine::{ALL, Child, FOLDER, Machine, ROCM, assert_lines, skip, small_ring};
+use crate::machine::{ALL, Child, Machine, ROCM, assert_lines, compiled, small_ring};
 
 #[test]
 fn kernels_get_their_memory_arguments_and_sizes() {
@@ -137,32 +135,12 @@ fn both_kinds_of_call(child: &Child) {
 
 #[test]
 fn hidden_arguments_are_filled_in_as_hip_does() {
-    let Ok(compiled) = Command::new("clang-22")
-        .args([
-            "--target=amdgcn-amd-amdhsa",
-            "-mcpu=gfx1100",
-            "-nogpulib",
-            "-O2",
-            "-o/dev/stdout",
-        ])
-        .arg(Path::new(FOLDER).join("tests/rocm/hidden_arguments.c"))
-        .output()
-    else {
-        return skip("there is no clang-22");
+    let Some(code) = compiled("hidden_arguments.c") else {
+        return;
     };
-    assert!(
-        compiled.status.success(),
-        "{}",
-        String::from_utf8_lossy(&compiled.stderr)
-    );
     Machine::bare("gfx1100").check(&ALL, |child| {
         let gpu = Gpu::builder().backend(child.backend).open().unwrap();
-        let mut module = gpu
-            .load(
-                &CodeObject::parse(&compiled.stdout).unwrap(),
-                Options::default(),
-            )
-            .unwrap();
+        let mut module = gpu.load(&code, Options::default()).unwrap();
         let out = gpu.buffer::<u32>(7).unwrap();
         module
             .launch(

@@ -260,3 +260,19 @@ pub fn assert_lines(text: &str, prefix: &str, threads: u32, count: u32) {
         "{prefix}: {next:?} lines in:\n{text:.2000}"
     );
 }
+
+/// A C file beside this one, as clang alone builds it for gfx1100. Without clang the test is skipped.
+pub fn compiled(file: &str) -> Option<CodeObject> {
+    let flags = "--target=amdgcn-amd-amdhsa -mcpu=gfx1100 -nogpulib -O2 -o/dev/stdout";
+    let mut clang = Command::new("clang-22");
+    clang
+        .args(flags.split(' '))
+        .arg(Path::new(FOLDER).join("tests/rocm").join(file));
+    let Ok(output) = clang.output() else {
+        skip("there is no clang-22");
+        return None;
+    };
+    let errors = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{errors}");
+    Some(CodeObject::parse(output.stdout).unwrap())
+}

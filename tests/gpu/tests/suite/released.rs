@@ -1,4 +1,4 @@
-//! Code objects that a release built still run. `released/wire-1/kernels.rs` is their source.
+//! Code objects that a release built still run. `released/wire-2/kernels.rs` is their source.
 //!
 //! The expected text is what glibc's `printf` and std's `println!` give for the same calls.
 
@@ -6,83 +6,92 @@ use std::io::Write;
 use std::{fs, io, thread};
 
 use wavelibc_gpu_tests::{
-    Finished, Remains, assert_same_lines, doomed, drain_on_abort, gpu, run_on, target,
+    Finished, Remains, assert_same_lines, backend, doomed, drain_on_abort, gpu, run_on,
 };
-use wavelibc_host::{CodeObject, Launch, Options, PrintfKind};
+use wavelibc_host::{BackendKind, CodeObject, EmulatorSettings, Gpu, Launch, Options, PrintfKind};
 
-macro_rules! stored {
-    ($($gpu:literal),*) => {
-        [$(($gpu, [
-            include_bytes!(concat!("../../released/wire-1/", $gpu, ".elf")),
-            include_bytes!(concat!("../../released/wire-1/", $gpu, "-extras.elf")),
-        ])),*]
-    };
-}
+const GFX1100: &[u8] = include_bytes!("../../released/wire-2/gfx1100.elf");
+const GFX942: &[u8] = include_bytes!("../../released/wire-2/gfx942.elf");
+/// With `buffered-printf` and `panic-message`.
+const EXTRAS: &[u8] = include_bytes!("../../released/wire-2/gfx1100-extras.elf");
+const STORED: [&[u8]; 3] = [GFX1100, GFX942, EXTRAS];
 
-/// For each processor, the default build and one with `buffered-printf` and `panic-message`.
-const STORED: [(&str, [&[u8]; 2]); 5] =
-    stored!("gfx1100", "gfx942", "gfx1201", "gfx90a", "gfx1030");
-
-/// The two files for the GPU under test. A test that gets `None` is reported as skipped.
-fn stored() -> Option<[CodeObject; 2]> {
-    let processor = target().processor().to_string();
-    let Some((_, files)) = STORED.iter().find(|(name, _)| *name == processor) else {
-        let thread = thread::current();
-        let test = thread.name().unwrap_or("a test");
-        // Not `eprintln!`, which the test harness hides.
-        let line = format!("SKIPPED {test}: no released code object is stored for {processor}\n");
-        io::stderr().write_all(line.as_bytes()).unwrap();
-        return None;
-    };
-    let codes = files.map(|bytes| CodeObject::parse(bytes).unwrap());
-    assert!(codes.iter().all(|code| code.wire_version() == Some(1)));
-    Some(codes)
+/// A stored file, and what runs it: the GPU under test if it can, or else the emulator. A machine
+/// that has only a GPU's driver may have neither, and the test is then reported as skipped.
+fn stored(bytes: &[u8]) -> Option<(CodeObject, Gpu)> {
+    let (code, gpu) = (CodeObject::parse(bytes).unwrap(), gpu());
+    assert_eq!(code.wire_version(), Some(2));
+    if code.target().runs_on(&gpu.info().target) {
+        return Some((code, gpu));
+    }
+    let mut settings = EmulatorSettings::default();
+    settings.weak_memory = true;
+    let emulator = Gpu::builder().backend(BackendKind::Emulator);
+    match emulator.emulator(settings).target(code.target()).open() {
+        Ok(gpu) => Some((code, gpu)),
+        Err(error) => {
+            assert_ne!(backend(), BackendKind::Emulator, "{error}");
+            let thread = thread::current();
+            let test = thread.name().unwrap_or("a test");
+            // Not `eprintln!`, which the test harness hides.
+            let line = format!("SKIPPED {test} for {}: {error}\n", code.target());
+            io::stderr().write_all(line.as_bytes()).unwrap();
+            None
+        }
+    }
 }
 
 fn with_three(kernel: &str) -> Launch<'static> {
     Launch::kernel(kernel).arg(3)
 }
 
-fn run(code: &CodeObject, options: Options, launch: Launch) -> Finished {
-    run_on(&gpu(), code, options, launch)
+fn run(bytes: &[u8], options: Options, launch: Launch) -> Option<Finished> {
+    stored(bytes).map(|(code, gpu)| run_on(&gpu, &code, options, launch))
 }
 
 #[track_caller]
 fn assert_prints(kernel: &str, stdout: &str, stderr: &str) {
-    for code in stored().iter().flatten() {
-        let output = run(code, Options::new(), with_three(kernel)).output;
-        assert_eq!((&*output.stdout(), &*output.stderr()), (stdout, stderr));
+    for bytes in STORED {
+        if let Some(Finished { output, .. }) = run(bytes, Options::new(), with_three(kernel)) {
+            assert_eq!((&*output.stdout(), &*output.stderr()), (stdout, stderr));
+        }
     }
 }
 
-fn assert_dies(build: usize, kernel: &str, check: impl Fn(&Remains)) {
-    if let Some(codes) = stored() {
+/// The plain build for the GPU under test, if there is one.
+fn plain() -> &'static [u8] {
+    match &*gpu().info().target.processor().to_string() {
+        "gfx942" => GFX942,
+        _ => GFX1100,
+    }
+}
+
+fn assert_dies(bytes: &[u8], kernel: &str, check: impl Fn(&Remains)) {
+    if let Some((code, gpu)) = stored(bytes) {
         doomed(
             1,
-            |gpu, options| {
+            |_, options| {
                 // When HIP aborts the process, only the hook learns the status of an `exit`.
                 if kernel == "leave" {
                     drain_on_abort()?;
                 }
-                gpu.load(&codes[build], options)?
-                    .launch(&with_three(kernel))
+                gpu.load(&code, options)?.launch(&with_three(kernel))
             },
             check,
         );
     }
 }
 
-/// This much holds on every GPU, with or without files of its own.
 #[test]
 fn the_files_for_other_processors_are_refused() {
     let gpu = gpu();
     let processor = gpu.info().target.processor().to_string();
-    for (name, files) in STORED.iter().filter(|(name, _)| *name != processor) {
-        for bytes in files {
-            let code = CodeObject::parse(*bytes).unwrap();
+    for code in STORED.map(|bytes| CodeObject::parse(bytes).unwrap()) {
+        let name = code.target().processor().to_string();
+        if name != processor {
             let error = gpu.load(&code, Options::new()).unwrap_err().to_string();
             assert!(
-                error.contains(name) && error.contains(&processor),
+                error.contains(&name) && error.contains(&processor),
                 "{error}"
             );
         }
@@ -119,11 +128,18 @@ fn snprintf() {
 }
 
 #[test]
+fn the_heap_scanning_errno_and_text_from_the_device() {
+    assert_prints("library", "2 42 2.5\ntrue 9\n3s\n", "");
+}
+
+#[test]
 fn a_file() {
-    for code in stored().iter().flatten() {
+    for bytes in STORED {
         let folder = tempfile::tempdir().unwrap();
         let options = Options::new().allow_dir(folder.path());
-        let finished = run(code, options, with_three("file"));
+        let Some(finished) = run(bytes, options, with_three("file")) else {
+            continue;
+        };
         assert_eq!(finished.output.stdout(), "0 0 0\n");
         assert_eq!(
             fs::read_to_string(folder.path().join("stored.txt")).unwrap(),
@@ -134,18 +150,17 @@ fn a_file() {
 
 #[test]
 fn many_threads_through_a_small_ring_and_into_a_buffer() {
-    let Some([plain, extras]) = stored() else {
-        return;
-    };
-    for (code, options) in [
-        (plain, Options::new().buffer(4096)),
-        (extras, Options::new().kind(PrintfKind::Buffered)),
+    for (bytes, options) in [
+        (plain(), Options::new().buffer(4096)),
+        (EXTRAS, Options::new().kind(PrintfKind::Buffered)),
     ] {
         let launch = Launch::kernel("many_threads").grid(3).block(100);
         let lines = (0..300).flat_map(|id| {
             ["macro", "function"].map(|call| format!("{call} {} {}", id / 100, id % 100))
         });
-        assert_same_lines(&run(&code, options, launch).output.stdout(), lines);
+        if let Some(finished) = run(bytes, options, launch) {
+            assert_same_lines(&finished.output.stdout(), lines);
+        }
     }
 }
 
@@ -153,7 +168,7 @@ const PANIC: &str = "block 0,0,0 thread 0,0,0 panicked at src/lib.rs:";
 
 #[test]
 fn a_panic() {
-    assert_dies(0, "out_of_bounds", |remains| {
+    assert_dies(plain(), "out_of_bounds", |remains| {
         assert_eq!(remains.stdout, "before\n");
         assert!(
             remains.reports.starts_with(&format!("{PANIC}94:20")),
@@ -165,7 +180,7 @@ fn a_panic() {
 
 #[test]
 fn a_panic_with_its_message() {
-    assert_dies(1, "out_of_bounds", |remains| {
+    assert_dies(EXTRAS, "out_of_bounds", |remains| {
         let message = "index out of bounds: the len is 3 but the index is 3";
         assert_eq!(remains.reports, format!("{PANIC}94:20: {message}\n"));
     });
@@ -173,7 +188,7 @@ fn a_panic_with_its_message() {
 
 #[test]
 fn an_assertion() {
-    assert_dies(0, "assertion", |remains| {
+    assert_dies(plain(), "assertion", |remains| {
         let message = "assertion `left == right` failed: in row 4\n  left: 3\n right: 4";
         assert_eq!(remains.reports, format!("{PANIC}99: {message}\n"));
         remains.assert_failed("panicked", 1);
@@ -182,7 +197,7 @@ fn an_assertion() {
 
 #[test]
 fn exit() {
-    assert_dies(0, "leave", |remains| {
+    assert_dies(plain(), "leave", |remains| {
         assert_eq!(remains.stdout, "leaving\n");
         remains.assert_failed("exit(3)", 3);
     });

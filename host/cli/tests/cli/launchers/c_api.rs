@@ -66,6 +66,16 @@ fn an_address_serves_as_a_module_does_and_mistakes_are_named() {
     );
     assert_eq!((&*trapped.stdout, trapped.status), ("first 4 0 0\n", None));
 
+    let old = old_code();
+    let printed = on("gfx1100")
+        .arg(&program)
+        .arg(old.path().join("old.elf"))
+        .prints();
+    for way in ["by address", "no module"] {
+        let line = printed.lines().find(|line| line.starts_with(way));
+        assert_holds(line.unwrap(), &OLD_CODE_REFUSED);
+    }
+
     let printed = on("gfx942").arg(program).arg(code).prints();
     let expected: [&[&str]; 12] = [
         &["no setup", "null"],

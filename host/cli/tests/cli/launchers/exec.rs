@@ -174,6 +174,20 @@ fn forks_children_and_other_tools_do_no_harm() {
 }
 
 #[test]
+fn an_earlier_wire_version_is_not_served() {
+    if is_ready() {
+        let finished = script(
+            exec_on("gfx1100", ""),
+            "load old.elf launch lines 1 1 7 1 sync",
+        )
+        .current_dir(&old_code())
+        .ends_with(0);
+        assert_eq!(finished.stdout, "");
+        assert_holds(&finished.stderr, &OLD_CODE_REFUSED);
+    }
+}
+
+#[test]
 fn foreign_code_is_left_alone_and_that_is_said_once() {
     if !is_ready() {
         return;

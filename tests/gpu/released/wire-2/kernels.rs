@@ -104,3 +104,25 @@ extern "gpu-kernel" fn leave(n: i32) {
     println!("leaving");
     wavelibc::exit(n);
 }
+
+#[unsafe(no_mangle)]
+extern "gpu-kernel" fn library(n: i32) {
+    use wavelibc::libc::{errno, fgetc, free, malloc, sscanf};
+    // SAFETY: the block holds an `i32`, and the arguments match the format.
+    unsafe {
+        let (whole, mut real) = (malloc(4).cast::<i32>(), 0f64);
+        let count = sscanf(c"42 2.5".as_ptr(), c"%d %lf".as_ptr(), whole, &raw mut real);
+        println!("{count} {} {real}", *whole);
+        free(whole.cast());
+        println!("{} {}", fgetc(wavelibc::stdout()) == -1, errno());
+    }
+    println!("{}", Seconds(n));
+}
+
+struct Seconds(i32);
+
+impl core::fmt::Display for Seconds {
+    fn fmt(&self, f: &mut core::fmt::Formatter) -> core::fmt::Result {
+        write!(f, "{}s", self.0)
+    }
+}
