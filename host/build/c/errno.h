@@ -2,6 +2,8 @@
 #ifndef WAVELIBC_ERRNO_H
 #define WAVELIBC_ERRNO_H
 
+#include <features.h>
+
 #ifdef __cplusplus
 extern "C" {
 #endif

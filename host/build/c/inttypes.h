@@ -2,7 +2,7 @@
 #ifndef WAVELIBC_INTTYPES_H
 #define WAVELIBC_INTTYPES_H
 
-#include <stddef.h>
+#include <features.h>
 #include <stdint.h>
 
 #ifdef __cplusplus
@@ -12,8 +12,8 @@ extern "C" {
 long imaxabs(long);
 long strtoimax(const char *, char **, int);
 unsigned long strtoumax(const char *, char **, int);
-long wcstoimax(const wchar_t *, wchar_t **, int);
-unsigned long wcstoumax(const wchar_t *, wchar_t **, int);
+long wcstoimax(const __WAVELIBC_WCHAR *, __WAVELIBC_WCHAR **, int);
+unsigned long wcstoumax(const __WAVELIBC_WCHAR *, __WAVELIBC_WCHAR **, int);
 /* End of what is generated. */
 
 typedef struct { intmax_t quot, rem; } imaxdiv_t;

@@ -2,10 +2,14 @@
 #ifndef WAVELIBC_MATH_H
 #define WAVELIBC_MATH_H
 
+#include <features.h>
+
+#define HUGE_VAL __builtin_huge_val()
+
+#if __WAVELIBC_C >= 1999
 typedef float float_t;
 typedef double double_t;
 
-#define HUGE_VAL __builtin_huge_val()
 #define HUGE_VALF __builtin_huge_valf()
 #define HUGE_VALL __builtin_huge_vall()
 #ifndef INFINITY
@@ -26,7 +30,9 @@ typedef double double_t;
 #define MATH_ERRNO 1
 #define MATH_ERREXCEPT 2
 #define math_errhandling MATH_ERRNO
+#endif
 
+#if __WAVELIBC_DEFAULT || __WAVELIBC_XOPEN
 #define M_E 2.718281828459045
 #define M_LOG2E 1.4426950408889634
 #define M_LOG10E 0.4342944819032518
@@ -40,12 +46,15 @@ typedef double double_t;
 #define M_2_SQRTPI 1.1283791670955126
 #define M_SQRT2 1.4142135623730951
 #define M_SQRT1_2 0.7071067811865476
+#endif
 
-#ifndef __cplusplus
+#if !defined __cplusplus && (__WAVELIBC_C >= 1999 || __WAVELIBC_XOPEN)
+#define isnan(x) __builtin_isnan(x)
+#endif
+#if !defined __cplusplus && __WAVELIBC_C >= 1999
 #define fpclassify(x) __builtin_fpclassify(FP_NAN, FP_INFINITE, FP_NORMAL, FP_SUBNORMAL, FP_ZERO, x)
 #define isinf(x) __builtin_isinf_sign(x)
 #define isfinite(x) __builtin_isfinite(x)
-#define isnan(x) __builtin_isnan(x)
 #define isnormal(x) __builtin_isnormal(x)
 #define signbit(x) __builtin_signbit(x)
 #define isgreater(x, y) __builtin_isgreater(x, y)
@@ -61,99 +70,89 @@ extern "C" {
 #endif
 /* Generated from builtins/src/libc/math.rs */
 double acos(double);
+double asin(double);
+double atan(double);
+double atan2(double, double);
+double cos(double);
+double sin(double);
+double tan(double);
+double cosh(double);
+double sinh(double);
+double tanh(double);
+double exp(double);
+double log(double);
+double log10(double);
+double pow(double, double);
+double sqrt(double);
+double ceil(double);
+double floor(double);
+double fmod(double, double);
+double modf(double, double *);
+double frexp(double, int *);
+double ldexp(double, int);
+double fabs(double);
+#if __WAVELIBC_C >= 1999
 float acosf(float);
 long double acosl(long double);
-double asin(double);
 float asinf(float);
 long double asinl(long double);
-double atan(double);
 float atanf(float);
 long double atanl(long double);
-double atan2(double, double);
 float atan2f(float, float);
 long double atan2l(long double, long double);
-double cos(double);
 float cosf(float);
 long double cosl(long double);
-double sin(double);
 float sinf(float);
 long double sinl(long double);
-double tan(double);
 float tanf(float);
 long double tanl(long double);
-double acosh(double);
 float acoshf(float);
 long double acoshl(long double);
-double asinh(double);
 float asinhf(float);
 long double asinhl(long double);
-double atanh(double);
 float atanhf(float);
 long double atanhl(long double);
-double cosh(double);
 float coshf(float);
 long double coshl(long double);
-double sinh(double);
 float sinhf(float);
 long double sinhl(long double);
-double tanh(double);
 float tanhf(float);
 long double tanhl(long double);
-void sincos(double, double *, double *);
-void sincosf(float, float *, float *);
-void sincosl(long double, long double *, long double *);
-double exp(double);
 float expf(float);
 long double expl(long double);
 double exp2(double);
 float exp2f(float);
 long double exp2l(long double);
-double exp10(double);
-float exp10f(float);
-long double exp10l(long double);
-double expm1(double);
 float expm1f(float);
 long double expm1l(long double);
-double log(double);
 float logf(float);
 long double logl(long double);
 double log2(double);
 float log2f(float);
 long double log2l(long double);
-double log10(double);
 float log10f(float);
 long double log10l(long double);
-double log1p(double);
 float log1pf(float);
 long double log1pl(long double);
-double pow(double, double);
 float powf(float, float);
 long double powl(long double, long double);
-double sqrt(double);
 float sqrtf(float);
 long double sqrtl(long double);
-double cbrt(double);
 float cbrtf(float);
 long double cbrtl(long double);
-double hypot(double, double);
 float hypotf(float, float);
 long double hypotl(long double, long double);
-double erf(double);
 float erff(float);
 long double erfl(long double);
-double erfc(double);
 float erfcf(float);
 long double erfcl(long double);
-double lgamma(double);
 float lgammaf(float);
 long double lgammal(long double);
 double tgamma(double);
 float tgammaf(float);
 long double tgammal(long double);
-double ceil(double);
 float ceilf(float);
 long double ceill(long double);
-double floor(double);
 float floorf(float);
 long double floorl(long double);
 double trunc(double);
@@ -162,7 +161,6 @@ long double truncl(long double);
 double round(double);
 float roundf(float);
 long double roundl(long double);
-double rint(double);
 float rintf(float);
 long double rintl(long double);
 double nearbyint(double);
@@ -171,31 +169,26 @@ long double nearbyintl(long double);
 long lrint(double);
 long lrintf(float);
 long lrintl(long double);
-long long llrint(double);
-long long llrintf(float);
-long long llrintl(long double);
+__extension__ long long llrint(double);
+__extension__ long long llrintf(float);
+__extension__ long long llrintl(long double);
 long lround(double);
 long lroundf(float);
 long lroundl(long double);
-long long llround(double);
-long long llroundf(float);
-long long llroundl(long double);
-double fmod(double, double);
+__extension__ long long llround(double);
+__extension__ long long llroundf(float);
+__extension__ long long llroundl(long double);
 float fmodf(float, float);
 long double fmodl(long double, long double);
-double remainder(double, double);
 float remainderf(float, float);
 long double remainderl(long double, long double);
 double remquo(double, double, int *);
 float remquof(float, float, int *);
 long double remquol(long double, long double, int *);
-double modf(double, double *);
 float modff(float, float *);
 long double modfl(long double, long double *);
-double frexp(double, int *);
 float frexpf(float, int *);
 long double frexpl(long double, int *);
-double ldexp(double, int);
 float ldexpf(float, int);
 long double ldexpl(long double, int);
 double scalbn(double, int);
@@ -204,19 +197,15 @@ long double scalbnl(long double, int);
 double scalbln(double, long);
 float scalblnf(float, long);
 long double scalblnl(long double, long);
-int ilogb(double);
 int ilogbf(float);
 int ilogbl(long double);
-double logb(double);
 float logbf(float);
 long double logbl(long double);
-double nextafter(double, double);
 float nextafterf(float, float);
 long double nextafterl(long double, long double);
 double nexttoward(double, long double);
 float nexttowardf(float, long double);
 long double nexttowardl(long double, long double);
-double fabs(double);
 float fabsf(float);
 long double fabsl(long double);
 double copysign(double, double);
@@ -237,6 +226,36 @@ long double fmal(long double, long double, long double);
 double nan(const char *);
 float nanf(const char *);
 long double nanl(const char *);
+#endif
+#if __WAVELIBC_C >= 1999 || __WAVELIBC_XOPEN
+double hypot(double, double);
+double erf(double);
+double erfc(double);
+double lgamma(double);
+#endif
+#if __WAVELIBC_C >= 1999 || __WAVELIBC_XOPEN >= 420
+double acosh(double);
+double asinh(double);
+double atanh(double);
+double expm1(double);
+double log1p(double);
+double cbrt(double);
+double rint(double);
+double remainder(double, double);
+int ilogb(double);
+double logb(double);
+double nextafter(double, double);
+#endif
+#if __WAVELIBC_C >= 2023
+double exp10(double);
+float exp10f(float);
+long double exp10l(long double);
+#endif
+#if __WAVELIBC_GNU
+void sincos(double, double *, double *);
+void sincosf(float, float *, float *);
+void sincosl(long double, long double *, long double *);
+#endif
 /* End of what is generated. */
 #ifdef __cplusplus
 }

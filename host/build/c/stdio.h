@@ -2,42 +2,13 @@
 #ifndef WAVELIBC_STDIO_H
 #define WAVELIBC_STDIO_H
 
-#include <stdarg.h>
+#include <features.h>
+
+#define __need_size_t
+#define __need_NULL
 #include <stddef.h>
 
 #define EOF (-1)
-#define WAVELIBC_FORMAT(...) __attribute__((__format__(__VA_ARGS__)))
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-typedef struct FILE FILE;
-extern FILE *const stdout;
-extern FILE *const stderr;
-
-/* Generated from src/c/printf.rs src/c/stdio.rs */
-int printf(const char *, ...) WAVELIBC_FORMAT(__printf__, 1, 2);
-int fprintf(FILE *, const char *, ...) WAVELIBC_FORMAT(__printf__, 2, 3);
-int vprintf(const char *, va_list) WAVELIBC_FORMAT(__printf__, 1, 0);
-int vfprintf(FILE *, const char *, va_list) WAVELIBC_FORMAT(__printf__, 2, 0);
-int snprintf(char *, size_t, const char *, ...) WAVELIBC_FORMAT(__printf__, 3, 4);
-int sprintf(char *, const char *, ...) WAVELIBC_FORMAT(__printf__, 2, 3);
-int vsprintf(char *, const char *, va_list) WAVELIBC_FORMAT(__printf__, 2, 0);
-int vsnprintf(char *, size_t, const char *, va_list) WAVELIBC_FORMAT(__printf__, 3, 0);
-int puts(const char *);
-int fputs(const char *, FILE *);
-int fputc(int, FILE *);
-int putc(int, FILE *);
-int putchar(int);
-size_t fwrite(const void *, size_t, size_t, FILE *);
-int fflush(FILE *);
-FILE *fopen(const char *, const char *);
-int fclose(FILE *);
-int ferror(FILE *);
-void clearerr(FILE *);
-/* End of what is generated. */
-
-#ifndef WAVELIBC_FIRST_HEADERS
 #define SEEK_SET 0
 #define SEEK_CUR 1
 #define SEEK_END 2
@@ -50,29 +21,57 @@ void clearerr(FILE *);
 #define L_tmpnam 40
 #define TMP_MAX 2147483647
 
+#define WAVELIBC_FORMAT(family, format, first) __attribute__((__format__(family, format, first)))
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+typedef struct FILE FILE;
 typedef long fpos_t;
+#if __WAVELIBC_POSIX >= 2008
 typedef long ssize_t;
+#endif
+/* The guard is that of clang's <stdarg.h>. */
+#if (__WAVELIBC_XOPEN || __WAVELIBC_POSIX >= 2008) && !defined _VA_LIST
+#define _VA_LIST
+typedef __builtin_va_list va_list;
+#endif
+
 extern FILE *const stdin;
+extern FILE *const stdout;
+extern FILE *const stderr;
 #define stdin stdin
 #define stdout stdout
 #define stderr stderr
 
-/* Generated from builtins/src/libc/stdio/input.rs builtins/src/libc/stdio/scan.rs builtins/src/libc/stdio/files.rs builtins/src/libc/stdio/output.rs */
+/* Generated from src/c/printf.rs src/c/stdio.rs builtins/src/libc/stdio/input.rs builtins/src/libc/stdio/scan.rs builtins/src/libc/stdio/files.rs builtins/src/libc/stdio/output.rs */
+int printf(const char *, ...) WAVELIBC_FORMAT(__printf__, 1, 2);
+int fprintf(FILE *, const char *, ...) WAVELIBC_FORMAT(__printf__, 2, 3);
+int vprintf(const char *, __builtin_va_list) WAVELIBC_FORMAT(__printf__, 1, 0);
+int vfprintf(FILE *, const char *, __builtin_va_list) WAVELIBC_FORMAT(__printf__, 2, 0);
+int sprintf(char *, const char *, ...) WAVELIBC_FORMAT(__printf__, 2, 3);
+int vsprintf(char *, const char *, __builtin_va_list) WAVELIBC_FORMAT(__printf__, 2, 0);
+int puts(const char *);
+int fputs(const char *, FILE *);
+int fputc(int, FILE *);
+int putc(int, FILE *);
+int putchar(int);
+size_t fwrite(const void *, size_t, size_t, FILE *);
+int fflush(FILE *);
+FILE *fopen(const char *, const char *);
+int fclose(FILE *);
+int ferror(FILE *);
+void clearerr(FILE *);
 int fgetc(FILE *);
 int getc(FILE *);
 int getchar(void);
 int ungetc(int, FILE *);
 size_t fread(void *, size_t, size_t, FILE *);
 char *fgets(char *, int, FILE *);
-ssize_t getdelim(char **, size_t *, int, FILE *);
-ssize_t getline(char **, size_t *, FILE *);
 int feof(FILE *);
 int scanf(const char *, ...) WAVELIBC_FORMAT(__scanf__, 1, 2);
 int fscanf(FILE *, const char *, ...) WAVELIBC_FORMAT(__scanf__, 2, 3);
 int sscanf(const char *, const char *, ...) WAVELIBC_FORMAT(__scanf__, 2, 3);
-int vscanf(const char *, va_list) WAVELIBC_FORMAT(__scanf__, 1, 0);
-int vfscanf(FILE *, const char *, va_list) WAVELIBC_FORMAT(__scanf__, 2, 0);
-int vsscanf(const char *, const char *, va_list) WAVELIBC_FORMAT(__scanf__, 2, 0);
 int fseek(FILE *, long, int);
 long ftell(FILE *);
 void rewind(FILE *);
@@ -85,11 +84,25 @@ int remove(const char *);
 int rename(const char *, const char *);
 int setvbuf(FILE *, char *, int, size_t);
 void setbuf(FILE *, char *);
-int asprintf(char **, const char *, ...) WAVELIBC_FORMAT(__printf__, 2, 3);
-int vasprintf(char **, const char *, va_list) WAVELIBC_FORMAT(__printf__, 2, 0);
 void perror(const char *);
-/* End of what is generated. */
+#if __WAVELIBC_C >= 1999
+int vscanf(const char *, __builtin_va_list) WAVELIBC_FORMAT(__scanf__, 1, 0);
+int vfscanf(FILE *, const char *, __builtin_va_list) WAVELIBC_FORMAT(__scanf__, 2, 0);
+int vsscanf(const char *, const char *, __builtin_va_list) WAVELIBC_FORMAT(__scanf__, 2, 0);
 #endif
+#if __WAVELIBC_C >= 1999 || __WAVELIBC_XOPEN >= 500
+int snprintf(char *, size_t, const char *, ...) WAVELIBC_FORMAT(__printf__, 3, 4);
+int vsnprintf(char *, size_t, const char *, __builtin_va_list) WAVELIBC_FORMAT(__printf__, 3, 0);
+#endif
+#if __WAVELIBC_GNU
+int asprintf(char **, const char *, ...) WAVELIBC_FORMAT(__printf__, 2, 3);
+int vasprintf(char **, const char *, __builtin_va_list) WAVELIBC_FORMAT(__printf__, 2, 0);
+#endif
+#if __WAVELIBC_POSIX >= 2008
+ssize_t getdelim(char **, size_t *, int, FILE *);
+ssize_t getline(char **, size_t *, FILE *);
+#endif
+/* End of what is generated. */
 #ifdef __cplusplus
 }
 #endif

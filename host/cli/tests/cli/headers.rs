@@ -2,7 +2,9 @@
 
 mod c;
 mod cpp;
+mod glibc;
 mod source;
+mod standards;
 
 use std::path::Path;
 use std::process::Command;
@@ -15,13 +17,14 @@ use crate::support::*;
 const START: &str = "/* Generated from ";
 const END: &str = "/* End of what is generated. */";
 
-/// Each header's name and text.
+/// Each header's name and text, but for `features.h`, which declares nothing.
 fn headers() -> Vec<(String, String)> {
     let entries = fs::read_dir(repository("host/build/c"))
         .unwrap()
         .map(Result::unwrap);
     let mut all: Vec<_> = entries
         .filter(|entry| entry.path().extension().is_some_and(|ending| ending == "h"))
+        .filter(|entry| entry.file_name() != "features.h")
         .map(|entry| {
             (
                 entry.file_name().into_string().unwrap(),
@@ -71,10 +74,7 @@ fn the_derived_headers_declare_what_is_defined() {
         let mut wanted = parts.next().unwrap().to_owned();
         for part in parts {
             let (files, rest) = part.split_once(" */\n").unwrap();
-            let list: String = files
-                .split(' ')
-                .map(|file| c::declarations(&Source::read(file)))
-                .collect();
+            let list = c::declarations(&Vec::from_iter(files.split(' ').map(Source::read)));
             wanted += &format!(
                 "{START}{files} */\n{list}{END}{}",
                 rest.split_once(END).unwrap().1
@@ -221,7 +221,11 @@ fn c_and_cpp_accept_each_header_alone_and_all_together() {
             .collect::<Vec<_>>(),
     );
     for (language, standard) in [
+        ("c", "c89"),
+        ("c", "gnu89"),
         ("c", "c99"),
+        ("c", "c11"),
+        ("c", "gnu23"),
         ("c", "c17"),
         ("c", "c23"),
         ("c++", "c++11"),
@@ -236,6 +240,7 @@ fn c_and_cpp_accept_each_header_alone_and_all_together() {
                 "-Wall",
                 "-Wextra",
                 "-Wpedantic",
+                "-Wundef",
                 "-Werror",
                 "-x",
                 language,

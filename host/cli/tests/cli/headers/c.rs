@@ -1,13 +1,26 @@
 //! Writes a Rust file's signatures as C.
 
-use super::source::{Function, Source};
+use std::collections::BTreeMap;
 
-pub fn declarations(source: &Source) -> String {
-    let errors =
-        (source.errors.iter()).map(|(name, number, _)| format!("#define {name} {number}\n"));
-    errors
-        .chain(source.functions.iter().map(prototype))
-        .collect()
+use super::source::{Function, Source};
+use super::standards;
+
+/// The functions stand in groups, each behind its feature test.
+pub fn declarations(sources: &[Source]) -> String {
+    let mut groups = BTreeMap::<_, String>::new();
+    for source in sources {
+        for (name, number, _) in &source.errors {
+            *groups.entry(None).or_default() += &format!("#define {name} {number}\n");
+        }
+        for function in &source.functions {
+            *groups.entry(standards::condition(function)).or_default() += &prototype(function);
+        }
+    }
+    let guarded = groups.into_iter().map(|(condition, list)| match condition {
+        Some(condition) => format!("#if {condition}\n{list}#endif\n"),
+        None => list,
+    });
+    guarded.collect()
 }
 
 /// With its comment, and its parameters' names.
@@ -65,7 +78,12 @@ fn prototype(function: &Function) -> String {
         None if result == "!" => " __attribute__((__noreturn__))".into(),
         None => String::new(),
     };
-    format!("{} {name}({list}){attribute};\n", c_type(result)).replace("* ", "*")
+    let text = format!("{} {name}({list}){attribute};\n", c_type(result)).replace("* ", "*");
+    // C89 has no such type.
+    match text.contains("long long") {
+        true => format!("__extension__ {text}"),
+        false => text,
+    }
 }
 
 pub fn c_type(ty: &str) -> String {
@@ -78,7 +96,9 @@ pub fn c_type(ty: &str) -> String {
     match ty {
         "" | "!" => "void",
         "Stream" => "FILE *",
-        "VaList" => "va_list",
+        // Not every header that uses these two may define them.
+        "VaList" => "__builtin_va_list",
+        "wchar_t" => "__WAVELIBC_WCHAR",
         "usize" => "size_t",
         "f32" => "float",
         "f64" => "double",

@@ -34,19 +34,18 @@ fn a_programs_own_functions_come_first() {
 }
 
 #[test]
-fn a_file_may_still_give_the_new_names_other_meanings() {
-    if !has_clang("a_file_may_still_give_the_new_names_other_meanings") {
+fn a_strict_program_may_use_the_names_of_other_standards() {
+    if !has_clang("a_strict_program_may_use_the_names_of_other_standards") {
         return;
     }
-    let source = r#"#include <stdio.h>
+    let source = r#"#include <math.h>
+        #include <stdio.h>
         #include <stdlib.h>
         #include <string.h>
-        static int rand(int seed) { return seed + 1; }
-        int index = 2;
-        float remove(float x) { return x; }
-        __attribute__((amdgpu_kernel)) void k(void) { printf("%d %zu", rand(index), strlen("ab")); }"#;
-    let (_dir, mut run) = run_c(source, "");
-    assert_eq!(run.prints(), "3 2");
+        static int index = 1, getline = 2, round = 3, va_list = 4;
+        int main(void) { printf("%g %d", 2 * atof("2.5"), index + getline + round + va_list); return 0; }"#;
+    let (_dir, mut run) = run_c(source, "--c-flag -std=c89 --c-flag -pedantic-errors");
+    assert_eq!(run.prints(), "5 10");
 }
 
 #[test]
