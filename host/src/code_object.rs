@@ -8,6 +8,7 @@ mod elf;
 mod kernel;
 mod metadata;
 mod ptx;
+mod reach;
 
 use std::fmt;
 use std::fs::File;

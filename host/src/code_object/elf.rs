@@ -3,11 +3,12 @@
 use std::collections::HashMap;
 use std::ffi::CStr;
 
-use object::elf::{self, FileHeader64, SectionHeader64, Sym64};
+use object::elf::{self, FileHeader64, Rela64, SectionHeader64, Sym64};
 use object::read::elf::{FileHeader, ProgramHeader, SectionHeader, Sym};
 use object::{LittleEndian, LittleEndian as LE};
 use wavelibc_wire::target::TargetId;
 
+use super::reach::{Named, Pieces, Pointer};
 use super::{Contents, Kernel, metadata};
 
 type Header = FileHeader64<LittleEndian>;
@@ -39,8 +40,11 @@ pub fn parse(bytes: &[u8]) -> Result<Contents, String> {
     let file = File::new(header, bytes)?;
     let symbols = file.global_symbols()?;
     let mut kernels = file.kernels()?;
-    for kernel in &mut kernels {
-        file.find_code(kernel, &symbols)?;
+    let entries = kernels.iter().map(|kernel| file.entry(kernel, &symbols));
+    let entries: Vec<u64> = entries.collect::<Result<_, _>>()?;
+    let pieces = Pieces::new(file.named(), file.pointers());
+    for (kernel, size) in kernels.iter_mut().zip(pieces.code_sizes(&entries)) {
+        kernel.code_size = size;
     }
     let client = symbols.get(wavelibc_wire::client::SYMBOL.as_bytes());
     let wire_version = client.map(|symbol| {
@@ -227,7 +231,8 @@ impl<'a> File<'a> {
         rest.get(..usize::try_from(symbol.st_size(LE)).ok()?)
     }
 
-    fn find_code(&self, kernel: &mut Kernel, symbols: &Symbols<'a>) -> Result<(), String> {
+    /// The address of the kernel's code, or 0 if that has no symbol.
+    fn entry(&self, kernel: &Kernel, symbols: &Symbols<'a>) -> Result<u64, String> {
         let name = &kernel.name;
         let descriptor = symbols.get(format!("{name}.kd").as_bytes()).ok_or_else(|| {
             format!("kernel {name:.100} cannot be launched: its symbol {name:.100}.kd is not exported")
@@ -235,10 +240,58 @@ impl<'a> File<'a> {
         if self.initial_bytes(descriptor).map(<[u8]>::len) != Some(KERNEL_DESCRIPTOR_SIZE) {
             return Err(damaged(format!("kernel {name:.100} has no descriptor")));
         }
-        kernel.code_size = symbols
+        Ok(symbols
             .get(name.as_bytes())
-            .map_or(0, |code| code.st_size(LE));
-        Ok(())
+            .map_or(0, |code| code.st_value(LE)))
+    }
+
+    /// The entries of the first section of this type. One that is missing or damaged has none.
+    fn table<T: object::Pod>(&self, kind: u32) -> &'a [T] {
+        let entries = |section: &Section| section.data_as_array(LE, self.bytes).ok();
+        self.of_type(kind)
+            .next()
+            .and_then(entries)
+            .unwrap_or_default()
+    }
+
+    fn named(&self) -> Vec<Named<'a>> {
+        let symbols = self.table::<Sym64<LE>>(elf::SHT_SYMTAB).iter();
+        let named = symbols.filter_map(|symbol| {
+            let section = self.sections.get(usize::from(symbol.st_shndx(LE)))?;
+            let code = match symbol.st_type() {
+                _ if section.sh_flags(LE) & u64::from(elf::SHF_ALLOC) == 0 => return None,
+                elf::STT_FUNC => self.initial_bytes(symbol)?,
+                elf::STT_OBJECT => &[],
+                _ => return None,
+            };
+            let start = symbol.st_value(LE);
+            let addresses = start..start.checked_add(symbol.st_size(LE))?;
+            Some(Named { addresses, code })
+        });
+        // Sections may overlap, so the total length of the code has no natural bound.
+        let mut budget = Some(4 * self.bytes.len());
+        let fits = |each: &Named| {
+            budget = budget.and_then(|left| left.checked_sub(each.code.len()));
+            budget.is_some()
+        };
+        named.take_while(fits).collect()
+    }
+
+    /// Those that the loader fills in.
+    fn pointers(&self) -> Vec<Pointer> {
+        let symbols = self.table::<Sym64<LE>>(elf::SHT_DYNSYM);
+        let pointer = |relocation: &Rela64<LE>| {
+            // A relative one names symbol 0, whose value is 0.
+            let base = symbols
+                .get(relocation.r_sym(LE, false) as usize)?
+                .st_value(LE);
+            let target = base.wrapping_add_signed(relocation.r_addend.get(LE));
+            Some((relocation.r_offset.get(LE), target))
+        };
+        self.table(elf::SHT_RELA)
+            .iter()
+            .filter_map(pointer)
+            .collect()
     }
 }
 

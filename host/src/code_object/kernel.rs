@@ -30,7 +30,8 @@ pub struct Kernel {
     pub max_block: u32,
     /// The one workgroup size that it was compiled for, if it has one.
     pub required_block: Option<[u32; 3]>,
-    /// Bytes of machine code, not counting functions that it calls.
+    /// Bytes of machine code, with every function that it calls or whose address it can reach
+    /// through code and initial data.
     pub code_size: u64,
 }
 

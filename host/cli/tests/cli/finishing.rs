@@ -65,7 +65,8 @@ fn calls_share_one_copy_of_the_library() {
         format!(r#"#[unsafe(no_mangle)] pub extern "gpu-kernel" fn k(c: i32) {{ {calls} }}"#);
     let dir = outside_crate(&source, "");
     let code = parsed(Builder::new(&dir));
-    let size = code.kernel(None).unwrap().code_size;
+    let elf = object::File::parse(code.bytes()).unwrap();
+    let size = object::ObjectSymbol::size(&elf.symbol_by_name("k").unwrap());
     assert!(size < 20 * 250, "{size}");
 }
 

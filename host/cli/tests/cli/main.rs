@@ -6,6 +6,7 @@ mod c_formats;
 mod c_kernels;
 mod c_math;
 mod code_objects;
+mod code_size;
 mod endings;
 mod examples;
 mod finishing;
