@@ -110,7 +110,7 @@ impl<'a> Launch<'a> {
         }
     }
 
-    /// The next argument. A slice parameter is two: the buffer, then its length as a `usize`.
+    /// The next argument. A structure or an array is one. A slice parameter is two: the buffer, then its length as a `usize`.
     pub fn arg(mut self, arg: impl Into<Arg<'a>>) -> Self {
         self.args.push(arg.into());
         self

@@ -18,7 +18,8 @@ A kernel argument; repeat it in order.
   str:TEXT                              a buffer with a C string
   in:FILE                               a buffer with a file's bytes
   out:SIZE:FILE                         a buffer of zeros, saved afterwards
-  inout:FILE[:OTHER]                    a file's bytes, saved afterwards to it or to OTHER";
+  inout:FILE[:OTHER]                    a file's bytes, saved afterwards to it or to OTHER
+  struct:u8:1,[f32:2,f32:3],buf:4K      a structure of these, laid out as in C; [...] nests";
 
 /// How much is read from a pipe or a device, which may have no end.
 const MAX_STREAM_SIZE: u64 = 1 << 30;
@@ -30,6 +31,7 @@ pub enum Argument {
         contents: Contents,
         save: Option<PathBuf>,
     },
+    Structure(Vec<Argument>),
 }
 
 #[derive(Clone)]
@@ -43,6 +45,7 @@ pub enum Contents {
 pub enum Placed {
     Scalar(Arg<'static>),
     Buffer(Buffer<u8>, Option<PathBuf>),
+    Structure(Vec<Placed>),
 }
 
 impl FromStr for Argument {
@@ -64,10 +67,43 @@ impl FromStr for Argument {
                 let (from, to) = value.split_once(':').unwrap_or((value, value));
                 (Contents::File(from.into()), Some(to.into()))
             }
+            "struct" => return structure(value),
             _ => return scalar(kind, value.trim()).map(Argument::Scalar),
         };
         Ok(Argument::Buffer { contents, save })
     }
+}
+
+/// Fields with commas between them. A list in square brackets is one field.
+fn structure(list: &str) -> std::result::Result<Argument, String> {
+    const MAX_DEPTH: i32 = 32;
+    let (mut depth, mut is_balanced) = (0, true);
+    let ends_a_field = |letter| {
+        depth += i32::from(letter == '[') - i32::from(letter == ']');
+        is_balanced &= (0..=MAX_DEPTH).contains(&depth);
+        letter == ',' && depth == 0
+    };
+    let fields: Vec<&str> = list.split(ends_a_field).map(str::trim_start).collect();
+    if depth != 0 || !is_balanced {
+        return Err(format!(
+            "square brackets must pair up, at most {MAX_DEPTH} deep"
+        ));
+    }
+    let field = |text: &str| match text
+        .strip_prefix('[')
+        .and_then(|rest| rest.trim_end().strip_suffix(']'))
+    {
+        Some(inner) => structure(inner),
+        None if text.starts_with("struct:") => {
+            Err("put a nested structure in square brackets".into())
+        }
+        None => text.parse().map_err(|why| format!("field {text:?}: {why}")),
+    };
+    let fields = fields
+        .into_iter()
+        .map(field)
+        .collect::<std::result::Result<_, _>>();
+    fields.map(Argument::Structure)
 }
 
 fn scalar(kind: &str, value: &str) -> std::result::Result<Arg<'static>, String> {
@@ -95,7 +131,7 @@ fn scalar(kind: &str, value: &str) -> std::result::Result<Arg<'static>, String> 
                     _ => Err("expected true or false".into()),
                 },
                 _ => Err(format!(
-                    "unknown type {kind:?}: expected i8 to i128, u8 to u128, isize, usize, f32, f64, bool, buf, str, in, out or inout"
+                    "unknown type {kind:?}: expected i8 to i128, u8 to u128, isize, usize, f32, f64, bool, buf, str, in, out, inout or struct"
                 )),
             }
         };
@@ -106,8 +142,10 @@ fn scalar(kind: &str, value: &str) -> std::result::Result<Arg<'static>, String> 
 impl Argument {
     /// Refuses files that are not there, before anything is built.
     pub fn check(&self) -> Result {
-        let Argument::Buffer { contents, save } = self else {
-            return Ok(());
+        let (contents, save) = match self {
+            Argument::Scalar(_) => return Ok(()),
+            Argument::Structure(fields) => return fields.iter().try_for_each(Argument::check),
+            Argument::Buffer { contents, save } => (contents, save),
         };
         if let Contents::File(path) = contents {
             fs::metadata(path).map_err(Error::cannot("read", path))?;
@@ -118,6 +156,10 @@ impl Argument {
     pub fn place(&self, gpu: &Gpu) -> Result<Placed> {
         let (contents, save) = match self {
             Argument::Scalar(value) => return Ok(Placed::Scalar(value.clone())),
+            Argument::Structure(fields) => {
+                let placed = fields.iter().map(|field| field.place(gpu));
+                return placed.collect::<Result<_>>().map(Placed::Structure);
+            }
             Argument::Buffer { contents, save } => (contents, save.clone()),
         };
         let buffer = match contents {
@@ -151,12 +193,30 @@ impl Placed {
         match self {
             Placed::Scalar(value) => value.clone(),
             Placed::Buffer(buffer, _) => buffer.into(),
+            Placed::Structure(fields) => {
+                let mut bytes = Vec::new();
+                for field in fields {
+                    bytes.resize(bytes.len().next_multiple_of(field.alignment()), 0);
+                    bytes.extend(field.arg().as_bytes());
+                }
+                bytes.resize(bytes.len().next_multiple_of(self.alignment()), 0);
+                Arg::bytes(&bytes)
+            }
+        }
+    }
+
+    fn alignment(&self) -> usize {
+        match self {
+            Placed::Structure(fields) => fields.iter().map(Placed::alignment).fold(1, usize::max),
+            _ => self.arg().as_bytes().len(),
         }
     }
 
     pub fn save(&self) -> Result {
-        let Placed::Buffer(buffer, Some(path)) = self else {
-            return Ok(());
+        let (buffer, path) = match self {
+            Placed::Buffer(buffer, Some(path)) => (buffer, path),
+            Placed::Structure(fields) => return fields.iter().try_for_each(Placed::save),
+            _ => return Ok(()),
         };
         let bytes = buffer.to_vec().map_err(Error::unsaved(path))?;
         save(path, &bytes).map_err(Error::unsaved(path))

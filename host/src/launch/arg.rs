@@ -3,7 +3,8 @@
 use crate::code_object::{Kernel, Parameter, ParameterKind};
 use crate::{Buffer, Error, Gpu, HostBuffer};
 
-/// One argument of a kernel: a number, a `bool`, or a reference to a buffer.
+/// One argument of a kernel: a [`Pod`](crate::Pod) value such as a number, an array or a `repr(C)`
+/// structure, a `bool`, or a reference to a buffer.
 #[derive(Clone, Debug)]
 pub struct Arg<'a> {
     bytes: Vec<u8>,
@@ -13,7 +14,7 @@ pub struct Arg<'a> {
 #[derive(Clone, Debug)]
 enum Kind<'a> {
     /// With the name of its type.
-    Scalar(&'static str),
+    Value(&'static str),
     /// The borrow keeps the buffer alive.
     Buffer(&'a Gpu),
     Pointer,
@@ -21,7 +22,7 @@ enum Kind<'a> {
 }
 
 impl Arg<'_> {
-    /// Any argument of this size, such as a structure passed by value.
+    /// Any argument of this size, such as a structure that has padding.
     pub fn bytes(bytes: &[u8]) -> Self {
         Self {
             bytes: bytes.to_vec(),
@@ -37,10 +38,18 @@ impl Arg<'_> {
         }
     }
 
+    /// What the kernel gets. For a buffer, that is its address.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
     /// What keeps it from being passed for `parameter`.
     fn objection(&self, parameter: &Parameter, gpu: &Gpu) -> Option<String> {
         let given = match self.kind {
-            Kind::Scalar(name) => format!("a value of type {name}"),
+            Kind::Value(name) => format!(
+                "a value of type {name}, which has {} bits",
+                8 * self.bytes.len()
+            ),
             Kind::Buffer(owner) if !owner.is(gpu) => {
                 return Some("is a buffer of another GPU".into());
             }
@@ -52,7 +61,7 @@ impl Arg<'_> {
         let typed = gpu.info().backend != crate::BackendKind::Cuda;
         let kind_fits = match (&parameter.kind, &self.kind) {
             (_, Kind::Bytes) => true,
-            (ParameterKind::Pointer, Kind::Scalar(_)) => false,
+            (ParameterKind::Pointer, Kind::Value(_)) => false,
             (ParameterKind::Value, Kind::Buffer(_)) => !typed,
             (ParameterKind::Other(_), _) => false,
             _ => true,
@@ -62,22 +71,12 @@ impl Arg<'_> {
     }
 }
 
-macro_rules! scalars {
-    ($($type:ident)*) => {$(
-        impl From<$type> for Arg<'_> {
-            fn from(value: $type) -> Self {
-                Self { bytes: value.to_le_bytes().into(), kind: Kind::Scalar(stringify!($type)) }
-            }
-        }
-    )*};
-}
-scalars!(u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64);
-
-impl From<bool> for Arg<'_> {
-    fn from(value: bool) -> Self {
+/// `NoUninit` is every [`Pod`](crate::Pod) type, and `bool`, for which no second impl would be allowed.
+impl<T: bytemuck::NoUninit> From<T> for Arg<'_> {
+    fn from(value: T) -> Self {
         Self {
-            bytes: vec![value.into()],
-            kind: Kind::Scalar("bool"),
+            bytes: bytemuck::bytes_of(&value).to_vec(),
+            kind: Kind::Value(std::any::type_name::<T>()),
         }
     }
 }

@@ -23,6 +23,7 @@ mod running;
 mod rust_kernels;
 mod saving;
 mod selftest;
+mod structures;
 mod support;
 mod target_ids;
 mod toolchains;
