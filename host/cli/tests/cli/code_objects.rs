@@ -15,7 +15,7 @@ const PTX: &str = r#"
 .target sm_80, debug
 .file 1 "a { .entry quoted("
 .extern .func (.param .b32 r) f(.param .b64 p);
-.visible .global .align 4 .u32 __wavelibc_client[4] = {1, 0, 0};
+.visible .global .align 4 .u32 __wavelibc_client[4] = {2, 0, 0};
 .visible .entry declared(.param .u32 a);
 /* .entry hidden( */
 .visible .entry mixed(.param .u8 a, .param .u64 .ptr .global .align 1 b, .param .align 16 .b8 c[20], .param .f32 d)
@@ -127,7 +127,7 @@ fn ptx_from_other_compilers() {
     assert_eq!(kernel.args[1].kind, ParameterKind::Pointer);
     assert_eq!(
         (kernel.required_block, code.wire_version()),
-        (Some([8, 4, 1]), Some(1))
+        (Some([8, 4, 1]), Some(2))
     );
     assert_holds(
         &CodeObject::parse(&PTX[..PTX.len() - 4])
