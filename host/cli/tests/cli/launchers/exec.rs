@@ -180,7 +180,7 @@ fn an_earlier_wire_version_is_not_served() {
             exec_on("gfx1100", ""),
             "load old.elf launch lines 1 1 7 1 sync",
         )
-        .current_dir(&old_code())
+        .current_dir(old_code().path())
         .ends_with(0);
         assert_eq!(finished.stdout, "");
         assert_holds(&finished.stderr, &OLD_CODE_REFUSED);
