@@ -1,20 +1,21 @@
-//! Builds a batch of kernels, runs it on both sides, and collects the findings.
+//! Builds a batch of cases, runs it on both sides, and collects the findings.
 
+use std::fs;
+use std::path::Path;
 use std::time::Duration;
-use std::{env, fs};
 
-use tempfile::TempDir;
 use wavelibc_build::Builder;
 use wavelibc_host::CodeObject;
 use wavelibc_wire::target::TargetId;
 
-use crate::finding::first_difference;
-use crate::{Error, Finding, Kernel, Problem, Transcript, cpu, emulator, write_crate};
+use crate::compare::Results;
+use crate::package::{C_SOURCE, Package};
+use crate::{Case, Error, Finding, Language, Problem, cpu, emulator};
 
 /// One processor of each family that the emulator runs.
 pub const PROCESSORS: [&str; 5] = ["gfx1100", "gfx942", "gfx1201", "gfx90a", "gfx1030"];
 
-/// Compares kernels on emulated processors with the same source on the CPU.
+/// Compares cases on emulated processors with the same source on the CPU.
 #[derive(Clone, Debug)]
 pub struct Checker {
     gpus: Vec<TargetId>,
@@ -25,11 +26,11 @@ pub struct Checker {
 /// The result of one or more batches.
 #[derive(Clone, Debug, Default)]
 pub struct Summary {
-    /// Kernels, each counted once however many processors ran it.
-    pub kernels: usize,
-    /// The CPU's lines that an emulated run was compared with, over all processors.
-    pub lines: usize,
-    /// At most one for each kernel and processor.
+    /// Cases, each counted once however many processors ran it.
+    pub cases: usize,
+    /// The CPU's lines and values that emulated runs were compared with, over all processors.
+    pub results: usize,
+    /// At most one for each case and processor.
     pub findings: Vec<Finding>,
 }
 
@@ -59,92 +60,99 @@ impl Checker {
         self
     }
 
-    /// Checks `kernels` as one crate. Their seeds must differ.
-    pub fn check(&self, kernels: &[Kernel]) -> Result<Summary, Error> {
-        let expected = cpu::run(temporary_crate(kernels)?.path(), kernels)?;
-        let mut summary = Summary {
-            kernels: kernels.len(),
-            ..Summary::default()
+    /// Checks `cases` in one build for each processor. They must have one kind and language, and
+    /// different seeds.
+    pub fn check(&self, cases: &[Case]) -> Result<Summary, Error> {
+        let Some(first) = cases.first() else {
+            return Ok(Summary::default());
         };
+        let package = Package::new(cases, first.id.kind.per_kernel());
+        let expected = cpu::run(package)?;
+        let mut findings = Vec::new();
         for &gpu in &self.gpus {
-            self.check_on(gpu, kernels, &expected, &mut summary)?;
+            let found = self.check_on(gpu, package, &expected)?;
+            findings.extend(self.isolate(found, package, &expected)?);
         }
-        Ok(summary)
+        Ok(Summary {
+            cases: cases.len(),
+            results: expected.iter().map(Results::count).sum::<usize>() * self.gpus.len(),
+            findings,
+        })
     }
 
-    /// Halves a batch that does not build. Returns whether it built whole.
+    /// Builds the suspects again with a kernel each, so that none is blamed for its neighbour. A
+    /// kernel's first finding stays as it is if all its cases are right alone.
+    fn isolate(
+        &self,
+        mut found: Vec<Finding>,
+        package: Package,
+        expected: &[Results],
+    ) -> Result<Vec<Finding>, Error> {
+        let is_among = |findings: &[Finding], id| findings.iter().any(|each| each.id == id);
+        let (suspects, expected): (Vec<_>, Vec<_>) = (package.cases.iter().zip(expected))
+            .filter(|(case, _)| is_among(&found, case.id))
+            .map(|(case, expected)| (case.clone(), expected.clone()))
+            .unzip();
+        if package.slots == 1 || suspects.is_empty() {
+            return Ok(found);
+        }
+        let mut alone = self.check_on(found[0].gpu, Package::new(&suspects, 1), &expected)?;
+        found.retain(|finding| !finding.cases.iter().any(|case| is_among(&alone, case.id)));
+        found.dedup_by_key(|finding| finding.cases[0].id);
+        alone.extend(found);
+        Ok(alone)
+    }
+
     fn check_on(
         &self,
         gpu: TargetId,
-        kernels: &[Kernel],
-        expected: &[Transcript],
-        summary: &mut Summary,
-    ) -> Result<bool, Error> {
-        let folder = temporary_crate(kernels)?;
-        let builder = Builder::new(folder.path()).gpu(gpu);
-        let diagnostics = match self
-            .llvm_flags
-            .iter()
-            .fold(builder, Builder::llvm_flag)
-            .build()
-        {
-            Ok(artifact) => {
-                // Its name comes from the temporary folder, so nothing would ever replace it.
-                fs::remove_file(artifact.path()).map_err(Error::io(artifact.path()))?;
-                let code = CodeObject::parse(artifact.bytes())?;
-                self.compare(gpu, &code, kernels, expected, summary)?;
-                return Ok(true);
-            }
-            Err(wavelibc_build::Error::Compile { diagnostics, .. }) => diagnostics,
-            Err(error) => return Err(error.into()),
+        package: Package,
+        expected: &[Results],
+    ) -> Result<Vec<Finding>, Error> {
+        let finding = |case: &Case, cases: &[Case], problem| Finding {
+            id: case.id,
+            cases: cases.to_vec(),
+            gpu,
+            problem,
         };
-        let mut halves_build = true;
-        if kernels.len() > 1 {
-            let half = kernels.len().div_ceil(2);
-            for (kernels, expected) in kernels.chunks(half).zip(expected.chunks(half)) {
-                halves_build &= self.check_on(gpu, kernels, expected, summary)?;
+        let Package { cases, slots } = package;
+        let folder = package.write_temporary()?;
+        let diagnostics =
+            match (self.builder(folder.path(), package.id().language).gpu(gpu)).build() {
+                Ok(artifact) => {
+                    // Its name comes from the temporary folder, so nothing would ever replace it.
+                    fs::remove_file(artifact.path()).map_err(Error::io(artifact.path()))?;
+                    let code = CodeObject::parse(artifact.bytes())?;
+                    let problems = emulator::run(gpu, &code, package, expected, self.timeout)?;
+                    let places =
+                        (package.groups()).flat_map(|all| all.iter().map(move |one| (one, all)));
+                    return Ok((places.zip(problems))
+                        .filter_map(|((case, group), problem)| Some(finding(case, group, problem?)))
+                        .collect());
+                }
+                Err(wavelibc_build::Error::Compile { diagnostics, .. }) => diagnostics,
+                Err(error) => return Err(error.into()),
+            };
+        // Halve it until the case that does not build is alone.
+        let mut findings = Vec::new();
+        if cases.len() > 1 {
+            let half = cases.len().div_ceil(2);
+            for (cases, expected) in cases.chunks(half).zip(expected.chunks(half)) {
+                findings.extend(self.check_on(gpu, Package::new(cases, slots), expected)?);
             }
         }
-        if halves_build {
-            summary.findings.push(Finding {
-                seeds: kernels.iter().map(|kernel| kernel.seed).collect(),
-                gpu,
-                problem: Problem::Build(diagnostics),
-            });
+        if !(findings.iter()).any(|each| matches!(each.problem, Problem::Build(_))) {
+            findings.push(finding(&cases[0], cases, Problem::Build(diagnostics)));
         }
-        Ok(false)
+        Ok(findings)
     }
 
-    fn compare(
-        &self,
-        gpu: TargetId,
-        code: &CodeObject,
-        kernels: &[Kernel],
-        expected: &[Transcript],
-        summary: &mut Summary,
-    ) -> Result<(), Error> {
-        let emulated = emulator::open(gpu)?;
-        for (kernel, expected) in kernels.iter().zip(expected) {
-            let longest = expected.iter().map(String::len).max().unwrap_or(0);
-            let problem = match emulator::run(&emulated, code, kernel, self.timeout, longest) {
-                Ok(got) => {
-                    summary.lines += expected.iter().flat_map(|text| text.lines()).count();
-                    first_difference(expected, &got)
-                }
-                Err(error) => Some(Problem::Launch(error.to_string())),
-            };
-            summary.findings.extend(problem.map(|problem| Finding {
-                seeds: vec![kernel.seed],
-                gpu,
-                problem,
-            }));
+    /// The builder of the package in `folder`.
+    fn builder(&self, folder: &Path, language: Language) -> Builder {
+        let mut builder = Builder::new(folder).line_tables(false);
+        if language == Language::C {
+            builder = builder.link(folder.join(C_SOURCE)).c_flag("-w");
         }
-        Ok(())
+        self.llvm_flags.iter().fold(builder, Builder::llvm_flag)
     }
-}
-
-fn temporary_crate(kernels: &[Kernel]) -> Result<TempDir, Error> {
-    let folder = tempfile::tempdir().map_err(Error::io(&env::temp_dir()))?;
-    write_crate(folder.path(), kernels)?;
-    Ok(folder)
 }

@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 /// A failure that says nothing about the GPU's compiler, unlike a [`Finding`](crate::Finding).
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    /// The CPU's side did not compile or run, so the kernels themselves are wrong.
-    #[error("seeds {seeds:?} failed on the CPU: {cause}")]
+    /// The CPU's side did not compile or run, so the cases themselves are wrong.
+    #[error("the batch that starts with {first} failed on the CPU: {cause}")]
     Cpu {
-        /// The batch.
-        seeds: Vec<u64>,
-        /// What rustc or the program said.
+        /// The batch's first case.
+        first: crate::Id,
+        /// What the compiler or the program said.
         cause: String,
     },
     /// No kernel can be built.

@@ -1,4 +1,4 @@
-//! Turns a seed into source text.
+//! Turns a seed into a Rust kernel that prints, has barriers, and may spill scalar registers.
 //!
 //! Any change to what is drawn from the random numbers, or in which order, gives every seed
 //! another kernel. The seeds in `tests/seeds.rs` must then be chosen again.
@@ -18,11 +18,17 @@ use std::ops::RangeInclusive;
 
 use fastrand::Rng;
 
-use crate::Kernel;
+use crate::case::{Form, Id};
+use crate::text::braces;
 use function::{Function, Signature};
 use scope::{Scope, Spread};
 use types::Type;
 pub use types::Value;
+
+/// Workgroups in a launch.
+pub const BLOCKS: u32 = 3;
+/// Threads in a workgroup: several waves of either size, the last one partly empty.
+pub const THREADS: u32 = 70;
 
 /// The state of one kernel's generation. Its methods return pieces of source.
 struct Generator {
@@ -39,7 +45,9 @@ struct Generator {
     meetings: Vec<Function>,
 }
 
-pub fn generate(seed: u64) -> Kernel {
+/// Every eighth is a large one that spills scalar registers.
+pub fn generate(id: Id) -> (String, Form) {
+    let seed = id.seed;
     let mut generator = Generator::new(seed);
     let is_large = seed.is_multiple_of(8);
     let has_barriers = generator.one_in(2);
@@ -66,13 +74,20 @@ pub fn generate(seed: u64) -> Kernel {
         false => generator.statements(3..=10),
     };
     body += &generator.print_accumulators();
-    Kernel::new(seed, &generator.items, &parameters, &body)
+    module(id, &generator.items, &parameters, &body)
 }
 
-/// `head`, then `body` indented between braces.
-pub fn braces(head: &str, body: &str) -> String {
-    let body: String = body.lines().map(|line| format!("    {line}\n")).collect();
-    format!("{head} {{\n{body}}}\n")
+/// A module that compiles for the GPU and for the CPU. `items` are what `body` uses.
+pub fn module(id: Id, items: &str, parameters: &[(String, Value)], body: &str) -> (String, Form) {
+    let declared: String = parameters
+        .iter()
+        .map(|(name, value)| format!(", {name}: {}", value.ty))
+        .collect();
+    let head = format!("fn {}(shared: Shared{declared})", id.symbol());
+    let kernel = braces("kernel!", &braces(&head, body));
+    let source = format!("use crate::{{both::*, side::*}};\n\n{items}{kernel}");
+    let arguments = parameters.iter().map(|&(_, value)| value).collect();
+    (source, Form::Prints { arguments })
 }
 
 impl Generator {

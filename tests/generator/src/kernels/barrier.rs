@@ -1,11 +1,11 @@
 //! Control flow that a whole workgroup follows together, and the barriers in it.
 
+use super::THREADS;
 use super::function::{Function, Kind};
 use super::scope::{Scope, Spread};
 use super::statement::TRIPS;
 use super::types::{BOOL, U32};
 use super::{Generator, braces};
-use crate::THREADS;
 
 const MEETING: &str = "fn(Shared, bool, u32) -> u32";
 

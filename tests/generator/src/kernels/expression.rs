@@ -3,9 +3,9 @@
 //! Each can stand before a method call or beside an operator without more parentheses.
 
 use super::Generator;
+use super::THREADS;
 use super::scope::Spread;
 use super::types::{BOOL, Type, U32, Value};
-use crate::THREADS;
 
 impl Generator {
     pub(super) fn integer_type(&mut self) -> Type {
