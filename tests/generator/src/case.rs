@@ -39,7 +39,8 @@ impl Kind {
     /// On how many rows of inputs a value is computed. A uniform row takes a whole wave.
     pub(crate) fn rows(self, spread: Spread) -> usize {
         match (self, spread) {
-            (Kind::Expressions, _) => crate::inputs::ROWS,
+            (Kind::Expressions, Spread::PerLane) => crate::inputs::ROWS,
+            (Kind::Expressions, Spread::Uniform) => 64,
             (_, Spread::PerLane) => 70,
             (_, Spread::Uniform) => 4,
         }

@@ -151,7 +151,10 @@ impl Checker {
     fn builder(&self, folder: &Path, language: Language) -> Builder {
         let mut builder = Builder::new(folder).line_tables(false);
         if language == Language::C {
-            builder = builder.link(folder.join(C_SOURCE)).c_flag("-w");
+            builder = builder
+                .link(folder.join(C_SOURCE))
+                .c_flag("-w")
+                .c_flag("-g0");
         }
         self.llvm_flags.iter().fold(builder, Builder::llvm_flag)
     }

@@ -18,6 +18,8 @@ pub fn run(package: Package) -> Result<Vec<Results>, Error> {
         Language::C => {
             compiler = Command::new("gcc");
             compiler.args(["-O0", "-ffp-contract=off", "-w"]);
+            // Otherwise gcc makes `-x` of `0.0 - x` where `x` was an integer, even unoptimised.
+            compiler.arg("-frounding-math");
             compiler.arg(folder.path().join(C_SOURCE)).arg("-lm");
         }
         Language::Rust => {

@@ -4,9 +4,15 @@
 //! operands are. Instruction selection goes wrong where several like operations meet, which a
 //! uniform draw from all of them would seldom bring about.
 
+mod aggregate;
 mod expression;
+mod function;
+mod large;
 mod literal;
 mod operations;
+mod program;
+mod scope;
+mod statement;
 mod syntax;
 
 use fastrand::Rng;
@@ -15,11 +21,15 @@ use crate::case::{Form, Formula};
 use crate::inputs::Input;
 use crate::scalar::Scalar;
 use crate::{Id, Language};
+use aggregate::Aggregate;
 use expression::Style;
+use function::Function;
+use program::Shape;
+use scope::Scope;
 
 /// The state of one case's generation. Its methods return pieces of source.
 struct Writer {
-    id: Id,
+    seed: u64,
     language: Language,
     random: Rng,
     names: u32,
@@ -28,6 +38,12 @@ struct Writer {
     inputs: Vec<Input>,
     /// The types and functions so far.
     items: String,
+    shape: Shape,
+    aggregates: Vec<Aggregate>,
+    /// Those that may be called.
+    functions: Vec<Function>,
+    /// It is empty outside a function.
+    scope: Scope,
 }
 
 pub fn expression(id: Id) -> (String, Form) {
@@ -39,20 +55,26 @@ pub fn expression(id: Id) -> (String, Form) {
 }
 
 pub fn program(id: Id) -> (String, Form) {
-    expression(id)
+    let mut writer = Writer::new(id);
+    let text = writer.program();
+    writer.finish(text, Scalar::U32)
 }
 
 impl Writer {
     fn new(id: Id) -> Writer {
         let mut random = Rng::with_seed(id.seed);
         Writer {
-            id,
+            seed: id.seed,
             language: id.language,
             style: Style::random(&mut random, id.language),
+            shape: Shape::random(&mut random),
             random,
             names: 0,
             inputs: Vec::new(),
             items: String::new(),
+            aggregates: Vec::new(),
+            functions: Vec::new(),
+            scope: Scope::default(),
         }
     }
 
@@ -65,6 +87,11 @@ impl Writer {
     fn name(&mut self, stem: &str) -> String {
         self.names += 1;
         format!("{stem}{}", self.names)
+    }
+
+    /// A name that no other seed has either.
+    fn item_name(&mut self, stem: &str) -> String {
+        format!("{}_{}", self.name(stem), self.seed)
     }
 
     fn one_in(&mut self, n: u32) -> bool {

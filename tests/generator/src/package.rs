@@ -105,7 +105,8 @@ impl<'a> Package<'a> {
             runs += &format!("side::run(cases::{name}, {});\n", self.rows());
         }
         files.push(file("src/cases.rs", cases));
-        let items = format!("const SLOTS: usize = {};\nmod cases;\n", self.slots);
+        let fields = vec!["T"; self.slots].join(", ");
+        let items = format!("#[repr(C)]\nstruct Slots<T>({fields});\n\nmod cases;\n");
         files.extend(rust_roots(&items, &runs));
         files
     }
@@ -141,12 +142,14 @@ fn function(head: &str, group: &[Case]) -> String {
         let Form::Value(formula) = &case.form else {
             unreachable!("a package has one kind")
         };
+        let language = case.id.language;
+        let at = |index: usize| language.choose(format!("[{index}]"), format!(".{index}"));
         let mut block = String::new();
         for (index, input) in formula.inputs.iter().enumerate() {
-            let load = format!("row[{slot}].{}[{}]", input.ty, input.column);
-            block += &(case.id.language).declare(input.ty, &inputs::name(index), &load);
+            let load = format!("row{}.{}{}", at(slot), input.ty, at(input.column));
+            block += &language.declare(input.ty, &inputs::name(index), &load);
         }
-        block += &format!("out[{slot}].{} = {};", formula.ty, formula.text);
+        block += &format!("out{}.{} = {};", at(slot), formula.ty, formula.text);
         items += &case.items;
         body += &braces(&format!("/* {} */", case.id), &block);
     }

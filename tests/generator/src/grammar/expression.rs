@@ -138,9 +138,13 @@ impl Writer {
                 let mask = self.byte_mask();
                 self.integer(ty, mask)
             }
-            'n' => self.shift_count(ty).to_string(),
+            'n' => {
+                let count = self.shift_count(ty);
+                self.integer(ty, count.into())
+            }
             'z' => self.nonzero_float(ty),
-            'x' => self.input(ty),
+            'x' if self.scope.places.is_empty() => self.input(ty),
+            'x' => self.constant(ty),
             'o' => self.pick(&["add", "add", "sub", "mul"]).to_owned(),
             'r' => {
                 let to_even = self.language.choose("rint", "round_ties_even");
@@ -217,13 +221,16 @@ impl Writer {
         let value = self.variable(ty);
         let text = match self.one_in(3) {
             true => format!("{value} & {}", self.integer(ty, (1 << kept) - 1)),
-            false => format!("{value} >> {}", ty.bits - kept),
+            false => format!("{value} >> {}", self.integer(ty, (ty.bits - kept).into())),
         };
         self.typed(ty, &text)
     }
 
     fn variable(&mut self, ty: Scalar) -> String {
-        self.input(ty)
+        match self.scope.places.is_empty() {
+            true => self.input(ty),
+            false => self.read(ty),
+        }
     }
 
     /// The name of a column, which is now and then one that the formula has read before.

@@ -80,7 +80,7 @@ const BYTES: Family = &[
     on(INTEGER, "$a >> $n", "$a >> $n"),
     on(INTEGER, "$a >> $n", "$a >> $n"),
     on(INTEGER, "($a & $m) | ($b & ~$m)", "($a & $m) | ($b & !$m)"),
-    on(INTEGER, "($W)$a << $n | ($U)$a >> ($B - $n)", "$a.rotate_left($n)"),
+    on(INTEGER, "($W)$a << $n | ($U)$a >> ($B - $n)", "$a.rotate_left($n as u32)"),
     on(SWAPPABLE, "__builtin_bswap$B($a)", "$a.swap_bytes()"),
 ];
 
@@ -94,8 +94,8 @@ const QUOTIENTS: Family = &[
     on(SIGNED, "!$b || ($a == $L && $b == -1) ? $k : $a % $b", "$a.checked_rem($b).unwrap_or($k)"),
     on(SIGNED, "$a == $L ? $k : $a / ($b | 1)", "$a.wrapping_div($b | 1)"),
     on(SIGNED, "", "$a.checked_rem_euclid($b).unwrap_or($k)"),
-    on(INTEGER, "$a / ($T)$n", "$a / $n"),
-    on(INTEGER, "$a % ($T)$n", "$a % $n"),
+    on(INTEGER, "$a / $n", "$a / $n"),
+    on(INTEGER, "$a % $n", "$a % $n"),
 ];
 
 #[rustfmt::skip]
@@ -147,7 +147,7 @@ const CHOICES: Family = &[
     on(FLOAT, "__builtin_fmin$f($a, $z)", "$a.min($z)"),
     on(FLOAT, "__builtin_fmax$f($a, $z)", "$a.max($z)"),
     on(FLOAT, "__builtin_fmin$f($a, $b) + 0.0f", "$a.min($b) + 0.0"),
-    on(FLOAT, "__builtin_fabs$f(__builtin_fmax$f($a, $b))", "$a.max($b).abs()"),
+    on(FLOAT, "__builtin_fmax$f($a, $b) + 0.0f", "$a.max($b).abs()"),
     on(FLOAT, "$a != $a ? $a : $b", "if $a.is_nan() { $a } else { $b }"),
 ];
 

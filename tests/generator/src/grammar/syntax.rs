@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::Language;
+use crate::text::braces;
 
 impl Language {
     pub(crate) fn choose<T>(self, c: T, rust: T) -> T {
@@ -34,6 +35,41 @@ impl Language {
             Language::C => format!("({{ {statements}{value}; }})"),
             Language::Rust => format!("({{ {statements}{value} }})"),
         }
+    }
+
+    pub(super) fn null(self) -> &'static str {
+        self.choose("0", "core::ptr::null_mut()")
+    }
+
+    pub(super) fn element(self, pointer: &str, index: &str) -> String {
+        match self {
+            Language::C => format!("{pointer}[{index}]"),
+            Language::Rust => format!("(*{pointer}.add({index} as usize))"),
+        }
+    }
+
+    pub(super) fn labelled(self, label: &str, body: &str) -> String {
+        match self {
+            _ if !body.contains(&self.jump(label)) => braces("", body)[1..].to_owned(),
+            Language::C => format!("{}{label}:;\n", &braces("", body)[1..]),
+            Language::Rust => braces(&format!("'{label}:"), body),
+        }
+    }
+
+    /// To the end of a labelled block.
+    pub(super) fn jump(self, label: &str) -> String {
+        self.choose(format!("goto {label};\n"), format!("break '{label};\n"))
+    }
+
+    /// A loop with a `u32` counter.
+    pub(super) fn repeat(self, counter: &str, trips: &str, body: &str) -> String {
+        let head = match self {
+            Language::C => {
+                format!("for (u32 {counter} = 0, trips = {trips}; {counter} < trips; {counter}++)")
+            }
+            Language::Rust => format!("for {counter} in 0..{trips}"),
+        };
+        braces(&head, body)
     }
 
     pub(super) fn select(self, condition: &str, yes: &str, no: &str) -> String {

@@ -1,17 +1,20 @@
 //! What expressions and programs in Rust use alike on the GPU and on the CPU.
 
+/// Fields cost rustc much less than indices do.
+#[repr(C)]
+pub struct Columns<T>(pub T, pub T, pub T, pub T, pub T, pub T, pub T, pub T);
+
 #[rustfmt::skip]
 #[repr(C)]
 pub struct Inputs {
-    pub u128: [u128; 8], pub i128: [i128; 8],
-    pub u64: [u64; 8], pub i64: [i64; 8], pub f64: [f64; 8],
-    pub u32: [u32; 8], pub i32: [i32; 8], pub f32: [f32; 8],
-    pub u16: [u16; 8], pub i16: [i16; 8], pub f16: [u16; 8],
-    pub u8: [u8; 8], pub i8: [i8; 8],
+    pub u128: Columns<u128>, pub i128: Columns<i128>,
+    pub u64: Columns<u64>, pub i64: Columns<i64>, pub f64: Columns<f64>,
+    pub u32: Columns<u32>, pub i32: Columns<i32>, pub f32: Columns<f32>,
+    pub u16: Columns<u16>, pub i16: Columns<i16>, pub f16: Columns<u16>,
+    pub u8: Columns<u8>, pub i8: Columns<i8>,
 }
 
 #[rustfmt::skip]
-#[derive(Clone, Copy)]
 #[repr(C)]
 pub union Slot {
     pub u128: u128, pub i128: i128,
@@ -21,8 +24,8 @@ pub union Slot {
     pub u8: u8, pub i8: i8,
 }
 
-pub type Row = [Inputs; crate::SLOTS];
-pub type Out = [Slot; crate::SLOTS];
+pub type Row = crate::Slots<Inputs>;
+pub type Out = crate::Slots<Slot>;
 
 /// A uniform number that the compiler does not know.
 #[inline(always)]
@@ -30,4 +33,29 @@ pub fn knob(index: usize) -> u32 {
     static KNOBS: [u32; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
     // SAFETY: it is read through a reference.
     unsafe { core::ptr::read_volatile(&KNOBS[index]) }
+}
+
+/// Declares a pointer to a local array. The knob keeps the loop from being unrolled.
+macro_rules! array {
+    ($name:ident, $type:ty, $len:literal, $first:expr) => {
+        let mut storage = core::mem::MaybeUninit::<[$type; $len]>::uninit();
+        let $name = &raw mut storage as *mut $type;
+        for index in 0..$len * knob(1) {
+            *$name.add(index as usize) = ($first + index * 7) as $type;
+        }
+    };
+}
+
+#[inline(always)]
+pub fn hash_of_wide(value: u64) -> u32 {
+    (value ^ value >> 32) as u32
+}
+
+/// A NaN's bits may differ between processors.
+#[inline(always)]
+pub fn hash_of_float(value: f64) -> u32 {
+    match value.is_nan() {
+        true => 1,
+        false => hash_of_wide(value.to_bits()),
+    }
 }

@@ -3,7 +3,7 @@
 use std::io::Write;
 use std::sync::LazyLock;
 
-use crate::both::{Out, Row, Slot};
+use crate::both::{Out, Row};
 
 pub const ON_GPU: bool = false;
 
@@ -17,10 +17,10 @@ static TABLE: LazyLock<Vec<u8>> = LazyLock::new(|| std::fs::read("inputs.bin").u
 pub fn run(function: unsafe fn(&Row, &mut Out), rows: usize) {
     let mut output = Vec::new();
     for bytes in TABLE.chunks_exact(size_of::<Row>()).take(rows) {
-        let mut out = [Slot { u128: 0 }; crate::SLOTS];
-        // SAFETY: any bytes make a row, every byte of `out` is set, and generated code is defined.
+        // SAFETY: any bytes make a row or its slots, which have no padding, and generated code is defined.
         unsafe {
-            function(&bytes.as_ptr().cast::<Row>().read_unaligned(), &mut out);
+            let mut out: [Out; 1] = std::mem::zeroed();
+            function(&bytes.as_ptr().cast::<Row>().read_unaligned(), &mut out[0]);
             output.extend_from_slice(out.align_to::<u8>().1);
         }
     }

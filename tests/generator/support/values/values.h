@@ -35,6 +35,21 @@ typedef union {
 
 // Uniform numbers that the compiler does not know.
 static volatile u32 knobs[8] = {0, 1, 2, 3, 4, 5, 6, 7};
+#define knob(index) knobs[index]
+
+#define HIDE(function) ({ __typeof__(function) *volatile hidden = function; hidden; })
+
+// The knob keeps the loop from being unrolled.
+#define ARRAY(name, type, len, first) \
+    type name[len];                   \
+    for (u32 index = 0, end = len * knob(1); index < end; index++) name[index] = first + index * 7
+
+INLINE u32 hash_of_wide(u64 value) { return value ^ value >> 32; }
+
+// A NaN's bits may differ between processors.
+INLINE u32 hash_of_float(f64 value) {
+    return value != value ? 1 : hash_of_wide((Slot){.f64 = value}.u64);
+}
 
 #ifdef __AMDGCN__
 #define ON_GPU 1
