@@ -82,8 +82,10 @@ impl Writer {
         text += &self.declare_arrays(arrays.into());
         text.extend(functions.iter().map(|function| self.call(function)));
         self.functions.clear();
-        let count = self.pick(&[0, 0, 4]);
-        text + &self.labelled(|this| this.statements(count)) + &self.observe_arrays()
+        if self.one_in(3) {
+            text += &self.labelled(|this| this.statements(4));
+        }
+        text + &self.observe_arrays()
     }
 
     /// Locals, work that may jump to a clean-up label, and the clean-up.

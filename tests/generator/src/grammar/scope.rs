@@ -62,7 +62,7 @@ impl Writer {
                 ty: Scalar::U32,
             },
             1 => Place {
-                text: self.count().text,
+                text: self.varying_count().text,
                 ty: self.shape.counter,
             },
             2 | 3 if self.has_pointers() => self.element(),
@@ -109,10 +109,20 @@ impl Writer {
 
     /// Mostly the counters of the loops around, which all lanes in a loop share.
     pub(super) fn count(&mut self) -> Count {
+        let most = self.random.u32(1..=5);
+        let text = self.integer(self.shape.counter, most.into());
+        match self.one_in(5) {
+            true => Count { text, most },
+            false => self.varying_count(),
+        }
+    }
+
+    /// One that is no constant.
+    pub(super) fn varying_count(&mut self) -> Count {
         let (ty, known) = (self.shape.counter, self.scope.counts.len());
         let most = self.random.u32(1..=5);
         let constant = self.integer(ty, most.into());
-        let (text, most) = match self.random.u32(..12) {
+        let (text, most) = match self.random.u32(..11) {
             0..6 if known > 0 => return self.known_count(),
             6 if known > 0 => {
                 let count = self.known_count();
@@ -124,12 +134,11 @@ impl Writer {
                 let text = self.language.select(&condition, &a.text, &b.text);
                 (text, a.most.max(b.most))
             }
-            0 | 1 | 9 => {
+            0..4 | 9 => {
                 let text = format!("(hash % {})", most + 1);
                 (self.language.cast(&text, ty), most)
             }
-            2 | 3 | 10 => (self.language.cast(&format!("knob({most})"), ty), most),
-            _ => (constant, most),
+            _ => (self.language.cast(&format!("knob({most})"), ty), most),
         };
         Count { text, most }
     }

@@ -115,9 +115,9 @@ impl Writer {
     /// A condition that goes either way often, which one on boundary values may not.
     fn decision(&mut self) -> String {
         match self.random.u32(..8) {
-            0 | 1 => format!("(({} & 1) != 0)", self.count().text),
+            0 | 1 => format!("(({} & 1) != 0)", self.varying_count().text),
             2 | 3 => {
-                let (left, right) = (self.count(), self.count());
+                let (left, right) = (self.varying_count(), self.count());
                 format!("({} {} {})", left.text, self.comparison(), right.text)
             }
             4 => self.condition(0),
@@ -162,7 +162,7 @@ impl Writer {
     }
 
     fn switch(&mut self, count: u32) -> String {
-        let (value, arms) = (self.count().text, self.random.u32(2..=count.min(4)));
+        let (value, arms) = (self.varying_count().text, self.random.u32(2..=count.min(4)));
         let mut text = String::new();
         for arm in 0..arms {
             let (is_last, body) = (arm + 1 == arms, self.arm(count / arms));
