@@ -23,7 +23,7 @@ impl Kind {
     /// Enough cases to share the fixed cost of a build.
     pub fn per_build(self) -> usize {
         match self {
-            Kind::Expressions => 1024,
+            Kind::Expressions => 2048,
             Kind::Programs | Kind::Kernels => 24,
         }
     }

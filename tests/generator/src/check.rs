@@ -149,7 +149,8 @@ impl Checker {
 
     /// The builder of the package in `folder`.
     fn builder(&self, folder: &Path, language: Language) -> Builder {
-        let mut builder = Builder::new(folder).line_tables(false);
+        // Without line tables from the start, which the optimiser would have to carry along.
+        let mut builder = Builder::new(folder).rustc_flag("-Cdebuginfo=0");
         if language == Language::C {
             builder = builder
                 .link(folder.join(C_SOURCE))

@@ -48,7 +48,10 @@ struct Writer {
 
 pub fn expression(id: Id) -> (String, Form) {
     let mut writer = Writer::new(id);
-    let operations = writer.pick(&[2, 2, 3, 3, 3, 4, 4, 5]);
+    let operations = match writer.style.has_products {
+        true => writer.pick(&[1, 2, 2]),
+        false => writer.pick(&[2, 2, 2, 2, 3, 3, 3, 4]),
+    };
     let ty = writer.style.ty;
     let text = writer.expression(ty, operations);
     writer.finish(text, ty)

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::Writer;
-use super::operations::{FLOAT_FAMILIES, Family, INTEGER_FAMILIES, Operation};
+use super::operations::{FLOAT_FAMILIES, Family, INTEGER_FAMILIES, Operation, SUMS};
 use crate::Language;
 use crate::inputs::{self, COLUMNS, Input};
 use crate::scalar::Class::{Float, Signed, Unsigned};
@@ -21,7 +21,7 @@ pub struct Style {
     /// How many of four operands are narrow.
     narrowness: u32,
     /// Whether most operands are products.
-    has_products: bool,
+    pub has_products: bool,
     /// Those for integers and those for floats.
     families: Vec<Family>,
 }
@@ -33,12 +33,19 @@ impl Style {
             let count = random.choice([1, 2, 2, 3, 6]).unwrap();
             families.extend((0..count).map(|_| *random.choice(all).unwrap()));
         }
+        let mut narrowness = random.choice([0, 0, 1, 2, 3, 4, 4]).unwrap();
+        // Sums of narrow products have instructions of their own.
+        let has_products = random.u32(..7) == 0;
+        if has_products {
+            families.push(SUMS);
+            narrowness = random.choice([narrowness, 4, 4]).unwrap();
+        }
         let class = random.choice([Unsigned, Signed]).unwrap();
         Style {
             ty: scalar(random, language),
             narrow: class.of(random.choice([8, 8, 16, 32]).unwrap()),
-            narrowness: random.choice([0, 1, 2, 3, 4, 4]).unwrap(),
-            has_products: random.u32(..6) == 0,
+            narrowness,
+            has_products,
             families,
         }
     }

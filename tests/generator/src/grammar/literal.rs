@@ -60,8 +60,8 @@ impl Writer {
     /// From 1 to one less than the type's width.
     pub(super) fn shift_count(&mut self, ty: Scalar) -> u32 {
         match self.random.u32(..8) {
-            0..4 if ty.bits > 8 => 8 * self.random.u32(1..ty.bits / 8),
-            4 => self.pick(&[1, 2, ty.bits - 1]),
+            0..5 if ty.bits > 8 => 8 * self.random.u32(1..ty.bits / 8),
+            5 => self.pick(&[1, 2, ty.bits - 1]),
             _ => self.random.u32(1..ty.bits),
         }
     }

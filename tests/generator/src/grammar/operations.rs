@@ -58,7 +58,7 @@ pub const INTEGER_FAMILIES: &[Family] = &[
 pub const FLOAT_FAMILIES: &[Family] = &[ARITHMETIC, ARITHMETIC, ROUNDING, CHOICES, CONVERSIONS];
 
 #[rustfmt::skip]
-const SUMS: Family = &[
+pub const SUMS: Family = &[
     on(INTEGER, "($W)$a + $b", "$a + $b"),
     on(INTEGER, "($W)$a + $b", "$a + $b"),
     on(INTEGER, "($W)$a - $b", "$a - $b"),
