@@ -213,7 +213,7 @@ impl Writer {
         body: impl FnOnce(&mut Self) -> String,
     ) -> String {
         let (language, ty) = (self.language, self.shape.counter);
-        let (counter, limit) = (self.name("i"), self.name("limit"));
+        let (counter, limit) = (self.name("counter"), self.name("limit"));
         let goes_on = format!("({counter} {} {limit})", self.pick(&["<", "<="]));
         let body = self.nested(|this| {
             let (text, most) = (counter.clone(), start.most.max(end.most));
