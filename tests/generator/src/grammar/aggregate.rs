@@ -18,13 +18,15 @@ pub struct Aggregate {
 
 impl Writer {
     pub(super) fn define_aggregate(&mut self) {
-        let is_union = self.one_in(2) && !self.aggregates.is_empty();
+        let is_union = !self.one_in(3) && !self.aggregates.is_empty();
         let members: Vec<_> = (0..self.random.u32(2..=3 + u32::from(!is_union)))
             .map(|index| self.member(&format!("m{index}"), is_union))
             .collect();
         let (declarations, fields): (String, Vec<_>) = members.into_iter().unzip();
         let (keyword, fields) = match is_union {
-            true => ("union", self.pick(&fields)),
+            true if self.one_in(3) => ("union", self.pick(&fields)),
+            // The member with most numbers is the likeliest to lie over another's padding.
+            true => ("union", fields.into_iter().max_by_key(Vec::len).unwrap()),
             false => ("struct", fields.concat()),
         };
         let name = self.item_name("Type");

@@ -3,14 +3,14 @@
 use super::Writer;
 use super::function::Type;
 use super::scope::Place;
-use crate::scalar::Class::Unsigned;
+use crate::scalar::Class::Float;
 use crate::scalar::Scalar;
 use crate::text::braces;
 
 /// Two seeds in so many are large, one for each language.
-const PERIOD: u64 = 200;
-/// A step takes some 60 bytes.
-const STEPS_PER_BLOCK: u32 = 40;
+const PERIOD: u64 = 500;
+/// A step divides floats, which gives the most code for the compiler's time: some 80 bytes.
+const STEPS_PER_BLOCK: u32 = 32;
 const BLOCKS: u32 = 64;
 
 impl Writer {
@@ -32,8 +32,8 @@ impl Writer {
 
     /// A loop around many branches, with values of both register files alive throughout.
     fn large_body(&mut self) -> String {
-        let (language, wide) = (self.language, Unsigned.of(64));
-        let (uniform, per_lane) = (self.pick(&[4, 32, 48, 110]), self.pick(&[2, 2, 8, 100]));
+        let (language, float) = (self.language, Float.of(32));
+        let (uniform, per_lane) = (self.pick(&[4, 32, 48, 110]), self.pick(&[3, 8, 8, 200]));
         let uniform: Vec<_> = (0..uniform).map(|_| self.name("uniform")).collect();
         let per_lane: Vec<_> = (0..per_lane).map(|_| self.name("lane")).collect();
 
@@ -45,21 +45,21 @@ impl Writer {
             end += &self.observe(&Place { text, ty });
         }
         for name in &per_lane {
-            let value = format!("(hash + {})", self.random.u32(..1000));
-            text += &language.declare(wide, name, &language.cast(&value, wide));
-            let (text, ty) = (name.clone(), wide);
+            let value = format!("(1 + hash % {})", self.random.u32(2..1000));
+            text += &language.declare(float, name, &language.cast(&value, float));
+            let (text, ty) = (name.clone(), float);
             end += &self.observe(&Place { text, ty });
         }
         for _ in 0..BLOCKS {
             let (mut steps, mut last) = (String::new(), self.pick(&per_lane));
             for _ in 0..STEPS_PER_BLOCK {
-                let (name, shift) = (self.pick(&per_lane), self.random.u32(1..32));
-                let factor = self.random.u128(..) | 1;
-                let factor = self.integer(wide, factor);
-                steps += &format!("{name} = ({name} ^ {last} >> {shift}) * {factor};\n");
+                // No value falls below 1, so none overflows and stays infinite.
+                let (name, term) = (self.pick(&per_lane), self.pick(&["1.0", "2.0", "4.0"]));
+                let term = self.float(float, term);
+                steps += &format!("{name} = {name} / {last} + {term};\n");
                 last = name;
             }
-            let (text, ty) = (last, wide);
+            let (text, ty) = (last, float);
             steps += &self.observe(&Place { text, ty });
             let mut other = format!("hash += {};\n", self.pick(&uniform));
             if let Some(function) = self.callable().filter(|_| self.one_in(8)) {

@@ -26,11 +26,13 @@ impl Shape {
         let groups: [&[Statement]; 5] = [
             &[Loop, Loop, Branch],
             &[Loop, Choose, Choose, Store],
-            &[Exit, Exit, Find, Call],
+            &[Guarded, Exit, Find, Call],
             &[Call, Assign],
             &[Branch, Switch, Block, Exit],
         ];
-        let mut statements = vec![Assign, Store, Choose, Find, Call, Exit, Branch, Loop];
+        let mut statements = vec![
+            Assign, Store, Choose, Find, Call, Exit, Guarded, Branch, Loop,
+        ];
         for _ in 0..random.u32(1..=2) {
             statements.extend(random.choice(groups).unwrap().repeat(4));
         }
@@ -55,6 +57,8 @@ impl Shape {
 impl Writer {
     /// Defines the program, and returns a `u32` that calls it.
     pub(super) fn program(&mut self) -> String {
+        // They would double the code, and expressions cover them.
+        self.style.has_products = false;
         if self.is_large() {
             self.define_large_function();
         } else {

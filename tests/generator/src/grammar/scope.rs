@@ -37,6 +37,8 @@ pub struct Scope {
     pub pointers: Vec<String>,
     /// The ends of the blocks around this place.
     pub labels: Vec<String>,
+    /// The counts that the latest condition compared.
+    pub compared: Option<(Count, Count)>,
     pub result: Option<Type>,
     /// How often this place can run in one call.
     pub repeats: u32,
@@ -119,6 +121,10 @@ impl Writer {
 
     /// One that is no constant.
     pub(super) fn varying_count(&mut self) -> Count {
+        // The compiler may then use one comparison for a branch and for a choice.
+        if let Some(pair) = self.scope.compared.take() {
+            return self.either(pair);
+        }
         let (ty, known) = (self.shape.counter, self.scope.counts.len());
         let most = self.random.u32(1..=5);
         let constant = self.integer(ty, most.into());
@@ -129,10 +135,8 @@ impl Writer {
                 (format!("({} + {constant})", count.text), count.most + most)
             }
             7 | 8 if known > 1 => {
-                let (a, b) = (self.known_count(), self.known_count());
-                let condition = format!("({} {} {})", a.text, self.comparison(), b.text);
-                let text = self.language.select(&condition, &a.text, &b.text);
-                (text, a.most.max(b.most))
+                let pair = (self.known_count(), self.known_count());
+                return self.either(pair);
             }
             0..4 | 9 => {
                 let text = format!("(hash % {})", most + 1);
@@ -141,6 +145,15 @@ impl Writer {
             _ => (self.language.cast(&format!("knob({most})"), ty), most),
         };
         Count { text, most }
+    }
+
+    /// Mostly the lesser or the greater.
+    fn either(&mut self, (a, b): (Count, Count)) -> Count {
+        let condition = format!("({} {} {})", a.text, self.comparison(), b.text);
+        Count {
+            text: self.language.select(&condition, &a.text, &b.text),
+            most: a.most.max(b.most),
+        }
     }
 
     /// The innermost is the likeliest.

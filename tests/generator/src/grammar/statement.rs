@@ -4,6 +4,7 @@ use super::Writer;
 use super::function::Type;
 use super::scope::{Count, MOST_REPEATS, Place};
 use crate::Language;
+use crate::scalar::Scalar;
 use crate::text::braces;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -16,6 +17,8 @@ pub enum Statement {
     Find,
     Call,
     Exit,
+    /// An assignment behind several exits.
+    Guarded,
     Branch,
     Loop,
     Switch,
@@ -49,6 +52,7 @@ impl Writer {
                 Statement::Choose if !self.scope.pointers.is_empty() => self.choose_pointers(),
                 Statement::Find if has_pointers => self.find(),
                 Statement::Call if let Some(function) = self.callable() => self.call(&function),
+                Statement::Guarded => self.guarded(),
                 Statement::Exit => self.exit(),
                 Statement::Assign => self.assign(),
                 _ if has_pointers => {
@@ -114,7 +118,13 @@ impl Writer {
 
     /// A condition that goes either way often, which one on boundary values may not.
     fn decision(&mut self) -> String {
+        let counts = self.scope.counts.clone();
         match self.random.u32(..8) {
+            0 if let [.., inner] = &counts[..] => format!("(({} & 1) != 0)", inner.text),
+            2 | 3 if let [.., outer, inner] = &counts[..] => {
+                self.scope.compared = Some((inner.clone(), outer.clone()));
+                format!("({} {} {})", inner.text, self.comparison(), outer.text)
+            }
             0 | 1 => format!("(({} & 1) != 0)", self.varying_count().text),
             2 | 3 => {
                 let (left, right) = (self.varying_count(), self.count());
@@ -129,14 +139,15 @@ impl Writer {
         }
     }
 
-    /// Sometimes behind a call and a second condition, which the compiler cannot join to the first.
+    /// Sometimes behind some work and a second condition, which the compiler cannot join to the first.
     fn exit(&mut self) -> String {
         let head = format!("if {}", self.decision());
         let body = self.nested(|this| {
-            let call = this.callable().filter(|_| this.one_in(2));
-            let text = call
-                .map(|function| this.call(&function))
-                .unwrap_or_default();
+            let text = if this.one_in(2) {
+                this.work()
+            } else {
+                String::new()
+            };
             let label = this.random.choice(&this.scope.labels).cloned();
             match label {
                 _ if !text.is_empty() && this.one_in(2) => text + &this.exit(),
@@ -145,6 +156,51 @@ impl Writer {
             }
         });
         braces(&head, &body)
+    }
+
+    /// A result that keeps its first value unless no exit is taken. The conversion that gives the
+    /// second needs no instruction, so the back end feels free to move it.
+    fn guarded(&mut self) -> String {
+        let (language, wide, name) = (self.language, self.name("wide"), self.name("outcome"));
+        let (ty, first, value, observation) = if self.has_pointers() && self.one_in(2) {
+            let (a, b) = (self.pointer(), self.pointer());
+            let (a, b) = (language.cast(&a, "u64"), language.cast(&b, "u64"));
+            let address = format!("opaque({})", language.select(&self.decision(), &a, &b));
+            let observation = self.observe_nullable(&name);
+            (
+                self.type_name(Type::Pointer),
+                language.null().to_owned(),
+                address,
+                observation,
+            )
+        } else {
+            let (text, ty) = (name.clone(), Scalar::U32);
+            let value = format!("opaque({})", language.cast("hash", "u64"));
+            (
+                ty.to_string(),
+                self.constant(ty),
+                value,
+                self.observe(&Place { text, ty }),
+            )
+        };
+        let text = language.declare("u64", &wide, &value) + &language.declare(&ty, &name, &first);
+        let block = self.labelled(|this| {
+            this.scope.labels.drain(..this.scope.labels.len() - 1);
+            let mut text = String::new();
+            for _ in 0..this.random.u32(1..=3) {
+                text += &this.exit();
+            }
+            text + &format!("{name} = {};\n", language.cast(&wide, &ty)) + &this.work()
+        });
+        text + &block + &self.work() + &observation
+    }
+
+    /// A side effect, which keeps the compiler from turning a branch into a choice of values.
+    fn work(&mut self) -> String {
+        match self.callable() {
+            Some(function) if self.one_in(3) => self.call(&function),
+            _ => format!("hash += knob({});\n", self.random.u32(1..8)),
+        }
     }
 
     fn arm(&mut self, count: u32) -> String {

@@ -35,6 +35,11 @@ pub fn knob(index: usize) -> u32 {
     unsafe { core::ptr::read_volatile(&KNOBS[index]) }
 }
 
+#[inline(always)]
+pub fn opaque(value: u64) -> u64 {
+    value + knob(0) as u64
+}
+
 /// Declares a pointer to a local array. The knob keeps the loop from being unrolled.
 macro_rules! array {
     ($name:ident, $type:ty, $len:literal, $first:expr) => {

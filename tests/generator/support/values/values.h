@@ -37,6 +37,8 @@ typedef union {
 static volatile u32 knobs[8] = {0, 1, 2, 3, 4, 5, 6, 7};
 #define knob(index) knobs[index]
 
+INLINE u64 opaque(u64 value) { return value + knob(0); }
+
 #define HIDE(function) ({ __typeof__(function) *volatile hidden = function; hidden; })
 
 // The knob keeps the loop from being unrolled.
