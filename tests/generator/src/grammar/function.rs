@@ -235,7 +235,7 @@ impl Writer {
             Language::C => format!("HIDE({name})"),
             Language::Rust => {
                 let holes = vec!["_"; arguments.len()].join(", ");
-                format!("core::hint::black_box({name} as unsafe fn({holes}) -> _)")
+                format!("opaque({name} as unsafe fn({holes}) -> _)")
             }
         };
         let (name, call) = (

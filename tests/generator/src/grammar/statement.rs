@@ -139,14 +139,13 @@ impl Writer {
         }
     }
 
-    /// Sometimes behind some work and a second condition, which the compiler cannot join to the first.
+    /// Often behind some work and a second condition, which the compiler cannot join to the first.
     fn exit(&mut self) -> String {
         let head = format!("if {}", self.decision());
         let body = self.nested(|this| {
-            let text = if this.one_in(2) {
-                this.work()
-            } else {
-                String::new()
+            let text = match this.one_in(3) {
+                true => String::new(),
+                false => this.work(),
             };
             let label = this.random.choice(&this.scope.labels).cloned();
             match label {

@@ -1,5 +1,7 @@
 //! What expressions and programs in Rust use alike on the GPU and on the CPU.
 
+pub use core::hint::black_box as opaque;
+
 /// Fields cost rustc much less than indices do.
 #[repr(C)]
 pub struct Columns<T>(pub T, pub T, pub T, pub T, pub T, pub T, pub T, pub T);
@@ -33,11 +35,6 @@ pub fn knob(index: usize) -> u32 {
     static KNOBS: [u32; 8] = [0, 1, 2, 3, 4, 5, 6, 7];
     // SAFETY: it is read through a reference.
     unsafe { core::ptr::read_volatile(&KNOBS[index]) }
-}
-
-#[inline(always)]
-pub fn opaque(value: u64) -> u64 {
-    value + knob(0) as u64
 }
 
 /// Declares a pointer to a local array. The knob keeps the loop from being unrolled.

@@ -37,7 +37,8 @@ typedef union {
 static volatile u32 knobs[8] = {0, 1, 2, 3, 4, 5, 6, 7};
 #define knob(index) knobs[index]
 
-INLINE u64 opaque(u64 value) { return value + knob(0); }
+// Its result is made in this place, and from nothing that the compiler knows.
+INLINE u64 opaque(volatile u64 value) { return value; }
 
 #define HIDE(function) ({ __typeof__(function) *volatile hidden = function; hidden; })
 
