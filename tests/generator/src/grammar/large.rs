@@ -19,8 +19,11 @@ impl Writer {
     }
 
     pub(super) fn define_large_function(&mut self) {
-        if self.one_in(3) {
-            self.define_function();
+        // They are too few to leave it to chance that each language has leaves and others.
+        if (self.seed / PERIOD + self.seed % PERIOD) % 2 == 1 {
+            let word = Type::Number(Scalar::U32);
+            let callee = self.define(self.out_of_line(), vec![word], word, Self::body);
+            self.functions.push(callee);
         }
         let (parameters, result) = (
             vec![Type::Number(Scalar::U32), Type::Count],
@@ -33,7 +36,7 @@ impl Writer {
     /// A loop around many branches, with values of both register files alive throughout.
     fn large_body(&mut self) -> String {
         let (language, float) = (self.language, Float.of(32));
-        let (uniform, per_lane) = (self.pick(&[4, 32, 48, 110]), self.pick(&[3, 8, 8, 200]));
+        let (uniform, per_lane) = (self.pick(&[16, 24, 48, 110]), self.pick(&[3, 8, 8, 200]));
         let uniform: Vec<_> = (0..uniform).map(|_| self.name("uniform")).collect();
         let per_lane: Vec<_> = (0..per_lane).map(|_| self.name("lane")).collect();
 
