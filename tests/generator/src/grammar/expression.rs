@@ -3,7 +3,9 @@
 use fastrand::Rng;
 
 use super::Writer;
-use super::operations::{FLOAT_FAMILIES, Family, INTEGER_FAMILIES, Operation, SUMS};
+use super::operations::{
+    BYTES, FLOAT_FAMILIES, Family, INTEGER_FAMILIES, OVERFLOWS, Operation, SUMS,
+};
 use crate::Language;
 use crate::inputs::{self, COLUMNS, Input};
 use crate::scalar::Class::{Float, Signed, Unsigned};
@@ -33,21 +35,32 @@ impl Style {
             let count = random.choice([1, 2, 2, 3, 6]).unwrap();
             families.extend((0..count).map(|_| *random.choice(all).unwrap()));
         }
-        let mut narrowness = random.choice([0, 0, 1, 2, 3, 4, 4]).unwrap();
-        // Sums of narrow products have instructions of their own.
-        let has_products = random.u32(..7) == 0;
-        if has_products {
-            families.push(SUMS);
-            narrowness = random.choice([narrowness, 4, 4]).unwrap();
-        }
         let class = random.choice([Unsigned, Signed]).unwrap();
-        Style {
+        let mut style = Style {
             ty: scalar(random, language),
             narrow: class.of(random.choice([8, 8, 16, 32]).unwrap()),
-            narrowness,
-            has_products,
+            narrowness: random.choice([0, 0, 1, 2, 3, 4, 4]).unwrap(),
+            has_products: random.u32(..6) == 0,
             families,
+        };
+        // Shuffles of a word's bytes have an instruction of their own.
+        if !style.has_products && random.u32(..12) == 0 {
+            (style.ty, style.families) = (class.of(32), vec![BYTES]);
         }
+        // So do sums of products: for bytes, and with a carry.
+        match random.u32(..3) {
+            _ if !style.has_products => {}
+            0 => {
+                style.families.extend([SUMS, SUMS, SUMS]);
+                (style.narrow.bits, style.narrowness) = (8, 4);
+            }
+            1 if !style.ty.is_float() => {
+                style.families.extend([SUMS, OVERFLOWS, OVERFLOWS]);
+                (style.ty.bits, style.narrowness) = (64, style.narrowness / 2);
+            }
+            _ => style.families.push(SUMS),
+        }
+        style
     }
 }
 
@@ -212,7 +225,7 @@ impl Writer {
         if self.random.u32(..4) >= self.style.narrowness || ty.is_float() && self.one_in(2) {
             return self.variable(ty);
         }
-        let from = match self.one_in(6) {
+        let from = match self.one_in(10) {
             true => self.scalar(),
             false => self.style.narrow,
         };
@@ -222,6 +235,7 @@ impl Writer {
         }
         // Products and quotients of 24 bits have instructions of their own.
         let kept = match self.pick(&[8, 16, 23, 24, 24, 24, 25, 31, 32, 33]) {
+            _ if from.bits < ty.bits && self.one_in(3) => from.bits,
             kept if kept < ty.bits => kept,
             _ => ty.bits / 2,
         };

@@ -71,7 +71,7 @@ pub const SUMS: Family = &[
 ];
 
 #[rustfmt::skip]
-const BYTES: Family = &[
+pub const BYTES: Family = &[
     on(INTEGER, "$a | $b", "$a | $b"),
     on(INTEGER, "$a | $b", "$a | $b"),
     on(INTEGER, "$a | ($W)$b << $n", "$a | $b << $n"),
@@ -99,7 +99,7 @@ const QUOTIENTS: Family = &[
 ];
 
 #[rustfmt::skip]
-const OVERFLOWS: Family = &[
+pub const OVERFLOWS: Family = &[
     on(INTEGER, "({ $T result; __builtin_$o_overflow($a, $b, &result); })", "$a.overflowing_$o($b).1 as $T"),
     on(INTEGER, "({ $T result; __builtin_$o_overflow($a, $b, &result) ? $k : result; })", "$a.checked_$o($b).unwrap_or($k)"),
     on(INTEGER, "({ $T result; __builtin_add_overflow($a, $b, &result) + ($W)$c; })", "($a.overflowing_add($b).1 as $T) + $c"),
