@@ -36,7 +36,12 @@ impl Writer {
     /// A loop around many branches, with values of both register files alive throughout.
     fn large_body(&mut self) -> String {
         let (language, float) = (self.language, Float.of(32));
-        let (uniform, per_lane) = (self.pick(&[16, 24, 48, 110]), self.pick(&[3, 8, 8, 200]));
+        // A leaf that needs no callee-saved register leaves its return address unguarded.
+        let uniform = match self.functions.is_empty() {
+            true => self.random.u32(16..=24),
+            false => self.pick(&[24, 110]),
+        };
+        let per_lane = self.pick(&[3, 8, 8, 200]);
         let uniform: Vec<_> = (0..uniform).map(|_| self.name("uniform")).collect();
         let per_lane: Vec<_> = (0..per_lane).map(|_| self.name("lane")).collect();
 
