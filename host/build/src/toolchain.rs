@@ -17,6 +17,8 @@ const PINNED: &str = "1.95.0";
 
 /// Settings meant for the host's build, and what cargo tells a build script about that build.
 const FOREIGN_VARIABLES: &[&str] = &[
+    "CARGO_BUILD_RUSTC_WORKSPACE_WRAPPER",
+    "CARGO_BUILD_RUSTC_WRAPPER",
     "CARGO_BUILD_RUSTFLAGS",
     "CARGO_BUILD_TARGET",
     "CARGO_CFG_",
@@ -25,6 +27,8 @@ const FOREIGN_VARIABLES: &[&str] = &[
     "CARGO_UNSTABLE_",
     "OUT_DIR",
     "RUSTC_LINKER",
+    "RUSTC_WORKSPACE_WRAPPER",
+    "RUSTC_WRAPPER",
     "RUSTFLAGS",
 ];
 
@@ -38,6 +42,8 @@ pub struct Toolchain {
     sysroot: PathBuf,
     /// The source of `core`.
     library: PathBuf,
+    /// What cargo's configuration files set, a line for each key.
+    configuration: String,
 }
 
 /// The toolchain's LLVM, as a library and as a program.
@@ -126,6 +132,7 @@ impl Toolchain {
             version: String::new(),
             sysroot: PathBuf::new(),
             library: PathBuf::new(),
+            configuration: String::new(),
         };
         toolchain.version = toolchain.ask_rustc("--version")?;
         if toolchain
@@ -146,6 +153,14 @@ impl Toolchain {
         if !toolchain.library.join("core/Cargo.toml").is_file() {
             return Err(Error::MissingRustSrc(toolchain.library));
         }
+        // If this fails, so does the next run of cargo, which says why.
+        if let Ok(answer) = (toolchain
+            .cargo()
+            .args(["-Zunstable-options", "config", "get"]))
+        .output()
+        {
+            toolchain.configuration = String::from_utf8_lossy(&answer.stdout).into_owned();
+        }
         Ok(toolchain)
     }
 
@@ -160,11 +175,7 @@ impl Toolchain {
 
     /// Whether one of cargo's configuration files sets `key`.
     pub fn is_configured(&self, key: &str) -> bool {
-        let mut cargo = self.cargo();
-        let answer = cargo
-            .args(["-Zunstable-options", "config", "get", key])
-            .output();
-        answer.is_ok_and(|answer| answer.status.success())
+        (self.configuration.lines()).any(|line| line.split(' ').next() == Some(key))
     }
 
     pub fn is_tested(&self) -> bool {
@@ -209,10 +220,14 @@ impl Toolchain {
             command.env("RUSTUP_TOOLCHAIN", name).env_remove("RUSTC");
             command.env("RUSTUP_AUTO_INSTALL", "0");
         }
-        // An empty value also switches off a wrapper named in a configuration file.
+        // An empty value switches off a configured wrapper, but also cargo's cache of rustc's answers.
+        for (key, variable) in [
+            ("build.rustc-wrapper", "RUSTC_WRAPPER"),
+            ("build.rustc-workspace-wrapper", "RUSTC_WORKSPACE_WRAPPER"),
+        ] {
+            command.envs(self.is_configured(key).then_some((variable, "")));
+        }
         command
-            .env("RUSTC_WRAPPER", "")
-            .env("RUSTC_WORKSPACE_WRAPPER", "")
             .env("CARGO_INCREMENTAL", "0")
             .env("RUSTC_BOOTSTRAP", "1")
             .current_dir(&self.dir)
