@@ -1,5 +1,6 @@
 //! Ordinary C programs on the GPU, against the same source on the CPU with glibc.
 
+mod cjson;
 mod math;
 mod programs;
 
@@ -230,6 +231,7 @@ fn a_program_starts_and_ends_as_on_the_cpu() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn stb_reads_and_writes_images_as_on_the_cpu() {
     let (test, headers) = (
         "stb_reads_and_writes_images_as_on_the_cpu",
