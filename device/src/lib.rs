@@ -7,7 +7,7 @@
 
 #![no_std]
 #![cfg_attr(gpu, feature(c_variadic, core_intrinsics, link_llvm_intrinsics))]
-#![cfg_attr(gpu, feature(const_type_name, f16, rustc_attrs))]
+#![cfg_attr(gpu, feature(const_type_name, f16, portable_simd, rustc_attrs))]
 #![cfg_attr(old_intrinsic_abi, feature(abi_unadjusted))]
 #![cfg_attr(target_arch = "amdgpu", feature(gpu_intrinsics, stdarch_amdgpu))]
 #![cfg_attr(gpu, feature(allow_internal_unstable, optimize_attribute))]

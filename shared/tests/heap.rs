@@ -117,6 +117,7 @@ fn take_and_free(pages: u64, sizes: [u64; 2], without: Option<Ordering>) {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn blocks_never_overlap_and_pages_come_back() {
     take_and_free(1, [GRAIN, GRAIN], None);
     take_and_free(1, [GRAIN, PAGE], None);

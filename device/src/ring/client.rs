@@ -61,7 +61,6 @@ unsafe fn add_once(word: *mut u64, amount: u64) -> u64 {
 pub struct Ring {
     client: *mut Client,
     channel: *mut Channel,
-    head: *mut u64,
     /// Points nowhere while no host is attached; the limit then keeps every wave out.
     base: *mut u8,
     stamps: *mut u8,
@@ -113,7 +112,6 @@ impl Ring {
         Self {
             client,
             channel: client.wrapping_byte_add(offset).cast(),
-            head: channel.wrapping_byte_add(offset_of!(Channel, head)).cast(),
             base: arch::global_pointer(wave.uniform(base)),
             stamps: arch::global_pointer(wave.uniform(stamps)),
             first_limit: wave.uniform(first_limit),
@@ -189,7 +187,7 @@ impl DeviceMemory for Ring {
     #[inline(always)]
     fn advance_head(&self, bytes: u64) -> u64 {
         // SAFETY: `head` is only accessed atomically.
-        unsafe { add_once(self.head, bytes) }
+        unsafe { add_once(&raw mut (*self.channel).head, bytes) }
     }
 
     #[inline(always)]

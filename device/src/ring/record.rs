@@ -1,5 +1,7 @@
 //! Writing one record for the lanes of a wave.
 
+use core::simd::u32x4;
+
 use wavelibc_wire::record::{HEADER_WORDS, Header, MAX_LANE_WORDS, TOO_LONG, VARIABLE_STRIDE};
 use wavelibc_wire::ring::writer::{self, Lanes};
 use wavelibc_wire::ring::{PIECE, Stamp, UNIT, distance};
@@ -133,6 +135,7 @@ impl Record {
             |start| unsafe {
                 let place = ring.words(start, wave.rank() * stride);
                 write(place.add(HEADER_WORDS as usize));
+                arch::one_after_the_other();
                 self.write_header(ring.words(start, 0), self.shape(stride, arch::thread_id()));
             },
         )
@@ -167,7 +170,8 @@ impl Record {
     fn send_one_piece(&self, words: u32, write: impl FnOnce(u64)) -> Option<u64> {
         let Self { wave, ref ring, .. } = *self;
         let bytes = 4 * record_words(words);
-        let start = writer::take_ticket(wave, ring, bytes.into());
+        // As a vector, one copy of it serves the leader's addition and the other lanes' ticket.
+        let start = writer::take_ticket(wave, ring, (bytes | arch::varying_zero()).into());
         let end = start.wrapping_add(bytes.into());
         if distance(end, ring.first_limit) < 0 {
             core::hint::cold_path();
@@ -271,13 +275,15 @@ impl Record {
     #[inline(always)]
     unsafe fn write_header(&self, to: *mut u32, shape: u32) {
         if self.wave.is_leader() {
-            let words = Header::words(self.key, self.wave.0, arch::block_id(), shape);
-            // SAFETY: the caller's promise; a record is aligned to a unit, and the sizes are equal.
+            let [a, b, c, d, e, f, g, h] =
+                Header::words(self.key, self.wave.0, arch::block_id(), shape);
+            // SAFETY: the caller's promise; a record is aligned to a unit.
             unsafe {
-                let halves: [u128; 2] = core::mem::transmute(words);
-                to.cast::<u128>().add(1).write(halves[1]);
+                to.cast::<u32x4>()
+                    .add(1)
+                    .write(u32x4::from_array([e, f, g, h]));
                 arch::one_after_the_other();
-                to.cast::<u128>().write(halves[0]);
+                to.cast::<u32x4>().write(u32x4::from_array([a, b, c, d]));
             }
         }
     }

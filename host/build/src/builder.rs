@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use wavelibc_wire::target::{TargetId, Vendor};
 
+use crate::cures::Cures;
 use crate::finish::Job;
 use crate::input::Input;
 use crate::progress::Progress;
@@ -31,6 +32,7 @@ pub struct Builder {
     linked: Vec<PathBuf>,
     flags: flags::Given,
     library_of: Vec<String>,
+    cures: Cures,
     progress: bool,
 }
 
@@ -51,6 +53,7 @@ impl Builder {
             linked: Vec::new(),
             flags: flags::Given::default(),
             library_of: Vec::new(),
+            cures: Cures::default(),
             progress: false,
         }
     }
@@ -148,13 +151,27 @@ impl Builder {
 
     /// The options of LLVM's that such a linker needs, so as not to miscompile the library.
     #[doc(hidden)]
-    pub fn cures(llvm_major: u32) -> Vec<String> {
-        settings::amd_cures(llvm_major)
+    pub fn cures() -> Vec<String> {
+        Cures::default().options().collect()
+    }
+
+    /// What [`without_cure`](Builder::without_cure) takes.
+    #[doc(hidden)]
+    pub fn cure_names() -> impl Iterator<Item = &'static str> {
+        Cures::names()
+    }
+
+    /// Takes out a cure, so that a test can show the fault. The code is then not to be trusted.
+    #[doc(hidden)]
+    pub fn without_cure(mut self, name: impl Into<String>) -> Builder {
+        self.cures.left_out.push(name.into());
+        self
     }
 
     /// Compiles what has changed, and returns the code object.
     pub fn build(&self) -> Result<Artifact, Error> {
         let gpu = self.target()?;
+        self.cures.check()?;
         let dir = fs::canonicalize(&self.crate_dir).map_err(Error::io(&self.crate_dir))?;
         let manifest = dir.join("Cargo.toml");
         if !manifest.is_file() {
@@ -224,6 +241,7 @@ impl Builder {
             inputs: &inputs,
             flags: &flags,
             library_of: &self.library_of,
+            cures: &self.cures,
             code_object_version: self
                 .code_object_version
                 .filter(|_| gpu.vendor() == Vendor::Amd),
@@ -286,6 +304,7 @@ impl Builder {
             path::absolute(file).ok().hash(&mut hasher);
         }
         (gpu, self.code_object_version, &self.flags, self.line_tables).hash(&mut hasher);
+        self.cures.hash(&mut hasher);
         let extension = match gpu.vendor() {
             _ if !self.library_of.is_empty() => "bc",
             Vendor::Nvidia => "ptx",

@@ -1,5 +1,6 @@
 //! Compiles C, C++, HIP and OpenCL C files to bitcode.
 
+mod builtins;
 mod language;
 pub mod warnings;
 
@@ -58,27 +59,16 @@ impl Linked {
         for (name, text) in HEADERS {
             files::write(&include.join(name), text.as_bytes())?;
         }
-        let compile = |more: &[&str]| {
-            clang(|clang| {
-                clang
-                    .args(language.flags(gpu))
-                    .args(settings::CLANG)
-                    .args(more)
-                    .args(flags);
-                clang.arg("-isystem").arg(&include);
-                clang.args(["-MMD", "-MF"]).arg(&depfile);
-                clang.args(["-o", "-", "--"]).arg(file);
-            })
-        };
-        let mut output = compile(&[])?;
-        if !output.status.success() && language == Language::C {
-            let second = compile(&settings::FIRST_HEADERS)?;
-            output = if second.status.success() {
-                second
-            } else {
-                output
-            };
-        }
+        let output = clang(|clang| {
+            clang
+                .args(language.flags(gpu))
+                .args(builtins::flags(language, flags))
+                .args(settings::CLANG)
+                .args(flags);
+            clang.arg("-isystem").arg(&include);
+            clang.args(["-MMD", "-MF"]).arg(&depfile);
+            clang.args(["-o", "-", "--"]).arg(file);
+        })?;
         let diagnostics = String::from_utf8_lossy(&output.stderr);
         if !output.status.success() {
             return Err(Error::Compile {

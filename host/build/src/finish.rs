@@ -5,6 +5,7 @@
 //! reports every error of LLVM's.
 
 mod agreement;
+mod by_value;
 mod failure;
 mod formats;
 mod libc;
@@ -18,13 +19,15 @@ use std::path::Path;
 
 use wavelibc_wire::target::{TargetId, Vendor};
 
+use crate::cures::Cures;
 use crate::flags::Sorted;
 use crate::input::Input;
 use crate::llvm::{Context, Module};
 use crate::rewrites::{
-    barrier_scope, convergent, finite_values, flat_scratch, generic_pointers, global_pointers,
-    half_products, hidden_arguments, internal, math, modes, out_of_line, panics, processor,
-    program, shared_memory, target_features, thread_locals, traps, unanswered, version,
+    barrier_scope, computed_goto, convergent, finite_values, flat_scratch, generic_pointers,
+    global_pointers, hidden_arguments, internal, math, modes, never_inline, out_of_line, panics,
+    processor, program, shared_memory, static_locals, struct_parameters, target_features,
+    thread_locals, unanswered, version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
@@ -47,6 +50,7 @@ pub struct Job<'a> {
     pub gpu: TargetId,
     pub inputs: &'a [Input],
     pub flags: &'a Sorted,
+    pub cures: &'a Cures,
     pub code_object_version: Option<u32>,
     /// If there are any, the result is bitcode that exports these functions.
     pub library_of: &'a [String],
@@ -67,10 +71,21 @@ impl Job<'_> {
             generic_pointers::apply(&mut unit.module);
         }
         agreement::check(&units, &objects, self.gpu)?;
+        by_value::check(&units).map_err(self.failure())?;
         let default_version = || version::default(self.gpu, &objects.inputs);
         let version = self.code_object_version.or_else(default_version);
         let mut lld = Lld::new(self, &llvm, version, rustc.target_dir)?;
         let mut warnings = formats::check(&units, self.gpu).map_err(self.failure())?;
+
+        let vendor = self.gpu.vendor();
+        for Unit { module, .. } in &mut units {
+            computed_goto::apply(module);
+            static_locals::apply(module);
+            if vendor == Vendor::Amd {
+                struct_parameters::apply(module);
+            }
+            self.cures.rewrite_input(module, vendor);
+        }
 
         let mut features = settings::target_features(self.gpu);
         if !lld.takes_modes_as_flags(&context)? {
@@ -87,7 +102,6 @@ impl Job<'_> {
         };
         units.iter().for_each(|unit| prepare(&unit.module));
         let mut module = link::all(units, &objects).map_err(self.failure())?;
-        let vendor = self.gpu.vendor();
         if let Some(kernels) =
             program::kernels(&context, &module, vendor).map_err(self.failure())?
         {
@@ -103,6 +117,7 @@ impl Job<'_> {
         unanswered::apply(&mut module);
         shared_memory::apply(&mut module).map_err(self.failure())?;
         if vendor == Vendor::Amd {
+            never_inline::apply(&module);
             barrier_scope::apply(&mut module);
             global_pointers::apply(&mut module);
         }
@@ -148,12 +163,12 @@ impl Job<'_> {
             return Ok(Finished { code, warnings });
         }
         if vendor == Vendor::Amd {
-            traps::apply(&module);
-            half_products::apply(&module);
             if objects.is_empty() {
                 hidden_arguments::apply(&module);
             }
+            module = lld.prepare(&context, module, &objects)?;
         }
+        self.cures.rewrite_last(&mut module, vendor);
         let code = lld.generate(&module, &objects)?;
         warnings += &lld.into_warnings();
         Ok(Finished { code, warnings })

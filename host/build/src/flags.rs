@@ -45,6 +45,10 @@ impl Given {
                 Some(("-Cllvm-args", flags)) => llvm.extend(words(flags)),
                 Some(("-Clink-args", flags)) => sorted.linker.extend(words(flags)),
                 Some(("-Clink-arg", flag)) => sorted.linker.push(flag.to_owned()),
+                // rustc must still write line tables, which lead to `#[inline(never)]`.
+                Some(("-Cdebuginfo", "0" | "none")) => {
+                    sorted.linker.push(settings::DROP_LINE_TABLES.to_owned());
+                }
                 _ => sorted.rustc.push(flag),
             }
         }
@@ -61,14 +65,13 @@ impl Given {
 }
 
 /// What `core` gets of rustc's flags. A `--cfg` is for the user's crates, and need not cost a build.
-/// Nor need a refusal of line tables, since `core` has none.
 pub fn for_core(flags: &[String]) -> Vec<String> {
     let mut kept = Vec::new();
     let mut flags = flags.iter();
     while let Some(flag) = flags.next() {
         if flag == "--cfg" {
             flags.next();
-        } else if !flag.starts_with("--cfg=") && flag != settings::NO_DEBUG_INFO {
+        } else if !flag.starts_with("--cfg=") {
             kept.push(flag.clone());
         }
     }

@@ -16,6 +16,7 @@ mod builtins;
 mod cache;
 mod cargo;
 mod clang;
+mod cures;
 mod embed;
 mod error;
 mod files;

@@ -16,13 +16,21 @@ macro_rules! call {
 mod api;
 mod emit;
 mod function;
+mod instruction;
 mod module;
+mod opcode;
+mod signature;
 mod symbol;
+mod types;
 mod value;
 mod variables;
 
 pub use api::Api;
 pub use emit::Emitter;
-pub use function::{Call, Function, Instruction, Location, Opcode};
+pub use function::Function;
+pub use instruction::{Call, Instruction, Location};
 pub use module::{Context, Module};
-pub use value::{Kind, Type, Value};
+pub use opcode::Opcode;
+pub use signature::Signature;
+pub use types::{Kind, Type};
+pub use value::Value;

@@ -1,24 +1,39 @@
 //! Changes to the whole program's module, a file each. `docs/builder.md` lists them, and
 //! [`crate::finish`] gives their order.
 
+pub mod absolute_differences;
 pub mod barrier_scope;
+pub mod computed_goto;
 pub mod convergent;
+pub mod division;
 pub mod finite_values;
 pub mod flat_scratch;
+pub mod float_choices;
+pub mod frame_addresses;
+pub mod free_casts;
 pub mod generic_pointers;
 pub mod global_pointers;
 pub mod half_products;
+pub mod half_ranges;
 pub mod hidden_arguments;
 pub mod internal;
+pub mod long_products;
 pub mod math;
 pub mod modes;
+pub mod never_inline;
 pub mod out_of_line;
+pub mod padding;
 pub mod panics;
 pub mod processor;
 pub mod program;
+pub mod scaled_sums;
 pub mod shared_memory;
+pub mod static_locals;
+pub mod struct_parameters;
 pub mod target_features;
 pub mod thread_locals;
 pub mod traps;
 pub mod unanswered;
 pub mod version;
+pub mod wide_or;
+pub mod zero_sums;

@@ -2,6 +2,8 @@
 
 use wavelibc_wire::target::{TargetId, Vendor};
 
+use crate::cures::Cures;
+
 /// The cargo profile of device builds. It is defined on the command line.
 pub const PROFILE: &str = "wavelibc";
 
@@ -36,7 +38,7 @@ pub fn all_crates(processor: &str) -> Vec<String> {
         // A per-package profile overrides ours, but not these. Unoptimised, `core` does not
         // compile for amdgcn.
         "-Copt-level=3",
-        NO_DEBUG_INFO,
+        "-Cdebuginfo=0",
         // Compiles a library's functions only where they are used, which few of `core`'s are.
         "-Zhint-mostly-unused",
         // This pass copies calls, barriers among them (rust-lang/rust issue 137086).
@@ -46,6 +48,8 @@ pub fn all_crates(processor: &str) -> Vec<String> {
         "-Cno-prepopulate-passes",
         // rustc gives `llvm.used` the wrong type on amdgcn, and this pass happens to mend it.
         "-Cpasses=globalopt",
+        // Only their names tell the halves of a kernel's struct from two parameters.
+        "-Zfewer-names=no",
     ];
     let processor = format!("-Ctarget-cpu={processor}");
     fixed
@@ -63,8 +67,6 @@ pub const KEEP_CALLS: &str = "-Zinline-mir=no";
 
 /// Comes after [`all_crates`]. `core` does without: nearly all of it is compiled where it is used.
 pub const LINE_TABLES: &str = "-Cdebuginfo=line-tables-only";
-/// What all crates get unless that follows.
-pub const NO_DEBUG_INFO: &str = "-Cdebuginfo=0";
 /// For `rust-lld`.
 pub const DROP_LINE_TABLES: &str = "--strip-debug";
 
@@ -79,8 +81,6 @@ pub fn kernel_crate(debug_assertions: bool) -> [String; 2] {
 
 /// Clang's flags for every language.
 pub const CLANG: &[&str] = &[
-    // Otherwise clang turns `printf` into a call to OpenCL's runtime.
-    "-fno-builtin",
     "-nogpulib",
     "-nostdlibinc",
     // Bitcode to be optimised later, so that each call still has its arguments' types.
@@ -100,10 +100,6 @@ pub const CLANG: &[&str] = &[
     "-Wno-error=format",
 ];
 
-/// For a C file that declares a function of the libc in its own way. The first release allowed that
-/// by declaring few.
-pub const FIRST_HEADERS: [&str; 2] = ["-ffreestanding", "-DWAVELIBC_FIRST_HEADERS"];
-
 /// Target features that every function gets.
 pub fn target_features(gpu: TargetId) -> Vec<String> {
     let processor = gpu.processor().to_string();
@@ -121,35 +117,33 @@ pub fn target_features(gpu: TargetId) -> Vec<String> {
     needed.map(|(feature, _)| feature.to_owned()).collect()
 }
 
+/// The optimiser's options for both vendors.
+pub const OPTIMISER: &[&str] = &[
+    // The back ends multiply these by 11, which brings them near a CPU's. With the defaults nearly
+    // everything is inlined, into functions of megabytes.
+    "-inline-threshold=25",
+    "-inlinehint-threshold=50",
+    // A lane has no vector unit, and the few packed instructions have been wrong too often.
+    "-vectorize-slp=false",
+    "-vectorize-loops=false",
+];
+
+const OPTIMISER_FOR_AMD: &[&str] = &[
+    // No bonus for passing a pointer to the stack, as nearly every call of Rust's does.
+    "-amdgpu-inline-arg-alloca-cost=0",
+    // Otherwise whatever is called once is inlined, up to 1,100 blocks.
+    "-amdgpu-inline-max-bb=300",
+];
+
 /// LLVM's options, for the optimiser and the code generator.
-pub fn llvm(gpu: TargetId, code_object_version: Option<u32>, major: u32) -> Vec<String> {
+pub fn llvm(gpu: TargetId, code_object_version: Option<u32>, cures: &Cures) -> Vec<String> {
     let mut flags = vec![format!("-mcpu={}", gpu.processor())];
+    flags.extend(OPTIMISER.iter().map(|&flag| flag.to_owned()));
     if gpu.vendor() == Vendor::Amd {
-        flags.extend(amd_cures(major));
+        flags.extend(OPTIMISER_FOR_AMD.iter().map(|&flag| flag.to_owned()));
+        flags.extend(cures.options());
     }
     flags.extend(code_object_version.map(|n| format!("-amdhsa-code-object-version={n}")));
-    flags
-}
-
-/// The options that work around faults of AMD's back end.
-pub fn amd_cures(major: u32) -> Vec<String> {
-    let mut flags = Vec::new();
-    // LLVM otherwise fears that a trap calls back, so that any kernel which can panic might
-    // recurse and gets a dynamic stack.
-    flags.push("-force-attribute=llvm.trap:nocallback".into());
-    // This pass drops the sign extension of a byte whose bits then serve as a float. Its own
-    // switch also takes away the clean-up after it, but an LLVM that renames it will say so.
-    flags.push(match major {
-        22 => "-opt-disable=si-peephole-sdwa".into(),
-        _ => "-amdgpu-sdwa-peephole=false".into(),
-    });
-    // With this, a lane that leaves a loop early can get a value from a later trip
-    // (llvm-project pull request 203256).
-    flags.push("-disable-adv-copy-opt".into());
-    if major <= 22 {
-        // A 24-bit product that is added to loses its masks (llvm-project pull request 198729).
-        flags.push("-amdgpu-codegenprepare-mul24=false".into());
-    }
     flags
 }
 

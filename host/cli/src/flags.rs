@@ -16,9 +16,6 @@ Examples:
   c++ main.cpp $(wavelibc flags --c-api) -lamdhip64
   clang++-22 -x hip program.hip $(wavelibc flags --hip --gpu gfx942) -lamdhip64";
 
-/// The only one that can read the library's bitcode and has been tried.
-const CLANG: u32 = 22;
-
 #[derive(Args)]
 #[command(after_help = EXAMPLES, group = ArgGroup::new("purpose").required(true))]
 pub struct Flags {
@@ -111,7 +108,7 @@ fn for_hip(gpu: Option<TargetId>) -> Result<Vec<String>> {
         format!("--include={}", header.display()),
     ];
     flags.extend(fixed.split(' ').map(String::from));
-    let cures = Builder::cures(CLANG)
+    let cures = Builder::cures()
         .into_iter()
         .map(|cure| format!("-plugin-opt={cure}"));
     for for_linker in cures.chain([bitcode.display().to_string()]) {

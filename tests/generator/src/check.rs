@@ -21,6 +21,7 @@ pub struct Checker {
     gpus: Vec<TargetId>,
     timeout: Duration,
     llvm_flags: Vec<String>,
+    without: Vec<String>,
 }
 
 /// The result of one or more batches.
@@ -44,6 +45,7 @@ impl Checker {
             gpus: gpus.to_vec(),
             timeout: Duration::from_secs(30),
             llvm_flags: Vec::new(),
+            without: Vec::new(),
         })
     }
 
@@ -53,10 +55,17 @@ impl Checker {
         Checker { timeout, ..self }
     }
 
-    /// Adds an option for LLVM, to try a cure or to take one out.
+    /// Adds an option for LLVM, to try a cure.
     #[must_use]
     pub fn llvm_flag(mut self, flag: impl Into<String>) -> Checker {
         self.llvm_flags.push(flag.into());
+        self
+    }
+
+    /// Takes out one of the builder's cures, to see whether its fault is found.
+    #[must_use]
+    pub fn without(mut self, cure: impl Into<String>) -> Checker {
+        self.without.push(cure.into());
         self
     }
 
@@ -149,13 +158,9 @@ impl Checker {
 
     /// The builder of the package in `folder`.
     fn builder(&self, folder: &Path, language: Language) -> Builder {
-        // Without line tables from the start, which the optimiser would have to carry along.
-        let mut builder = Builder::new(folder).rustc_flag("-Cdebuginfo=0");
+        let mut builder = (self.without.iter()).fold(Builder::new(folder), Builder::without_cure);
         if language == Language::C {
-            builder = builder
-                .link(folder.join(C_SOURCE))
-                .c_flag("-w")
-                .c_flag("-g0");
+            builder = builder.link(folder.join(C_SOURCE)).c_flag("-w");
         }
         self.llvm_flags.iter().fold(builder, Builder::llvm_flag)
     }

@@ -35,6 +35,9 @@ struct Flags {
     /// Pass an option to LLVM
     #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
     llvm_flag: Vec<String>,
+    /// Take out a cure of docs/faults.md, to see whether its fault is found
+    #[arg(long, value_name = "CURE")]
+    without: Vec<String>,
     /// Stop at the first finding
     #[arg(long)]
     fail_fast: bool,
@@ -94,7 +97,8 @@ fn main() -> ExitCode {
 }
 
 fn run(flags: &Flags) -> Result<Summary, Error> {
-    let checker = &(flags.llvm_flag.iter()).fold(Checker::new(&flags.gpus)?, Checker::llvm_flag);
+    let checker = (flags.llvm_flag.iter()).fold(Checker::new(&flags.gpus)?, Checker::llvm_flag);
+    let checker = &flags.without.iter().fold(checker, Checker::without);
     let batches: Vec<_> = (Kind::value_variants().iter())
         .filter(|kind| flags.kinds.is_empty() || flags.kinds.contains(kind))
         .map(|&kind| flags.batches(kind))

@@ -1,6 +1,9 @@
-//! What C++ calls on its own: `new`, `delete`, and the entry of a pure virtual function.
+//! What C++ calls on its own: `new`, `delete`, the guards of local statics, and the entry of a pure
+//! virtual function.
 
-use core::ffi::c_void;
+use core::ffi::{c_int, c_void};
+use core::sync::atomic::AtomicU32;
+use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use crate::bridge::abort;
 use crate::libc::stdlib::{aligned_alloc, free, malloc};
@@ -8,6 +11,26 @@ use crate::libc::stdlib::{aligned_alloc, free, malloc};
 /// Nothing can catch `std::bad_alloc`. The heap has said that it is full.
 fn checked(block: *mut c_void) -> *mut c_void {
     if block.is_null() { abort() } else { block }
+}
+
+/// Says whether a local static has its value. The compiler tests the first byte itself.
+#[repr(C)]
+struct Guard {
+    done: AtomicU32,
+    claimed: AtomicU32,
+}
+
+impl Guard {
+    fn wait(&self) {
+        // LLVM may not copy this into the losers' way, where they would keep the winner waiting.
+        #[cfg(target_arch = "amdgpu")]
+        core::arch::amdgpu::wave_barrier();
+        // Pairs with the release in `__cxa_guard_release`.
+        while self.done.load(Acquire) == 0 {
+            #[cfg(target_arch = "amdgpu")]
+            core::arch::amdgpu::s_sleep::<1>();
+        }
+    }
 }
 
 /// Defines one function under each of its mangled names: for an object, for an array, and so on.
@@ -38,4 +61,12 @@ operators! {
         unsafe { free(block) }
     }
     "__cxa_pure_virtual": () -> () { abort() }
+
+    // The builder puts these two in the place of `__cxa_guard_acquire`.
+    "__cxa_guard_claim": (guard: &Guard) -> c_int { (guard.claimed.swap(1, Relaxed) == 0).into() }
+    "__cxa_guard_await": (guard: &Guard) -> () { guard.wait() }
+    "__cxa_guard_release": (guard: &Guard) -> () {
+        // Pairs with the acquire in `Guard::wait`, and with the one that the compiler emits.
+        guard.done.store(1, Release);
+    }
 }

@@ -20,6 +20,9 @@ const CPP: [&str; 4] = [
     "-nostdinc++",
 ];
 
+/// A product and a sum round twice, as on the CPU. HIP and OpenCL keep their own habit.
+const UNFUSED: &str = "-ffp-contract=off";
+
 impl Language {
     pub fn of(file: &Path) -> Option<Language> {
         Some(match file.extension()?.to_str()? {
@@ -38,8 +41,8 @@ impl Language {
             _ => vec![format!("--target={}", gpu.triple()), format!("-mcpu={gpu}")],
         };
         let own: &[&[&str]] = match self {
-            Language::C => &[],
-            Language::Cpp => &[&CPP],
+            Language::C => &[&[UNFUSED]],
+            Language::Cpp => &[&CPP, &[UNFUSED]],
             Language::Hip => &[
                 &CPP,
                 // With relocatable code, other files can call its device functions.

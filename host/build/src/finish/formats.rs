@@ -1,8 +1,8 @@
 //! Checks the arguments of C's `printf` family against each literal format.
 //!
 //! The host finds an argument by adding up the sizes that the format gives for those before it. One
-//! of another size therefore spoils all that follow, which is an error. Any other mismatch spoils
-//! one value at most, and is a warning.
+//! of another size would therefore spoil all that follow. An integer is converted, with a warning,
+//! and anything else is an error. Any other mismatch spoils one value at most, and is a warning.
 
 use wavelibc_wire::c_format::{ArgType, Element, Signature};
 use wavelibc_wire::target::{TargetId, Vendor};
@@ -11,7 +11,7 @@ use wavelibc_wire::varargs::{Layout, Plan, size_in_block};
 use super::libc::LIBC;
 use super::link::Unit;
 use super::source;
-use crate::llvm::{Call, Function, Kind, Type};
+use crate::llvm::{Call, Emitter, Function, Kind, Type};
 
 /// Each function, with the index of its format.
 const VARIADIC: [(&str, usize); 5] = [
@@ -121,9 +121,22 @@ fn mismatches(call: Call, fixed: usize, format_index: usize, layout: Layout) -> 
         }
     };
 
+    let mut found = Vec::new();
+    for (operand, wanted) in (fixed..operands.len()).zip(signature.types()) {
+        let given = operands[operand].ty();
+        if convert(call, operand, wanted) {
+            let (wanted, given) = (describe_wanted(wanted), describe(given));
+            let number = operand - fixed + 1;
+            let text = format!(
+                "the format takes {wanted}, but argument {number} is {given}, which is converted"
+            );
+            found.push(warning(operand, text));
+        }
+    }
+
+    let operands = call.operands();
     let given: Vec<Type> = operands.iter().skip(fixed).map(|each| each.ty()).collect();
     let offsets = offsets(&given, layout);
-    let mut found = Vec::new();
     for (index, (wanted, &ty)) in signature.types().zip(&given).enumerate() {
         if fits(wanted, ty) {
             continue;
@@ -161,6 +174,30 @@ fn mismatches(call: Call, fixed: usize, format_index: usize, layout: Layout) -> 
         found.push(warning(operand, text));
     }
     found
+}
+
+/// Gives an integer or a pointer of the wrong size the right one, and says whether it did. As in a
+/// register of x86-64, a long one loses its upper half and a short one gets zeros there.
+fn convert(call: Call, operand: usize, wanted: ArgType) -> bool {
+    let (value, size) = (call.operands()[operand], size_in_block(wanted));
+    let is_integer = |kind| matches!(kind, Kind::Integer(32 | 64) | Kind::Pointer);
+    if !matches!(wanted, ArgType::Int | ArgType::Long | ArgType::Pointer)
+        || !is_integer(value.ty().kind())
+        || value.ty().size() == u64::from(size)
+    {
+        return false;
+    }
+    let (emitter, module) = (Emitter::before(*call), value.module());
+    let integer = module.integer_type(8 * size);
+    let converted = match value.ty().kind() {
+        Kind::Pointer => emitter.cast_pointer(value, integer),
+        _ if wanted == ArgType::Pointer => {
+            emitter.global_pointer(emitter.convert(value, integer, false))
+        }
+        _ => emitter.convert(value, integer, false),
+    };
+    call.set_operand(operand, converted);
+    true
 }
 
 /// Where the compiler puts each argument.

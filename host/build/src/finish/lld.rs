@@ -1,6 +1,7 @@
 //! Runs `rust-lld`, which every Rust toolchain has, as optimiser and code generator.
 
 use std::collections::BTreeSet;
+use std::ffi::CStr;
 use std::fs::{self, File};
 use std::mem;
 use std::path::Path;
@@ -19,6 +20,11 @@ use crate::{Error, artifact, settings};
 /// The file that says which functions spill.
 const REMARKS: &str = "remarks.yaml";
 
+/// After this pass, AMD's code generator changes only the flow of control before it selects instructions.
+const LAST_PREPARATION: &str = "amdgpu-unify-divergent-exit-nodes";
+/// The two that follow it, and make new phis. `rust-lld` cannot stop at these.
+const LOOP_SHAPES: &CStr = c"fix-irreducible,unify-loop-exits";
+
 pub struct Lld<'a> {
     job: &'a Job<'a>,
     linker: &'a Linker,
@@ -30,6 +36,8 @@ pub struct Lld<'a> {
 #[derive(Clone, Copy, PartialEq)]
 enum Output {
     OptimisedBitcode,
+    /// The module as text, up to [`LAST_PREPARATION`].
+    Prepared,
     Code,
 }
 
@@ -52,7 +60,7 @@ impl<'a> Lld<'a> {
             job,
             linker: &llvm.linker,
             dir: tempfile::tempdir_in(target_dir).map_err(Error::io(target_dir))?,
-            llvm_flags: settings::llvm(job.gpu, version, llvm.api.major()),
+            llvm_flags: settings::llvm(job.gpu, version, job.cures),
             warnings: String::new(),
         })
     }
@@ -90,20 +98,51 @@ impl<'a> Lld<'a> {
         Ok(Unit::parse(context, "the optimised module", &written.bytes)?.module)
     }
 
+    /// Runs the first part of AMD's code generator, so that nothing can undo the last rewrites.
+    pub fn prepare<'c>(
+        &mut self,
+        context: &'c Context,
+        module: Module<'c>,
+        objects: &Objects,
+    ) -> Result<Module<'c>, Error> {
+        let written = self.run(&module, objects, Output::Prepared, &[])?;
+        self.warnings += &written.log;
+        // It is the first of several documents in YAML.
+        let text = written.bytes.strip_prefix(b"--- |").unwrap_or_default();
+        let text = &text[..find(text, b"\n...\n").unwrap_or_default()];
+        let mut module = context.parse("", text).map_err(self.job.failure())?;
+        module.run_passes(LOOP_SHAPES);
+        Ok(module)
+    }
+
+    /// For AMD, the module must come from [`Self::prepare`].
     pub fn generate(&mut self, module: &Module, objects: &Objects) -> Result<Vec<u8>, Error> {
         let amd = self.job.gpu.vendor() == Vendor::Amd;
         let watch = amd && module.api().major() <= spills::LAST_FAULTY_LLVM;
-        let mut written = match watch {
-            true => self.generate_and_watch_spills(module, objects)?,
-            false => self.run(module, objects, Output::Code, &[])?,
+        let attempt = match watch {
+            true => self.generate_and_watch_spills(module, objects),
+            false => self.run(module, objects, Output::Code, &[]),
         };
-        if let Some(name) = written.loses_a_spill.take() {
+        let again = || self.run(module, objects, Output::Code, &[spills::SPILL_TO_MEMORY]);
+        let (mut written, reason) = match attempt {
+            Ok(Written {
+                loses_a_spill: Some(name),
+                ..
+            }) => {
+                let name = rustc_demangle::demangle(&name);
+                (again()?, Some(format!("would lose a value in `{name:#}`")))
+            }
+            // LLVM can crash when it has to set registers aside for spilled scalars.
+            Err(error @ Error::Compile { .. }) if amd => {
+                (again().map_err(|_| error)?, Some("failed".to_owned()))
+            }
+            other => (other?, None),
+        };
+        if let Some(reason) = reason {
             self.warnings += &format!(
                 "note: scalar registers are spilled to memory, which is slower, since LLVM's usual \
-                 way would lose a value in `{:#}`\n",
-                rustc_demangle::demangle(&name)
+                 way {reason}\n"
             );
-            written = self.run(module, objects, Output::Code, &[spills::SPILL_TO_MEMORY])?;
         }
         self.warnings += &written.log;
         // A directive for Windows's linker, which PTX does not have.
@@ -216,7 +255,7 @@ impl<'a> Lld<'a> {
             }
             let (flag, file) = match output {
                 Output::OptimisedBitcode => ("/lldemit:llvm", "result"),
-                Output::Code => ("/lldemit:asm", "result.lto.s"),
+                Output::Prepared | Output::Code => ("/lldemit:asm", "result.lto.s"),
             };
             lld.arg(flag);
             return Ok((lld, file));
@@ -245,6 +284,13 @@ impl<'a> Lld<'a> {
             };
         }
         lld.args(&self.job.flags.linker);
+        if output == Output::Prepared {
+            lld.args(["--lto-emit-asm", "-mllvm"])
+                .arg(format!("-stop-after={LAST_PREPARATION}"));
+            return Ok((lld, "result.lto.s"));
+        }
+        lld.arg("-mllvm")
+            .arg(format!("-start-after={LAST_PREPARATION}"));
         Ok((lld, "result"))
     }
 }

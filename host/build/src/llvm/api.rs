@@ -1,14 +1,14 @@
 //! Finds libLLVM and binds its functions.
 
 use std::collections::BTreeMap;
-use std::ffi::{CStr, c_char, c_int, c_uint, c_void};
+use std::ffi::{CStr, CString, c_char, c_int, c_uint, c_void};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::{fs, slice};
 
 use libloading::Library;
 
-use crate::Error;
+use crate::{Error, settings};
 
 /// Any of LLVM's opaque handles.
 pub type Ref = *mut c_void;
@@ -118,6 +118,10 @@ functions! {
     LLVMGetNextBasicBlock(Ref) -> Ref;
     LLVMGetBasicBlockParent(Ref) -> Ref;
     LLVMGetBasicBlockTerminator(Ref) -> Ref;
+    LLVMRemoveBasicBlockFromParent(Ref);
+    LLVMAppendExistingBasicBlock(Ref, Ref);
+    LLVMBlockAddress(Ref, Ref) -> Ref;
+    LLVMGetIncomingBlock(Ref, c_uint) -> Ref;
     LLVMGetNumSuccessors(Ref) -> c_uint;
     LLVMGetSuccessor(Ref, c_uint) -> Ref;
     LLVMGetFirstInstruction(Ref) -> Ref;
@@ -132,6 +136,27 @@ functions! {
     LLVMGetCalledValue(Ref) -> Ref;
     LLVMGetNumArgOperands(Ref) -> c_uint;
     LLVMGetGEPSourceElementType(Ref) -> Ref;
+    LLVMGetCalledFunctionType(Ref) -> Ref;
+    LLVMGetInstructionCallConv(Ref) -> c_uint;
+    LLVMSetInstructionCallConv(Ref, c_uint);
+    LLVMGetICmpPredicate(Ref) -> c_int;
+    LLVMGetIndices(Ref) -> *const c_uint;
+    LLVMGetNumIndices(Ref) -> c_uint;
+    LLVMGetAlignment(Ref) -> c_uint;
+
+    LLVMAddFunction(Ref, Text, Ref) -> Ref;
+    LLVMDeleteFunction(Ref);
+    LLVMSetFunctionCallConv(Ref, c_uint);
+    LLVMGetVisibility(Ref) -> c_int;
+    LLVMSetVisibility(Ref, c_int);
+    LLVMGetSection(Ref) -> Text;
+    LLVMGetComdat(Ref) -> Ref;
+    LLVMSetComdat(Ref, Ref);
+    LLVMGlobalCopyAllMetadata(Ref, *mut usize) -> Ref;
+    LLVMValueMetadataEntriesGetKind(Ref, c_uint) -> c_uint;
+    LLVMValueMetadataEntriesGetMetadata(Ref, c_uint) -> Ref;
+    LLVMDisposeValueMetadataEntries(Ref);
+    LLVMGlobalSetMetadata(Ref, c_uint, Ref);
 
     LLVMGetEnumAttributeKindForName(Bytes, usize) -> c_uint;
     LLVMGetEnumAttributeAtIndex(Ref, c_uint, c_uint) -> Ref;
@@ -141,6 +166,13 @@ functions! {
     LLVMRemoveEnumAttributeAtIndex(Ref, c_uint, c_uint);
     LLVMRemoveStringAttributeAtIndex(Ref, c_uint, Bytes, c_uint);
     LLVMAddCallSiteAttribute(Ref, c_uint, Ref);
+    LLVMCreateTypeAttribute(Ref, c_uint, Ref) -> Ref;
+    LLVMIsTypeAttribute(Ref) -> c_int;
+    LLVMGetEnumAttributeValue(Ref) -> u64;
+    LLVMGetAttributeCountAtIndex(Ref, c_uint) -> c_uint;
+    LLVMGetAttributesAtIndex(Ref, c_uint, *mut Ref);
+    LLVMGetCallSiteAttributeCount(Ref, c_uint) -> c_uint;
+    LLVMGetCallSiteAttributes(Ref, c_uint, *mut Ref);
     LLVMGetStringAttributeAtIndex(Ref, c_uint, Bytes, c_uint) -> Ref;
     LLVMGetStringAttributeValue(Ref, *mut c_uint) -> Bytes;
 
@@ -155,6 +187,7 @@ functions! {
     LLVMGetOperand(Ref, c_uint) -> Ref;
     LLVMSetOperand(Ref, c_uint, Ref);
     LLVMIsAFunction(Ref) -> Ref;
+    LLVMIsAInlineAsm(Ref) -> Ref;
     LLVMIsAInstruction(Ref) -> Ref;
     LLVMIsAGlobalVariable(Ref) -> Ref;
     LLVMIsAConstantInt(Ref) -> Ref;
@@ -166,6 +199,8 @@ functions! {
     LLVMConstIntGetSExtValue(Ref) -> i64;
     LLVMConstInt(Ref, u64, c_int) -> Ref;
     LLVMGetPoison(Ref) -> Ref;
+    LLVMIsNull(Ref) -> c_int;
+    LLVMGetAggregateElement(Ref, c_uint) -> Ref;
 
     LLVMGetTypeKind(Ref) -> c_int;
     LLVMGetIntTypeWidth(Ref) -> c_uint;
@@ -175,9 +210,18 @@ functions! {
     LLVMStructGetTypeAtIndex(Ref, c_uint) -> Ref;
     LLVMGetArrayLength2(Ref) -> u64;
     LLVMABISizeOfType(Ref, Ref) -> u64;
+    LLVMStoreSizeOfType(Ref, Ref) -> u64;
+    LLVMABIAlignmentOfType(Ref, Ref) -> c_uint;
+    LLVMOffsetOfElement(Ref, Ref, c_uint) -> u64;
+    LLVMIsLiteralStruct(Ref) -> c_int;
+    LLVMStructTypeInContext(Ref, *const Ref, c_uint, c_int) -> Ref;
+    LLVMVectorType(Ref, c_uint) -> Ref;
+    LLVMCountParamTypes(Ref) -> c_uint;
+    LLVMGetParamTypes(Ref, *mut Ref);
     LLVMVoidTypeInContext(Ref) -> Ref;
     LLVMIntTypeInContext(Ref, c_uint) -> Ref;
     LLVMFloatTypeInContext(Ref) -> Ref;
+    LLVMHalfTypeInContext(Ref) -> Ref;
     LLVMDoubleTypeInContext(Ref) -> Ref;
     LLVMArrayType2(Ref, u64) -> Ref;
     LLVMPointerTypeInContext(Ref, c_uint) -> Ref;
@@ -206,6 +250,14 @@ functions! {
     LLVMBuildExtractElement(Ref, Ref, Ref, Text) -> Ref;
     LLVMBuildInsertElement(Ref, Ref, Ref, Ref, Text) -> Ref;
     LLVMBuildInsertValue(Ref, Ref, Ref, c_uint, Text) -> Ref;
+    LLVMBuildExtractValue(Ref, Ref, c_uint, Text) -> Ref;
+    LLVMBuildBinOp(Ref, c_int, Ref, Ref, Text) -> Ref;
+    LLVMBuildCast(Ref, c_int, Ref, Ref, Text) -> Ref;
+    LLVMBuildICmp(Ref, c_int, Ref, Ref, Text) -> Ref;
+    LLVMBuildSelect(Ref, Ref, Ref, Ref, Text) -> Ref;
+    LLVMBuildRet(Ref, Ref) -> Ref;
+    LLVMBuildSwitch(Ref, Ref, Ref, c_uint) -> Ref;
+    LLVMAddCase(Ref, Ref, Ref);
 }
 
 impl Api {
@@ -238,10 +290,15 @@ impl Api {
             })?;
         // Otherwise reading a module verifies it, and ends the process over what clang writes for a
         // thread-local variable. `rust-lld` verifies it after the rewrites.
-        let options = [c"wavelibc", c"-disable-auto-upgrade-debug-info"].map(CStr::as_ptr);
+        let options = ["wavelibc", "-disable-auto-upgrade-debug-info"];
+        // NVIDIA's code is partly optimised in this process.
+        let options = (options.iter().chain(settings::OPTIMISER))
+            .map(|&option| CString::new(option).expect("it has no NUL"));
+        let options: Vec<CString> = options.collect();
+        let options: Vec<Text> = options.iter().map(|option| option.as_ptr()).collect();
         call!(
             api,
-            LLVMParseCommandLineOptions(2, options.as_ptr(), c"".as_ptr())
+            LLVMParseCommandLineOptions(options.len() as c_int, options.as_ptr(), c"".as_ptr())
         );
         call!(api, LLVMInitializeNVPTXTargetInfo());
         call!(api, LLVMInitializeNVPTXTarget());

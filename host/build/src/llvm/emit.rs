@@ -5,7 +5,7 @@ use std::sync::atomic::Ordering;
 
 use super::api::{Api, Ref};
 use super::symbol::GLOBAL_SPACE;
-use super::{Instruction, Kind, Opcode, Type, Value};
+use super::{Instruction, Kind, Opcode, Signature, Type, Value};
 
 const NO_NAME: &CStr = c"";
 
@@ -39,48 +39,115 @@ impl<'m> Emitter<'m> {
         arguments: &[Value<'m>],
         result: Type<'m>,
     ) -> Value<'m> {
-        self.call_with(
-            name,
-            Some(fixed.min(arguments.len()) as c_uint),
-            arguments,
-            result,
-        )
+        self.call_with(name, Some(fixed), arguments, result)
     }
 
     fn call_with(
         &self,
         name: &str,
-        fixed: Option<c_uint>,
+        fixed: Option<usize>,
         arguments: &[Value<'m>],
         result: Type<'m>,
     ) -> Value<'m> {
-        let types: Vec<Ref> = arguments.iter().map(|value| value.ty().raw).collect();
-        let values: Vec<Ref> = arguments.iter().map(|value| value.raw).collect();
-        let (module, count) = (self.place.module.raw, arguments.len() as c_uint);
-        let ty = call!(
-            self,
-            LLVMFunctionType(
-                result.raw,
-                types.as_ptr(),
-                fixed.unwrap_or(count),
-                fixed.is_some().into()
-            )
-        );
+        let parameters = arguments.iter().take(fixed.unwrap_or(usize::MAX));
+        let signature = Signature {
+            result,
+            parameters: parameters.map(|value| value.ty()).collect(),
+            is_variadic: fixed.is_some(),
+        };
+        let (module, ty) = (self.place.module.raw, signature.raw());
         let callee = call!(
             self,
             LLVMGetOrInsertFunction(module, name.as_ptr(), name.len(), ty)
         );
-        self.place.other(call!(
+        self.call_target(self.place.other(callee), &signature, arguments)
+    }
+
+    pub(super) fn call_target(
+        &self,
+        target: Value<'m>,
+        signature: &Signature<'m>,
+        arguments: &[Value<'m>],
+    ) -> Value<'m> {
+        let values: Vec<Ref> = arguments.iter().map(|value| value.raw).collect();
+        let (ty, count, name) = (signature.raw(), values.len() as c_uint, NO_NAME.as_ptr());
+        target.other(call!(
             self,
-            LLVMBuildCall2(
-                self.raw,
-                ty,
-                callee,
-                values.as_ptr(),
-                count,
-                NO_NAME.as_ptr()
-            )
+            LLVMBuildCall2(self.raw, ty, target.raw, values.as_ptr(), count, name)
         ))
+    }
+
+    /// Between an integer and a float of the same value.
+    pub fn cast(&self, opcode: Opcode, value: Value<'m>, to: Type<'m>) -> Value<'m> {
+        let (number, name) = (opcode.number(), NO_NAME.as_ptr());
+        value.other(call!(
+            self,
+            LLVMBuildCast(self.raw, number, value.raw, to.raw, name)
+        ))
+    }
+
+    /// Compares integers without a sign.
+    pub fn is_below(&self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
+        // The number of `LLVMIntULT`.
+        left.other(call!(
+            self,
+            LLVMBuildICmp(self.raw, 36, left.raw, right.raw, NO_NAME.as_ptr())
+        ))
+    }
+
+    /// An operation on two numbers.
+    pub fn compute(&self, opcode: Opcode, left: Value<'m>, right: Value<'m>) -> Value<'m> {
+        let (number, name) = (opcode.number(), NO_NAME.as_ptr());
+        left.other(call!(
+            self,
+            LLVMBuildBinOp(self.raw, number, left.raw, right.raw, name)
+        ))
+    }
+
+    /// The upper half of the product of two words without a sign.
+    pub fn upper_product(&self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
+        let long = left.module.integer_type(64);
+        let [first, second] = [left, right].map(|factor| self.convert(factor, long, false));
+        let product = self.compute(Opcode::Product, first, second);
+        let shift = Opcode::ShiftRight { signed: false };
+        self.convert(
+            self.compute(shift, product, long.constant(32)),
+            left.ty(),
+            false,
+        )
+    }
+
+    pub fn select(&self, condition: Value<'m>, then: Value<'m>, or_else: Value<'m>) -> Value<'m> {
+        let name = NO_NAME.as_ptr();
+        then.other(call!(
+            self,
+            LLVMBuildSelect(self.raw, condition.raw, then.raw, or_else.raw, name)
+        ))
+    }
+
+    /// A field of a struct or an array.
+    pub fn field(&self, whole: Value<'m>, index: usize) -> Value<'m> {
+        whole.other(call!(
+            self,
+            LLVMBuildExtractValue(self.raw, whole.raw, index as c_uint, NO_NAME.as_ptr())
+        ))
+    }
+
+    /// The caller must delete the block's old end.
+    pub fn end_with_return(&self, value: Value<'m>) {
+        call!(self, LLVMBuildRet(self.raw, value.raw));
+    }
+
+    /// Jumps to the block of the instruction whose number `value` is, or else to the first one's. The
+    /// caller must delete the block's old end.
+    pub fn end_with_switch(&self, value: Value<'m>, cases: &[(u64, Instruction<'m>)]) {
+        let block = |inside: Instruction| call!(self, LLVMGetInstructionParent(inside.raw));
+        let otherwise = block(cases[0].1);
+        let switch = call!(self, LLVMBuildSwitch(self.raw, value.raw, otherwise, 0));
+        for &(number, inside) in &cases[1..] {
+            let (number, block) = (value.ty().constant(number).raw, block(inside));
+            call!(self, LLVMAddCase(switch, number, block));
+        }
     }
 
     /// A generic pointer to new bytes on the stack.
@@ -108,7 +175,7 @@ impl<'m> Emitter<'m> {
         mark("end");
     }
 
-    /// The same pointer, for another address space.
+    /// The same pointer, for another address space or as an integer.
     pub fn cast_pointer(&self, pointer: Value<'m>, to: Type<'m>) -> Value<'m> {
         pointer.other(call!(
             self,
@@ -140,12 +207,13 @@ impl<'m> Emitter<'m> {
         ))
     }
 
-    pub fn load_pointer(&self, from: Value<'m>) -> Value<'m> {
-        let ty = from.module.pointer_type().raw;
-        from.other(call!(
+    pub fn load(&self, ty: Type<'m>, from: Value<'m>, alignment: u32) -> Value<'m> {
+        let load = call!(
             self,
-            LLVMBuildLoad2(self.raw, ty, from.raw, NO_NAME.as_ptr())
-        ))
+            LLVMBuildLoad2(self.raw, ty.raw, from.raw, NO_NAME.as_ptr())
+        );
+        call!(self, LLVMSetAlignment(load, alignment));
+        from.other(load)
     }
 
     pub fn store(&self, value: Value<'m>, to: Value<'m>) {
@@ -192,6 +260,29 @@ impl<'m> Emitter<'m> {
             self,
             LLVMBuildCall2(self.raw, ty, assembly, &value.raw, 1, none)
         ))
+    }
+
+    /// The same number or vector of numbers, of which the code generator then knows nothing. It
+    /// stays in the kind of register that it had. For AMD only.
+    pub fn hide(&self, value: Value<'m>) -> Value<'m> {
+        let (module, scalar) = (value.module, value.ty().scalar());
+        let (Kind::Integer(bits) | Kind::Float(bits)) = scalar.kind() else {
+            unreachable!("no rewrite hides a {:?}", scalar.kind())
+        };
+        let word = module.integer_type(if bits > 32 { 64 } else { 32 });
+        let integer = module.integer_type(bits);
+        if value.is_constant() && value.ty() == word {
+            return self.through_assembly(value, "=s,0");
+        }
+        let zero = self.convert(
+            self.through_assembly(word.constant(0), "=s,0"),
+            integer,
+            true,
+        );
+        self.by_lane(value.ty(), |lane| {
+            let bits = self.convert(self.lane(value, lane), integer, false);
+            self.convert(self.compute(Opcode::Xor, bits, zero), scalar, false)
+        })
     }
 
     /// Changes the width of a float or an integer, or takes the bits of one as the other.

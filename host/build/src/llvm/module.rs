@@ -280,6 +280,19 @@ impl<'c> Module<'c> {
         Ok(())
     }
 
+    /// Deletes the instructions and the functions that `unused` lists, once each. Only the later
+    /// ones among them may still use them.
+    pub fn delete(&mut self, unused: impl for<'m> FnOnce(&'m Module<'m>) -> Vec<Value<'m>>) {
+        // Nothing else can hold them: `self` is ours alone, and `unused` has returned.
+        for value in unused(self).into_iter().rev() {
+            assert!(value.users().is_empty());
+            match value.as_function() {
+                Some(_) => call!(self, LLVMDeleteFunction(value.raw)),
+                None => call!(self, LLVMInstructionEraseFromParent(value.raw)),
+            }
+        }
+    }
+
     pub(super) fn value(&self, raw: Ref) -> Option<Value<'_>> {
         (!raw.is_null()).then_some(Value { module: self, raw })
     }

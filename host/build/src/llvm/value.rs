@@ -1,9 +1,9 @@
-//! Values and their types.
+//! Values.
 
 use std::hash::{Hash, Hasher};
 
 use super::api::{Api, Ref, copied, copied_text, list};
-use super::{Function, Instruction, Module, Opcode};
+use super::{Function, Instruction, Kind, Module, Opcode, Type};
 
 /// An instruction, a constant, a parameter, a function or a variable.
 #[derive(Clone, Copy)]
@@ -33,6 +33,10 @@ impl<'m> Value<'m> {
 
     pub(super) fn other(self, raw: Ref) -> Value<'m> {
         Value { raw, ..self }
+    }
+
+    pub fn module(self) -> &'m Module<'m> {
+        self.module
     }
 
     pub fn name(self) -> String {
@@ -110,6 +114,24 @@ impl<'m> Value<'m> {
         !call!(self, LLVMIsAConstant(self.raw)).is_null()
     }
 
+    /// Whether this is a constant whose bits are all 0.
+    pub fn is_zero(self) -> bool {
+        call!(self, LLVMIsNull(self.raw)) != 0
+    }
+
+    /// The lanes of a constant vector, or any other constant alone.
+    pub fn constant_lanes(self) -> Vec<Value<'m>> {
+        match self.ty().kind() {
+            _ if !self.is_constant() => Vec::new(),
+            Kind::Vector(lanes) => (0..lanes)
+                .filter_map(|lane| {
+                    (self.module).value(call!(self, LLVMGetAggregateElement(self.raw, lane)))
+                })
+                .collect(),
+            _ => vec![self],
+        }
+    }
+
     /// Whether this is `other`, or is loaded from where `other` was stored. Unoptimised code keeps
     /// its parameters in memory.
     pub fn is_copy_of(self, other: Value<'m>) -> bool {
@@ -151,128 +173,5 @@ impl<'m> Value<'m> {
             call!(self, LLVMGetRawDataValues(data.raw, &mut len)),
             len,
         ))
-    }
-}
-
-/// A value's type.
-#[derive(Clone, Copy)]
-pub struct Type<'m> {
-    pub(super) module: &'m Module<'m>,
-    pub(super) raw: Ref,
-}
-
-impl PartialEq for Type<'_> {
-    fn eq(&self, other: &Self) -> bool {
-        self.raw == other.raw
-    }
-}
-
-/// What sort of type it is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
-    /// So many bits.
-    Integer(u32),
-    /// So many bits. Both `half` and `bfloat` have 16.
-    Float(u32),
-    Pointer,
-    /// So many lanes.
-    Vector(u32),
-    Struct,
-    Array,
-    Other,
-}
-
-impl Module<'_> {
-    pub(super) fn ty(&self, raw: Ref) -> Type<'_> {
-        Type { module: self, raw }
-    }
-
-    pub fn void_type(&self) -> Type<'_> {
-        self.ty(call!(self, LLVMVoidTypeInContext(self.context.raw)))
-    }
-
-    pub fn integer_type(&self, bits: u32) -> Type<'_> {
-        self.ty(call!(self, LLVMIntTypeInContext(self.context.raw, bits)))
-    }
-
-    /// A generic pointer.
-    pub fn pointer_type(&self) -> Type<'_> {
-        self.ty(call!(self, LLVMPointerTypeInContext(self.context.raw, 0)))
-    }
-
-    pub fn f32_type(&self) -> Type<'_> {
-        self.ty(call!(self, LLVMFloatTypeInContext(self.context.raw)))
-    }
-
-    pub fn f64_type(&self) -> Type<'_> {
-        self.ty(call!(self, LLVMDoubleTypeInContext(self.context.raw)))
-    }
-}
-
-impl<'m> Type<'m> {
-    fn api(self) -> &'static Api {
-        self.module.api()
-    }
-
-    pub fn kind(self) -> Kind {
-        // The numbers of `LLVMTypeKind`.
-        match call!(self, LLVMGetTypeKind(self.raw)) {
-            1 | 18 => Kind::Float(16),
-            2 => Kind::Float(32),
-            3 => Kind::Float(64),
-            5 => Kind::Float(128),
-            8 => Kind::Integer(call!(self, LLVMGetIntTypeWidth(self.raw))),
-            10 => Kind::Struct,
-            11 => Kind::Array,
-            12 => Kind::Pointer,
-            13 => Kind::Vector(call!(self, LLVMGetVectorSize(self.raw))),
-            _ => Kind::Other,
-        }
-    }
-
-    /// The type of a vector's lanes, or else this one.
-    pub fn scalar(self) -> Type<'m> {
-        match self.kind() {
-            Kind::Vector(_) => self.module.ty(call!(self, LLVMGetElementType(self.raw))),
-            _ => self,
-        }
-    }
-
-    /// The fields of a struct or an array; none for any other type.
-    pub fn fields(self) -> Vec<Type<'m>> {
-        match self.kind() {
-            Kind::Struct => (0..call!(self, LLVMCountStructElementTypes(self.raw)))
-                .map(|index| call!(self, LLVMStructGetTypeAtIndex(self.raw, index)))
-                .map(|raw| self.module.ty(raw))
-                .collect(),
-            Kind::Array => {
-                let element = self.module.ty(call!(self, LLVMGetElementType(self.raw)));
-                vec![element; call!(self, LLVMGetArrayLength2(self.raw)) as usize]
-            }
-            _ => Vec::new(),
-        }
-    }
-
-    /// The bytes that a value takes in memory, with its padding.
-    pub fn size(self) -> u64 {
-        if self.kind() == Kind::Other {
-            return 0;
-        }
-        let layout = call!(self, LLVMGetModuleDataLayout(self.module.raw));
-        call!(self, LLVMABISizeOfType(layout, self.raw))
-    }
-
-    pub fn constant(self, value: u64) -> Value<'m> {
-        assert!(matches!(self.kind(), Kind::Integer(_)));
-        let raw = call!(self, LLVMConstInt(self.raw, value, 0));
-        let module = self.module;
-        Value { module, raw }
-    }
-
-    /// A value whose parts have yet to be filled in.
-    pub fn poison(self) -> Value<'m> {
-        let raw = call!(self, LLVMGetPoison(self.raw));
-        let module = self.module;
-        Value { module, raw }
     }
 }

@@ -6,7 +6,7 @@
 
 use crate::llvm::{Emitter, Kind, Module, Opcode};
 
-pub fn apply(module: &Module) {
+pub fn apply(module: &mut Module) {
     let instructions = module.instructions();
     for narrowing in instructions.filter(|each| each.opcode() == Opcode::NarrowFloat) {
         let source = narrowing.operands()[0];

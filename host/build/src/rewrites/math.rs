@@ -52,12 +52,19 @@ fn float_bits(instruction: Instruction) -> Option<u32> {
 
 fn computes_with_f128(instruction: Instruction) -> bool {
     let computes = match instruction.opcode() {
-        Opcode::Load | Opcode::Store | Opcode::Other => false,
+        Opcode::FloatSum
+        | Opcode::FloatProduct
+        | Opcode::FloatCompare
+        | Opcode::FloatRemainder
+        | Opcode::OtherFloatArithmetic
+        | Opcode::FloatToInteger { .. }
+        | Opcode::IntegerToFloat { .. }
+        | Opcode::NarrowFloat => true,
         Opcode::Call => callee(instruction).is_some_and(|name| {
             let only_moves_bits = ["llvm.fabs", "llvm.copysign", "llvm.is"].contains(&&*name);
             name.starts_with("llvm.") && !only_moves_bits
         }),
-        _ => true,
+        _ => false,
     };
     computes && float_bits(instruction) == Some(128)
 }

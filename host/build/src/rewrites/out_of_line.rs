@@ -1,8 +1,7 @@
 //! Keeps large functions out of line: the device library's, `Debug`, and `core`'s for formatting floats.
 //!
-//! On amdgcn rustc drops `#[inline(never)]`, and LLVM inlines nearly any function that is passed a
-//! pointer to the stack, so a kernel would carry kilobytes for each call. The library marks such a
-//! function `#[cold]` and `#[optimize(size)]`, which do arrive.
+//! The library marks such a function `#[cold]` and `#[optimize(size)]`, which also holds with cargo
+//! alone. What it has postcard do is inlined instead: a number's encoding then leaves no code.
 
 use crate::llvm::Module;
 
@@ -24,6 +23,9 @@ pub fn apply(module: &Module) {
             continue;
         }
         let name = function.source_name();
+        if name.starts_with("postcard::") && name.contains("wavelibc::") {
+            function.inline_always();
+        }
         if name.ends_with(DEBUG) {
             function.mark("noinline");
         }

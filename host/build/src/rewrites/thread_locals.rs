@@ -40,7 +40,7 @@ fn addresses<'m>(module: &'m Module) -> Result<Vec<(Call<'m>, Value<'m>)>, Strin
             .filter_map(as_request)
         {
             let emitter = Emitter::before(*request);
-            let address = emitter.offset(emitter.load_pointer(word), offset);
+            let address = emitter.offset(emitter.load(module.pointer_type(), word, 8), offset);
             // The optimiser folds this cast with the one back to a generic pointer, which follows.
             replacements.push((request, emitter.cast_pointer(address, request.ty())));
         }

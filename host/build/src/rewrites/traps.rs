@@ -7,7 +7,7 @@
 use crate::llvm::{Emitter, Function, Module};
 
 /// The optimiser would delete what follows a trap, so this comes after it.
-pub fn apply(module: &Module) {
+pub fn apply(module: &mut Module) {
     let traps = module.function("llvm.trap").into_iter();
     for next in traps
         .flat_map(Function::calls)

@@ -157,6 +157,7 @@ fn build_flags_reach_the_kernel() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn the_code_object_version_is_the_lowest_that_will_do() {
     // EI_ABIVERSION is 3 for version 5, and 4 for version 6.
     let version = |builder: Builder| builder.build().unwrap().bytes()[8] + 2;

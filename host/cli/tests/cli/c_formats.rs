@@ -9,7 +9,7 @@ fn run_c(test: &str, body: &str, flags: &str, status: i32) -> Option<Finished> {
          typedef float float4 __attribute__((ext_vector_type(4))); void note(const char *, ...);\n\
          __attribute__((amdgpu_kernel)) void k(long long wide) {{ char text[40];\n{body}\n}}"
     );
-    let note = "#include <stdio.h>\nvoid note(const char *format, ...) {\n\
+    let note = "#include <stdarg.h>\n#include <stdio.h>\nvoid note(const char *format, ...) {\n\
         va_list list; va_start(list, format); vprintf(format, list); va_end(list); }";
     let dir = folder(&[("k.c", source.as_bytes()), ("note.c", note.as_bytes())]);
     let command = format!("run k.c --link note.c --backend emulator --arg i64:7 {flags}");
@@ -27,20 +27,20 @@ fn places(finished: &Finished, level: &str) -> Vec<String> {
 
 #[test]
 fn a_mismatch_that_shifts_later_arguments_is_an_error_at_the_argument() {
-    let body = r#"printf("%d %d\n", wide, 2);
+    let body = r#"printf("%d %d\n", 1.0, 2);
 fprintf(stderr, "%s %f %d", "a, b",
         1, 2);
-snprintf(text, 40, "%x %*d", text, 1, 2);
+snprintf(text, 40, "%x %*d", 0.25, 1, 2);
 note("%v4hlf %d", 1.0, 2);
 #define SAY(...) printf(__VA_ARGS__)
-SAY("%2$d %1$ld", 1, 2);"#;
+SAY("%2$d %1$f", 1, 2);"#;
     let Some(finished) = run_c("a_mismatch_that_shifts_later_arguments", body, "", 2) else {
         return;
     };
     let mut found = places(&finished, "error");
     found.sort();
     assert_eq!(found, ["10:1", "4:19", "6:9", "7:30", "8:19"]);
-    let first = "the format takes a 32-bit integer, but argument 1 is a 64-bit integer";
+    let first = "the format takes a 32-bit integer, but argument 1 is a 64-bit float";
     assert_holds(&finished.stderr, &["could not build k.c", first]);
 }
 
@@ -52,7 +52,7 @@ printf("%d\n", 1, 2);
 if (!wide) printf("%d %d", 1);
 if (!wide) printf("%y");
 if (!wide) printf("%s", &wide);
-note("%u\n", wide);"#;
+note("%u %d\n", wide, 8);"#;
     let Some(finished) = run_c("any_other_mismatch_is_one_warning", body, "", 0) else {
         return;
     };
@@ -62,7 +62,7 @@ note("%u\n", wide);"#;
         .collect();
     lines.sort();
     assert_eq!(lines, [4, 5, 6, 7, 8, 9, 10], "{}", finished.stderr);
-    assert_eq!(finished.stdout, "7\n1\n7\n");
+    assert_eq!(finished.stdout, "7\n1\n7 8\n");
 }
 
 #[test]
@@ -85,10 +85,13 @@ fn rusts_calls_of_the_c_function_are_checked_too() {
         "wavelibc.default-features = false\nwavelibc.features = ['panic-handler']",
     ] {
         let dir = outside_crate(source, features);
-        let error = wavelibc_build::Builder::new(&dir).build().unwrap_err();
+        let built = wavelibc_build::Builder::new(&dir).build().unwrap();
         assert_holds(
-            &error.to_string(),
-            &["in `shifted`", "argument 1 is a 64-bit integer"],
+            built.warnings(),
+            &[
+                "in `shifted`",
+                "argument 1 is a 64-bit integer, which is converted",
+            ],
         );
     }
 }

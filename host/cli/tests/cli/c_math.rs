@@ -34,7 +34,7 @@ fn every_builtin_gives_the_cpus_result() {
     let expected = Command::new(program).prints();
     assert!(expected.lines().count() > 2000);
 
-    for gpu in ["gfx1100", "gfx942", "gfx1201"] {
+    for gpu in processors() {
         let got = wavelibc(&format!(
             "run --backend emulator --gpu {gpu} --block 16 --sort"
         ))

@@ -59,6 +59,7 @@ fn from_manual(first_line: &str) -> String {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn cargo_alone_builds_as_the_manual_says() {
     // The barrier, the halves and the exponential each go wrong without one of the flags.
     let source = r#"use wavelibc::{gpu, println};
@@ -127,6 +128,7 @@ fn cargo_alone_builds_as_the_manual_says() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn an_embedded_kernel_is_tested_and_rebuilt_by_cargo() {
     let dir = folder(&[]);
     let copy = |file: &str, from: &str, to: &str| {

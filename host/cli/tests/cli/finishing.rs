@@ -35,6 +35,7 @@ fn machine_code(builder: Builder) -> ([(u64, Vec<u8>); 2], bool) {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn line_tables_do_not_change_the_machine_code() {
     let has_clang = has_tools("line_tables_do_not_change_the_machine_code", &["clang-22"]);
     for (gpu, c_file) in [("gfx1100", "spill.c"), ("gfx942", "print.c")] {
@@ -150,6 +151,7 @@ fn what_cannot_be_compiled_is_one_line_that_names_the_function() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn flags_reach_rustc_and_llvm() {
     let source = r#"#[unsafe(no_mangle)] pub extern "gpu-kernel" fn k() {
         wavelibc::println!("{} {}", size_of::<Mixed>(), cfg!(flagged)) }

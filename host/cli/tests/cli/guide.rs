@@ -7,6 +7,7 @@ use std::{env, fs};
 use crate::support::*;
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn every_step_gives_what_the_page_shows() {
     let page = fs::read_to_string(repository("docs/guide.md")).unwrap();
     let home = folder(&[]);

@@ -122,6 +122,7 @@ fn the_report_is_libtests() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn a_failure_shows_what_it_does_under_libtest() {
     let [ours, theirs] = [
         on_emulator("portable").ends_with(1).stdout,
@@ -175,6 +176,7 @@ fn a_test_gets_its_launch_and_fresh_statics() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn on_the_cpu_a_test_with_a_launch_size_never_passes() {
     let reason = "... ignored, it has a launch size, so it runs only under `wavelibc test`\n";
     assert_eq!(on_cpu("launch").prints().matches(reason).count(), 5);
@@ -243,6 +245,7 @@ fn wrong_calls_are_refused_and_a_lost_report_fails() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn the_tests_build_for_nvidia_and_stay_out_of_other_builds() {
     let listed = on_emulator("--list").prints();
     assert_holds(&listed, &["launch::the_last_thread_runs: test\n"]);
@@ -311,6 +314,7 @@ fn each_mistake_is_shown_at_its_culprit() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn a_new_project_passes_cargos_checks_also_with_a_second_kernel() {
     let dir = folder(&[]);
     wavelibc("new .").current_dir(&dir).prints();

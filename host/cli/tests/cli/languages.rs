@@ -1,5 +1,6 @@
 //! Kernels in C++, HIP and OpenCL C.
 
+use std::fs;
 use std::process::Command;
 
 use crate::support::*;
@@ -74,5 +75,32 @@ fn opencl_prints_vectors_and_every_address_space_under_both_kinds() {
             0 1.0,2.0,3.0,4.0 0x1,0x2,0xff 0,1099511627776 4,9 3.000000\n1 2 4 1 1\n";
         assert_eq!(printed, expected, "{kind}");
         assert_eq!(std::fs::read(count).unwrap(), 8i32.to_le_bytes());
+    }
+}
+
+#[test]
+fn a_local_static_is_made_once_however_many_threads_come() {
+    if !has_tools("a_local_static_is_made_once", &["clang-22"]) {
+        return;
+    }
+    let expected: Vec<u8> = (0..300u32)
+        .map(|me| 1000 + (me % 3 + 1) * ((me % 8).pow(2) + 100 + 2 - me % 2))
+        .flat_map(u32::to_le_bytes)
+        .collect();
+    let dir = folder(&[]);
+    for gpu in processors() {
+        let mut build = wavelibc(&format!("build --gpu {gpu} -o k.elf"));
+        let source = repository("host/cli/tests/c/statics.cpp");
+        build.arg(source).current_dir(&dir).prints();
+        for seed in 0..5 {
+            let launch = "--grid 3 --block 100 --arg out:1200:sums --arg out:4:count --timeout 60";
+            let mut run = wavelibc(&format!(
+                "run k.elf --backend emulator --seed {seed} {launch}"
+            ));
+            run.current_dir(&dir).prints();
+            let read = |name| fs::read(dir.path().join(name)).unwrap();
+            assert_eq!(read("count"), 4u32.to_le_bytes(), "{gpu}, seed {seed}");
+            assert_eq!(read("sums"), expected, "{gpu}, seed {seed}");
+        }
     }
 }

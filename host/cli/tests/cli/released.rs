@@ -46,6 +46,7 @@ fn the_kernels_run() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn the_host_programs_build() {
     let dir = released_examples();
     // `hip-attach` was a member of the workspace, so it becomes a second program of `embedded`.

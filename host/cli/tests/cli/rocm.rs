@@ -74,6 +74,7 @@ fn the_command_outlives_hips_abort() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn exit_0_on_hip_saves_the_buffers_or_fails() {
     if !has_rocm("exit_0_on_hip_saves_the_buffers_or_fails") {
         return;
@@ -103,6 +104,7 @@ fn exit_0_on_hip_saves_the_buffers_or_fails() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn no_test_takes_another_down_with_it() {
     if !has_rocm("no_test_takes_another_down_with_it") {
         return;

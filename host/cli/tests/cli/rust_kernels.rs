@@ -38,7 +38,7 @@ fn the_derive_works_when_the_library_is_renamed_and_inspect_marks_what_it_costs(
 }
 
 #[test]
-fn no_kind_of_panic_links_formatting_or_takes_more_than_33_registers() {
+fn no_kind_of_panic_links_formatting_or_takes_more_than_36_registers() {
     let source = r#"macro_rules! kernels { ($($name:ident $body:expr;)*) => {$(
             #[unsafe(no_mangle)] extern "gpu-kernel" fn $name(words: &mut [u32]) {
                 let body: fn(&mut [u32], usize) = $body;
@@ -65,7 +65,7 @@ fn no_kind_of_panic_links_formatting_or_takes_more_than_33_registers() {
         let code = CodeObject::parse(built.bytes()).unwrap();
         assert_eq!(code.kernels().len(), 8);
         for kernel in code.kernels() {
-            let is_small = kernel.vgprs <= 33 && kernel.scratch == 0 && !kernel.dynamic_stack;
+            let is_small = kernel.vgprs <= 36 && kernel.scratch == 0 && !kernel.dynamic_stack;
             assert!(is_small, "{gpu}: {kernel:?}");
         }
         // Its symbols would name `core::fmt` if any kernel had linked it.

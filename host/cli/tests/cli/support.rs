@@ -230,3 +230,12 @@ pub fn with_rocm(gpus: &str, arguments: &str) -> Command {
         .args(arguments.split_whitespace());
     command
 }
+
+/// One processor of each wave size or, with `WAVELIBC_ALL_PROCESSORS`, of each emulated family.
+pub fn processors() -> &'static [&'static str] {
+    let all = &["gfx1100", "gfx942", "gfx1201", "gfx90a", "gfx1030"];
+    match env::var_os("WAVELIBC_ALL_PROCESSORS") {
+        Some(_) => all,
+        None => &all[..2],
+    }
+}

@@ -25,6 +25,7 @@ fn with_newer_rust(dir: &TempDir) -> Command {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn an_untested_rust_gives_way_to_the_pinned_one_or_says_so() {
     let kernel = |cfg: &str, text: &str| format!("#[cfg({cfg})] {}", kernel_printing(text));
     let either = kernel("newer", "newer") + &kernel("not(newer)", "pinned");
@@ -63,6 +64,7 @@ fn the_manual_names_the_tested_and_the_pinned_versions() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn cargos_new_layout_works() {
     let source = r#"unsafe extern "C" { safe static ANSWER: u8; }
         #[unsafe(no_mangle)] pub extern "gpu-kernel" fn k() { wavelibc::println!("{}", ANSWER) }"#;

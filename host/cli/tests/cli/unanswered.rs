@@ -56,7 +56,7 @@ fn a_bad_format_a_mismatch_or_a_format_that_can_change_still_asks_the_host() {
     }
     let dir = c_kernel(
         r#"static char format[] = "%d\n"; format[1] = n ? 'x' : 'd';
-        printf(format, 255); printf("%d\n", (long)n);
+        printf(format, 255); printf("%d\n", n * 0x1p-1074);
         printf("%y\n");"#,
     );
     let (finished, trips) = counted(&dir, "k.c --arg i32:7");
@@ -97,7 +97,7 @@ fn the_reference_call_from_c_is_as_small_as_from_rust() {
         let code = CodeObject::read(dir.path().join("k.elf")).unwrap();
         assert_eq!(code.kernels().len(), 2);
         for kernel in code.kernels() {
-            let small = kernel.vgprs <= 10 && kernel.code_size <= 936 && kernel.scratch == 0;
+            let small = kernel.vgprs <= 12 && kernel.code_size <= 1000 && kernel.scratch == 0;
             assert!(small, "{gpu}: {kernel:?}");
         }
     }

@@ -56,6 +56,7 @@ fn a_workspace_that_would_not_take_the_crate_is_left_alone() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn a_kernel_crate_may_also_be_a_member() {
     let dir = workspace(&format!(
         "[workspace]\nresolver = '3'\nmembers = ['crates/*']\n\

@@ -4,7 +4,7 @@ use fastrand::Rng;
 
 use super::Writer;
 use super::operations::{
-    BYTES, FLOAT_FAMILIES, Family, INTEGER_FAMILIES, OVERFLOWS, Operation, SUMS,
+    BYTES, FLOAT_FAMILIES, Family, INTEGER_FAMILIES, OVERFLOWS, Operation, QUOTIENTS, SUMS,
 };
 use crate::Language;
 use crate::inputs::{self, COLUMNS, Input};
@@ -43,9 +43,14 @@ impl Style {
             has_products: random.u32(..6) == 0,
             families,
         };
-        // Shuffles of a word's bytes have an instruction of their own.
-        if !style.has_products && random.u32(..12) == 0 {
-            (style.ty, style.families) = (class.of(32), vec![BYTES]);
+        // Shuffles of a word's bytes, and quotients of short words, have code of their own.
+        match (!style.has_products).then(|| random.u32(..12)) {
+            Some(0) => (style.ty, style.families) = (class.of(32), vec![BYTES]),
+            Some(1) if class == Unsigned => {
+                style.families.extend([QUOTIENTS; 3]);
+                (style.ty, style.narrow, style.narrowness) = (Scalar::U32, Scalar::U32, 4);
+            }
+            _ => {}
         }
         // So do sums of products: for bytes, and with a carry.
         match random.u32(..3) {

@@ -85,7 +85,7 @@ pub const BYTES: Family = &[
 ];
 
 #[rustfmt::skip]
-const QUOTIENTS: Family = &[
+pub const QUOTIENTS: Family = &[
     on(UNSIGNED, "$b ? $a / $b : $k", "$a.checked_div($b).unwrap_or($k)"),
     on(UNSIGNED, "$b ? $a % $b : $k", "$a.checked_rem($b).unwrap_or($k)"),
     on(UNSIGNED, "$a / ($b | 1)", "$a / ($b | 1)"),

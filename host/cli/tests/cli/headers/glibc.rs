@@ -91,6 +91,7 @@ fn is_compared(name: &str) -> bool {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn names_are_visible_when_glibcs_are() {
     if !has_tools("names_are_visible_when_glibcs_are", &["cc"]) {
         return;

@@ -119,6 +119,7 @@ fn assert_lines(text: &str, tag: u32, threads: usize, count: u32) {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn two_gpus_print_a_million_lines_through_4_kib() {
     if !is_ready() {
         return;
@@ -134,6 +135,7 @@ fn two_gpus_print_a_million_lines_through_4_kib() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn a_thousand_loads_lose_no_line_and_leak_no_thread() {
     if !is_ready() {
         return;

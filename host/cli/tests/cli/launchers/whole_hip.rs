@@ -42,6 +42,7 @@ fn it_prints_rightly_without_pcie_atomics_and_asserts() {
 
 /// `docs/launchers.md` says so.
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn stock_hip_fails_both() {
     if !is_ready() {
         return;

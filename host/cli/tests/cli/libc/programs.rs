@@ -49,6 +49,25 @@ fn a_strict_program_may_use_the_names_of_other_standards() {
 }
 
 #[test]
+fn a_program_is_compiled_once_in_its_own_dialect() {
+    if !has_clang("a_program_is_compiled_once_in_its_own_dialect") {
+        return;
+    }
+    let undeclared = r#"main() {
+            char *text = memset(malloc(4), 'a', 4);
+            printf("%.3s %g %d", text, pow(sqrt(text[0] - 88.0), 3.0), (int)strlen("four"));
+            return 0;
+        }"#;
+    let (_dir, mut run) = run_c(undeclared, "--c-flag -std=gnu89 --c-flag -w");
+    assert_eq!(run.prints(), "aaa 27 4");
+
+    // Only a hosted `main` returns 0 at its end.
+    let source = "#include <string.h>\nint index = 7; int main(int argc, char **argv) { if (argc > 1) return index; }";
+    run_c(source, "--c-flag -std=c11").1.ends_with(0);
+    assert_holds(&run_c(source, "").1.ends_with(2).stderr, &["'index'"]);
+}
+
+#[test]
 fn mistakes_name_their_cause() {
     if !has_clang("mistakes_name_their_cause") {
         return;

@@ -1,0 +1,174 @@
+//! Gives functions and calls other parameters and results.
+
+use std::ffi::c_uint;
+use std::ptr::null_mut;
+
+use super::api::Ref;
+use super::function::{WHOLE_FUNCTION, attribute_kind};
+use super::{Call, Emitter, Function, Instruction, Module, Type, Value};
+
+/// The index of the attributes of a result. Those of the parameters follow.
+const RESULT: c_uint = 0;
+
+/// The type of a function, as its definition or a call has it.
+#[derive(Clone, PartialEq)]
+pub struct Signature<'m> {
+    pub result: Type<'m>,
+    /// Without the variadic ones.
+    pub parameters: Vec<Type<'m>>,
+    pub is_variadic: bool,
+}
+
+impl<'m> Signature<'m> {
+    fn of(module: &'m Module, ty: Ref) -> Signature<'m> {
+        let mut parameters = vec![null_mut(); call!(module, LLVMCountParamTypes(ty)) as usize];
+        call!(module, LLVMGetParamTypes(ty, parameters.as_mut_ptr()));
+        Signature {
+            result: module.ty(call!(module, LLVMGetReturnType(ty))),
+            parameters: parameters.into_iter().map(|raw| module.ty(raw)).collect(),
+            is_variadic: call!(module, LLVMIsFunctionVarArg(ty)) != 0,
+        }
+    }
+
+    pub(super) fn raw(&self) -> Ref {
+        let parameters: Vec<Ref> = self.parameters.iter().map(|each| each.raw).collect();
+        call!(
+            self.result.module,
+            LLVMFunctionType(
+                self.result.raw,
+                parameters.as_ptr(),
+                parameters.len() as c_uint,
+                self.is_variadic.into()
+            )
+        )
+    }
+}
+
+/// The pairs of indices, old and new, whose attributes carry over.
+fn kept_attributes(
+    has_same_result: bool,
+    origins: impl IntoIterator<Item = Option<usize>>,
+) -> impl Iterator<Item = (c_uint, c_uint)> {
+    let parameters = (1..).zip(origins);
+    (parameters.filter_map(|(new, old)| Some((old? as c_uint + 1, new))))
+        .chain([(WHOLE_FUNCTION, WHOLE_FUNCTION)])
+        .chain(has_same_result.then_some((RESULT, RESULT)))
+}
+
+impl<'m> Function<'m> {
+    pub fn signature(self) -> Signature<'m> {
+        Signature::of(self.module, call!(self, LLVMGlobalGetValueType(self.raw)))
+    }
+
+    /// Moves its name, body and uses to a new function, and leaves an unused declaration. `origins`
+    /// says for each new parameter which old one it is. The caller must replace the other old ones,
+    /// and mend the calls and the returns.
+    pub fn with_signature(self, signature: &Signature<'m>, origins: &[Option<usize>]) -> Self {
+        let raw = call!(
+            self,
+            LLVMAddFunction(self.module.raw, c"".as_ptr(), signature.raw())
+        );
+        let (new, name) = (Function(self.other(raw)), self.name());
+        self.rename("");
+        new.rename(&name);
+        self.replace_with(*new);
+
+        macro_rules! copy {
+            ($($get:ident $set:ident),*) => {$(
+                let value = call!(self, $get(self.raw));
+                call!(self, $set(raw, value));
+            )*};
+        }
+        copy!(
+            LLVMGetLinkage LLVMSetLinkage,
+            LLVMGetVisibility LLVMSetVisibility,
+            LLVMGetFunctionCallConv LLVMSetFunctionCallConv,
+            LLVMGetAlignment LLVMSetAlignment,
+            LLVMGetComdat LLVMSetComdat
+        );
+        let section = call!(self, LLVMGetSection(self.raw));
+        if !section.is_null() {
+            call!(self, LLVMSetSection(raw, section));
+        }
+        let mut count = 0;
+        let metadata = call!(self, LLVMGlobalCopyAllMetadata(self.raw, &mut count));
+        for index in 0..count as c_uint {
+            let kind = call!(self, LLVMValueMetadataEntriesGetKind(metadata, index));
+            let node = call!(self, LLVMValueMetadataEntriesGetMetadata(metadata, index));
+            call!(self, LLVMGlobalSetMetadata(raw, kind, node));
+        }
+        call!(self, LLVMDisposeValueMetadataEntries(metadata));
+
+        let has_same_result = signature.result == self.result();
+        for (from, to) in kept_attributes(has_same_result, origins.iter().copied()) {
+            let count = call!(self, LLVMGetAttributeCountAtIndex(self.raw, from));
+            let mut all = vec![null_mut(); count as usize];
+            call!(
+                self,
+                LLVMGetAttributesAtIndex(self.raw, from, all.as_mut_ptr())
+            );
+            for attribute in all {
+                call!(self, LLVMAddAttributeAtIndex(raw, to, attribute));
+            }
+        }
+        for block in self.blocks().collect::<Vec<_>>() {
+            call!(self, LLVMRemoveBasicBlockFromParent(block));
+            call!(self, LLVMAppendExistingBasicBlock(raw, block));
+        }
+        let old = self.parameters();
+        for (parameter, origin) in new.parameters().into_iter().zip(origins) {
+            origin.inspect(|&origin| old[origin].replace_with(parameter));
+        }
+        new
+    }
+
+    /// Says that a kernel's parameter points at its value, which lies among the launch's arguments.
+    pub fn pass_in_place(self, index: usize, size: u64, alignment: u64) {
+        let context = self.module.context.raw;
+        let (byref, align) = (
+            attribute_kind(*self, "byref"),
+            attribute_kind(*self, "align"),
+        );
+        let bytes = call!(self, LLVMArrayType2(self.module.integer_type(8).raw, size));
+        for attribute in [
+            call!(self, LLVMCreateTypeAttribute(context, byref, bytes)),
+            call!(self, LLVMCreateEnumAttribute(context, align, alignment)),
+        ] {
+            call!(
+                self,
+                LLVMAddAttributeAtIndex(self.raw, index as c_uint + 1, attribute)
+            );
+        }
+    }
+}
+
+impl<'m> Call<'m> {
+    pub fn signature(self) -> Signature<'m> {
+        Signature::of(
+            self.module,
+            call!(self, LLVMGetCalledFunctionType(self.raw)),
+        )
+    }
+
+    /// Puts a call of the same target before this one. An argument that is this call's own, in its
+    /// old place, keeps its attributes.
+    pub fn with_signature(self, signature: &Signature<'m>, arguments: &[Value<'m>]) -> Self {
+        let new = Emitter::before(*self).call_target(self.target(), signature, arguments);
+        let convention = call!(self, LLVMGetInstructionCallConv(self.raw));
+        call!(self, LLVMSetInstructionCallConv(new.raw, convention));
+        let pairs = self.operands().into_iter().zip(arguments).enumerate();
+        let origins = pairs.map(|(index, (old, &new))| (old == new).then_some(index));
+        for (from, to) in kept_attributes(signature.result == self.ty(), origins) {
+            let count = call!(self, LLVMGetCallSiteAttributeCount(self.raw, from));
+            let mut all = vec![null_mut(); count as usize];
+            call!(
+                self,
+                LLVMGetCallSiteAttributes(self.raw, from, all.as_mut_ptr())
+            );
+            for attribute in all {
+                call!(self, LLVMAddCallSiteAttribute(new.raw, to, attribute));
+            }
+        }
+        Instruction(new).as_call().expect("it was built as one")
+    }
+}
