@@ -13,10 +13,11 @@ use steps::Steps;
 const USAGE: &str = "\
 usage: cargo xtask example NAME [ARG...]   build and run examples/NAME, with more flags of `wavelibc run`
        cargo xtask setup                   only install rust-src and, with CI=true, LLVM 22
-       cargo xtask test                    run every test
+       cargo xtask test                    run every kind of test, on gfx1100 and gfx942
+       cargo xtask test-all                also the other processors, the installations and the long runs
        cargo xtask test-gpu [BACKEND]      run the suite on a real GPU (hsa, hip or cuda; default hsa)
        cargo xtask generate [FLAG...]      compare generated kernels with the CPU (--help lists the flags)
-       cargo xtask bench [PART...]         measure wavelibc beside its peers (device, libc, host, service, exec)
+       cargo xtask bench [PART...]         measure wavelibc beside its peers (device, libc, builder, host, service, exec)
        cargo xtask check                   formatting, clippy, `cargo check` and docs, for host and GPU";
 
 fn main() -> ExitCode {
@@ -25,7 +26,8 @@ fn main() -> ExitCode {
     let task: &dyn Fn(&mut Steps) = match arguments[..] {
         ["example", name, ref flags @ ..] => &move |steps| example(steps, name, flags),
         ["setup"] => &setup::system_packages,
-        ["test"] => &test::all,
+        ["test"] => &test::quick,
+        ["test-all"] => &test::all,
         ["test-gpu"] => &|steps| test::on_hardware(steps, "hsa"),
         ["test-gpu", backend @ ("hsa" | "hip" | "cuda")] => {
             &move |steps| test::on_hardware(steps, backend)

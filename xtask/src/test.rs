@@ -10,22 +10,57 @@ const SUITE: &str = "test --locked --workspace --test suite -- --quiet";
 
 const NO_ROCM: &str = "installing ROCm needs micromamba, mamba or conda";
 
+/// One processor of each wave size, and then one of each other emulated family.
+const PROCESSORS: [&str; 5] = ["gfx1100", "gfx942", "gfx1201", "gfx90a", "gfx1030"];
+
+type Runs = Vec<(String, Command)>;
+
+/// Every kind of test once.
+pub fn quick(steps: &mut Steps) {
+    let tests = steps.cargo("test --locked --workspace --no-fail-fast");
+    let mut runs = vec![("the tests, with the suite on gfx1100".to_owned(), tests)];
+    runs.push(emulated_suite(steps, "gfx942"));
+    runs.extend(mock_suite(steps, "hsa", "gfx942"));
+    runs.extend(mock_suite(steps, "hip", "gfx1100"));
+    for (_, command) in &mut runs {
+        fewer_formats(command);
+    }
+    run(steps, runs);
+    eprintln!("SKIPPED the other processors and the ignored tests: run `cargo xtask test-all`");
+}
+
+/// Those, with the other processors, the installations and the long runs.
 pub fn all(steps: &mut Steps) {
-    setup::system_packages(steps);
-    let mut build = steps.cargo("test --locked --workspace --no-run");
-    if !steps.run("build the tests", &mut build) {
-        return;
+    let mut tests =
+        steps.cargo("test --locked --workspace --no-fail-fast --tests -- --include-ignored");
+    tests.env("WAVELIBC_ALL_PROCESSORS", "1");
+    let mut runs = vec![("all tests, with the suite on gfx1100".to_owned(), tests)];
+    runs.push((
+        "the docs' examples".into(),
+        steps.cargo("test --locked --workspace --doc"),
+    ));
+    for (index, gpu) in PROCESSORS.into_iter().enumerate() {
+        let mut suites = Runs::from_iter((index > 0).then(|| emulated_suite(steps, gpu)));
+        // The mock driver has the other four.
+        if gpu != "gfx1201" {
+            suites.extend(
+                ["hsa", "hip"]
+                    .into_iter()
+                    .filter_map(|backend| mock_suite(steps, backend, gpu)),
+            );
+        }
+        for (_, command) in suites.iter_mut().filter(|_| index >= 2) {
+            fewer_formats(command);
+        }
+        runs.extend(suites);
     }
-    let mut runs = vec![(
-        "all tests, with the suite on an emulated gfx1100".to_owned(),
-        steps.cargo("test --locked --workspace --no-fail-fast"),
-    )];
-    for gpu in ["gfx942", "gfx1201", "gfx90a", "gfx1030"] {
-        let mut command = steps.cargo(SUITE);
-        choose_gpu(&mut command, gpu);
-        runs.push((format!("the suite on an emulated {gpu}"), command));
+    for (kind, count) in [("expressions", 2000), ("programs", 20), ("kernels", 20)] {
+        let flags = format!("--kind {kind} --count {count} --first 1000");
+        let generate = steps.cargo(&format!(
+            "run --locked --quiet --package wavelibc-generator -- {flags}"
+        ));
+        runs.push((format!("generated {kind}"), generate));
     }
-    // By now the command's tests have built much of what it needs.
     let installation = "the installation check";
     match setup::conda() {
         Some(_) => runs.push((
@@ -34,35 +69,43 @@ pub fn all(steps: &mut Steps) {
         )),
         None => steps.skip(installation, NO_ROCM),
     }
-    for gpu in ["gfx942", "gfx90a", "gfx1030", "gfx1100"] {
-        for backend in ["hsa", "hip"] {
-            let name = format!("the suite through {backend} on a mock {gpu}");
-            if setup::conda().is_none() {
-                steps.skip(&name, NO_ROCM);
-                continue;
-            }
-            let mut command = steps.command(
-                root().join("tests/gpu/with-rocm"),
-                &format!("{gpu} cargo {SUITE}"),
-            );
-            command.env("WAVELIBC_TEST_BACKEND", backend);
-            choose_gpu(&mut command, gpu);
-            runs.push((name, command));
-        }
+    run(steps, runs);
+}
+
+fn run(steps: &mut Steps, runs: Runs) {
+    setup::system_packages(steps);
+    let mut build = steps.cargo("test --locked --workspace --no-run");
+    if steps.run("build the tests", &mut build) {
+        steps.run_side_by_side(runs);
     }
-    steps.run_side_by_side(runs);
     eprintln!(
         "SKIPPED the suite on a real GPU: run `cargo xtask test-gpu` on a machine that has one"
     );
 }
 
-/// The generated format calls are slow to compile, so one processor of each wave size gets them all
-/// and the others get the first quarter.
-fn choose_gpu(suite: &mut Command, gpu: &str) {
-    suite.env("WAVELIBC_TEST_GPU", gpu);
-    if !["gfx1100", "gfx942"].contains(&gpu) {
-        suite.env("WAVELIBC_FORMAT_KERNELS", "5");
+fn emulated_suite(steps: &Steps, gpu: &str) -> (String, Command) {
+    let mut command = steps.cargo(SUITE);
+    command.env("WAVELIBC_TEST_GPU", gpu);
+    (format!("the suite on an emulated {gpu}"), command)
+}
+
+fn mock_suite(steps: &mut Steps, backend: &str, gpu: &str) -> Option<(String, Command)> {
+    let name = format!("the suite through {backend} on a mock {gpu}");
+    if setup::conda().is_none() {
+        steps.skip(&name, NO_ROCM);
+        return None;
     }
+    let arguments = format!("{gpu} cargo {SUITE}");
+    let mut command = steps.command(root().join("tests/gpu/with-rocm"), &arguments);
+    command
+        .env("WAVELIBC_TEST_BACKEND", backend)
+        .env("WAVELIBC_TEST_GPU", gpu);
+    Some((name, command))
+}
+
+/// The generated format calls are slow to compile.
+fn fewer_formats(suite: &mut Command) {
+    suite.env("WAVELIBC_FORMAT_KERNELS", "3");
 }
 
 /// A named back end never falls back, so this fails where there is no GPU.

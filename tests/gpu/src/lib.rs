@@ -4,11 +4,13 @@
 //! |---|---|---|
 //! | `WAVELIBC_TEST_BACKEND` | `emulator`, `hsa`, `hip` or `cuda`; it never falls back | `emulator` |
 //! | `WAVELIBC_TEST_GPU` | the target to build for | the GPU's own, or gfx1100 |
+//! | `WAVELIBC_ALL_PROCESSORS` | tests that choose their own processors take five | two |
 //! | `WAVELIBC_TEST_RUNS` | how often the tests that repeat do so | a few times |
 //! | `WAVELIBC_TEST_PREBUILT` | a folder from [`export`], for a machine without Rust | none |
 
 mod checks;
 mod doomed;
+pub mod examples;
 mod kernels;
 mod llvm_launcher;
 mod run;
@@ -43,6 +45,17 @@ pub fn backend() -> BackendKind {
 /// The target that kernels are built for.
 pub fn target() -> TargetId {
     variable("WAVELIBC_TEST_GPU").unwrap_or_else(|| gpu().info().target.processor())
+}
+
+/// Whether to take the processors that `cargo xtask test` leaves out, too.
+pub fn all_processors() -> bool {
+    env::var_os("WAVELIBC_ALL_PROCESSORS").is_some()
+}
+
+/// One processor of each wave size or, with [`all_processors`], of each emulated family.
+pub fn processors() -> &'static [&'static str] {
+    let all = &["gfx1100", "gfx942", "gfx1201", "gfx90a", "gfx1030"];
+    if all_processors() { all } else { &all[..2] }
 }
 
 /// How often to repeat a test that is repeated `default` times in CI.

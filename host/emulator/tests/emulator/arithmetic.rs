@@ -32,16 +32,19 @@ fn gfx942_equals_the_cpu() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn gfx1201_equals_the_cpu() {
     equals_the_cpu("gfx1201");
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn gfx90a_equals_the_cpu() {
     equals_the_cpu("gfx90a");
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn gfx1030_equals_the_cpu() {
     equals_the_cpu("gfx1030");
 }

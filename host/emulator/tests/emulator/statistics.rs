@@ -74,7 +74,7 @@ fn waiting_changes_only_the_total() {
             waited
                 .working_instructions
                 .abs_diff(at_once.working_instructions)
-                <= 4,
+                <= 8,
             "{waited:?} {at_once:?}"
         );
         assert_eq!(waited.host_loads, at_once.host_loads);

@@ -51,6 +51,7 @@ fn flood(seed: u64, threads: usize, view: Option<View>) -> [String; 2] {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn sorted_output_is_the_same_with_any_number_of_threads() {
     let expected =
         [0, 1].map(|stream| String::from_iter((0..THREADS).map(|id| mixed(id)[stream].clone())));

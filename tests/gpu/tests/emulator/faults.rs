@@ -6,7 +6,7 @@ use std::{fs, thread};
 use wavelibc_gpu_tests::{Variant, kernel_crate, load};
 use wavelibc_host::{Arg, EmulatorSettings, Failure, Gpu, Launch, Module, Options, Schedule};
 
-use crate::{EMULATED, build, emulated};
+use crate::{build, emulated, processors};
 
 const FAULTS: Variant = Variant {
     folder: "command",
@@ -50,7 +50,7 @@ fn assert_report(module: &mut Module, launch: Launch, parts: &[&str]) {
 
 #[test]
 fn a_wild_access_names_its_thread_line_and_buffer() {
-    for processor in EMULATED {
+    for &processor in processors() {
         let (gpu, mut module) = open(processor, |_| {});
         let [other, words] = [8, 4].map(|len| gpu.buffer::<u32>(len).unwrap());
         for (kind, verb) in [
@@ -149,7 +149,7 @@ fn a_bad_pointer_is_named_for_what_it_is() {
 
 #[test]
 fn the_users_innermost_line_comes_first_and_its_callers_after() {
-    for processor in EMULATED {
+    for &processor in processors() {
         let (gpu, mut module) = open(processor, |_| {});
         let at = |comment| format!("thread 0,0,0 at {}:", line(comment));
         let from = |comment| format!(", called from {}:", line(comment));
@@ -225,7 +225,7 @@ fn interrupted(gpu: &Gpu, module: &mut Module, launch: Launch, flags: usize) -> 
 
 #[test]
 fn an_interruption_says_which_waves_wait_at_a_barrier() {
-    for processor in EMULATED {
+    for &processor in processors() {
         // The waves that pass the loop are the older ones, so they are at the barrier by then.
         let (gpu, mut module) = open(processor, |gpu| {
             (gpu.schedule, gpu.weak_memory) = (Schedule::OldestFirst, false);

@@ -3,11 +3,11 @@
 use std::time::Duration;
 
 use wavelibc_emulator::{Listed, disassemble};
-use wavelibc_gpu_tests::{Variant, load};
+use wavelibc_gpu_tests::{Variant, all_processors, load};
 use wavelibc_host::{CodeObject, Launch, Options};
 use wavelibc_wire::target::TargetId;
 
-use crate::{EMULATED, WORKLOADS, build, emulated};
+use crate::{WORKLOADS, build, emulated, processors};
 
 /// Pieces of text that one instruction must all have.
 type Step = &'static [&'static str];
@@ -16,7 +16,7 @@ type Step = &'static [&'static str];
 struct Family {
     /// How its processors' names start. The first family that matches counts.
     prefixes: &'static [&'static str],
-    /// The one that is checked by default, since each processor takes a build.
+    /// The one that is checked.
     example: &'static str,
     release: &'static [Step],
     /// The scope bits of the store that publishes.
@@ -110,15 +110,15 @@ fn check_sequences(family: &Family, listing: &[Listed]) -> Result<(), String> {
         lines.map(|line| &*line.text).collect()
     };
 
-    // The straight path ends with the header, the release, the stamp, and the kernel's own store.
+    // The header's two halves are the only stores of 16 bytes, and the next store is the stamp.
     let print = of("one_lane");
-    let stores: Vec<_> = (0..print.len())
-        .take_while(|&index| !print[index].starts_with("s_endpgm"))
-        .filter(|&index| is_store(print[index]))
-        .collect();
-    let [.., header, stamp, _] = stores[..] else {
-        return Err("a print has no header and stamp".into());
-    };
+    let is_wide = |text: &&str| is_store(text) && (text.contains("x4 ") || text.contains("b128 "));
+    let header = print
+        .iter()
+        .rposition(is_wide)
+        .ok_or("a print has no header")?;
+    let stamp = (header + 1..print.len()).find(|&index| is_store(print[index]));
+    let stamp = stamp.ok_or("a print has no stamp")?;
     let mut between = print[header + 1..stamp].iter();
     require(
         family
@@ -159,28 +159,31 @@ fn check_sequences(family: &Family, listing: &[Listed]) -> Result<(), String> {
     Ok(())
 }
 
-/// `WAVELIBC_ALL_PROCESSORS` checks every member of each family.
+/// Each processor takes a build.
+fn families() -> impl Iterator<Item = &'static Family> {
+    (FAMILIES.iter()).filter(|family| all_processors() || processors().contains(&family.example))
+}
+
+/// `WAVELIBC_EVERY_TARGET` checks every member of each family.
 #[test]
 fn every_family_builds_with_its_sequences() {
-    let all = std::env::var_os("WAVELIBC_ALL_PROCESSORS").is_some();
-    let mut checked = Vec::new();
-    for processor in TargetId::amd_processors().map(|id| id.to_string()) {
-        let family = family(&processor);
-        // The device crate goes by the name to add the wait that LLVM drops, so try a generic one.
-        if all || processor == family.example || processor == "gfx9-4-generic" {
-            let result = check_sequences(family, &workloads(&processor));
-            result.unwrap_or_else(|wrong| panic!("{processor}: {wrong}"));
-            checked.push(processor);
-        }
+    let mut checked: Vec<String> = families().map(|family| family.example.into()).collect();
+    // The device crate goes by the name to add the wait that LLVM drops, so try a generic one.
+    checked.extend(all_processors().then(|| "gfx9-4-generic".into()));
+    if std::env::var_os("WAVELIBC_EVERY_TARGET").is_some() {
+        checked = TargetId::amd_processors()
+            .map(|id| id.to_string())
+            .collect();
     }
-    for Family { example, .. } in FAMILIES {
-        assert!(checked.iter().any(|name| name == example), "{example}");
+    for processor in checked {
+        let result = check_sequences(family(&processor), &workloads(&processor));
+        result.unwrap_or_else(|wrong| panic!("{processor}: {wrong}"));
     }
 }
 
 #[test]
 fn the_listing_check_notices_each_missing_step_and_scope_bit() {
-    for family in &FAMILIES {
+    for family in families() {
         let passes_after = |edit: &dyn Fn(&mut String)| {
             let mut listing = workloads(family.example);
             listing.iter_mut().for_each(|line| edit(&mut line.text));
@@ -249,7 +252,7 @@ fn counts_correctly(processor: &str, code: &CodeObject, kernel: &str) -> bool {
 
 /// Takes the steps out one at a time, on each family that the emulator runs.
 fn needs_each_step(kernel: &str, steps: fn(&Family) -> &'static [Step]) {
-    for processor in EMULATED {
+    for &processor in processors() {
         let code = build(Variant::DEFAULT, processor);
         assert!(counts_correctly(processor, &code, kernel), "{processor}");
         for step in steps(family(processor)) {

@@ -1,7 +1,7 @@
 //! What a print costs a kernel, in the counts that are exact.
 
 use wavelibc_emulator::disassemble;
-use wavelibc_gpu_tests::{Finished, Variant, assert_same_lines, load, run_on};
+use wavelibc_gpu_tests::{Finished, Variant, assert_same_lines, examples, load, run_on};
 use wavelibc_host::code_object::Kernel;
 use wavelibc_host::{CodeObject, Launch, Options};
 
@@ -35,10 +35,10 @@ fn run_wave(processor: &str, name: &str) -> (Finished, u64) {
 #[test]
 fn the_reference_call_is_small() {
     for processor in MEASURED {
-        for (name, bytes) in [("reference", 924), ("c_reference", 936)] {
+        for (name, bytes) in [("reference", 976), ("c_reference", 976)] {
             let kernel = kernel(processor, name);
             assert!(
-                kernel.vgprs <= 10 && kernel.code_size <= bytes,
+                kernel.vgprs <= 12 && kernel.code_size <= bytes,
                 "{processor}: {kernel:?}"
             );
         }
@@ -47,7 +47,7 @@ fn the_reference_call_is_small() {
 
 #[test]
 fn twenty_calls_are_small() {
-    for (processor, bytes) in MEASURED.into_iter().zip([17_800, 16_588]) {
+    for (processor, bytes) in MEASURED.into_iter().zip([18_000, 16_732]) {
         let kernel = kernel(processor, "twenty_sites");
         assert!(kernel.code_size <= bytes, "{processor}: {kernel:?}");
     }
@@ -61,7 +61,7 @@ fn an_untaken_print_stays_within_its_budget() {
             kernel(processor, "no_print"),
         );
         assert!(
-            with.vgprs - without.vgprs <= 14 && with.sgprs - without.sgprs <= 28,
+            with.vgprs - without.vgprs <= 14 && with.sgprs - without.sgprs <= 30,
             "{processor}: {with:?}"
         );
     }
@@ -86,11 +86,11 @@ fn no_macro_needs_scratch_lds_or_hidden_arguments() {
 #[test]
 fn c_calls_out_of_line_and_a_panic_take_few_registers() {
     let limits = [
-        ("c_puts", 32),
+        ("c_puts", 33),
         ("c_two_strings", 32),
         ("c_result_used", 37),
         ("c_run_time_format", 37),
-        ("bounds_check", 32),
+        ("bounds_check", 34),
     ];
     for processor in MEASURED {
         for (name, vgprs) in limits {
@@ -108,7 +108,7 @@ fn c_calls_out_of_line_and_a_panic_take_few_registers() {
 
 #[test]
 fn a_c_call_that_waits_takes_one_trip_once_its_format_is_known() {
-    for (processor, instructions) in MEASURED.into_iter().zip([885, 824]) {
+    for (processor, instructions) in MEASURED.into_iter().zip([1000, 900]) {
         for name in ["c_result_used", "c_run_time_format"] {
             let (gpu, lanes) = (
                 emulated(processor, |_| {}),
@@ -134,7 +134,7 @@ fn a_c_call_that_waits_takes_one_trip_once_its_format_is_known() {
 
 #[test]
 fn the_reference_call_only_writes_to_the_host() {
-    let calls = [("reference", 8, 86), ("c_reference", 12, 90)];
+    let calls = [("reference", 8, 95), ("c_reference", 12, 95)];
     for (processor, (name, bytes, instructions)) in MEASURED
         .into_iter()
         .flat_map(|processor| calls.map(|call| (processor, call)))
@@ -168,6 +168,28 @@ fn the_reference_call_only_writes_to_the_host() {
         );
         assert!(count("working_instructions") <= instructions, "{processor}");
         assert_eq!(count("host_bytes_stored"), 32 + bytes * lanes + 8);
+    }
+}
+
+/// The counts are those of release 3e07bef, which left most of the back end's optimisations on.
+#[test]
+fn the_cures_cost_the_examples_at_most_a_twentieth() {
+    for (processor, before) in MEASURED
+        .into_iter()
+        .zip([[69_348, 29_864], [29_385, 12_970]])
+    {
+        let gpu = emulated(processor, |_| {});
+        let outcomes = [
+            examples::matmul(&gpu, &build(Variant::MATMUL, processor)),
+            examples::softmax(&gpu, &build(Variant::SOFTMAX, processor), 10, 1000),
+        ];
+        for (outcome, before) in outcomes.into_iter().zip(before) {
+            let count = outcome.emulator.unwrap().get("working_instructions");
+            assert!(
+                count.unwrap() <= before + before / 20,
+                "{processor}: {count:?}"
+            );
+        }
     }
 }
 

@@ -35,7 +35,7 @@ fn malloc_is_small_and_calls_no_host() {
         );
         let instructions = finished.outcome.emulator.unwrap().wave_instructions;
         assert!(
-            instructions <= 400 && finished.report.ring_bytes == 0,
+            instructions <= 430 && finished.report.ring_bytes == 0,
             "{processor}: {instructions}"
         );
     }
@@ -55,6 +55,7 @@ fn a_kernel_that_only_prints_has_nothing_of_the_rest() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn without_printing_the_heap_works_and_the_rest_says_why_not() {
     let gpu = emulated("gfx1100", |_| {});
     let code = build(

@@ -9,11 +9,8 @@ mod platform;
 mod readme;
 mod schedules;
 
-use wavelibc_gpu_tests::{Variant, build_for};
+use wavelibc_gpu_tests::{Variant, build_for, processors};
 use wavelibc_host::{BackendKind, CodeObject, EmulatorSettings, Gpu};
-
-/// One processor of each family that the emulator runs.
-const EMULATED: [&str; 5] = ["gfx1100", "gfx942", "gfx1201", "gfx90a", "gfx1030"];
 
 const WORKLOADS: Variant = Variant {
     folder: "workloads",

@@ -4,7 +4,7 @@ use wavelibc_gpu_tests::{Variant, assert_ordered, assert_same_lines, long_string
 use wavelibc_host::{Launch, Options, Schedule};
 use wavelibc_test_functions::scramble;
 
-use crate::{EMULATED, build, emulated};
+use crate::{build, emulated, processors};
 
 /// With `WAVELIBC_TEST_RUNS` set, that many seeds run with 16,384 waves each.
 fn few_resident_waves_print_in_order(processor: &str, wave_size: usize) {
@@ -67,7 +67,7 @@ fn each_of_4096_waves_gets_its_own_answers() {
     let scrambled = |id: u32| u64::from(id + 1).wrapping_mul(0x9e37_79b9_7f4a_7c15);
     let expected = Vec::from_iter((0..WAVES * LANES).map(scrambled));
     for seed in 0..runs(20) {
-        let processor = EMULATED[seed as usize % EMULATED.len()];
+        let processor = processors()[seed as usize % processors().len()];
         let gpu = emulated(processor, |gpu| (gpu.seed, gpu.resident_waves) = (seed, 8));
         let results = gpu.buffer::<u64>(expected.len()).unwrap();
         let launch = Launch::kernel("store_scrambled").grid(WAVES).block(LANES);
@@ -98,6 +98,7 @@ fn a_million_lines_pass_through_64_kib() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn strings_of_16_mib_come_through_whole() {
     long_strings((16 << 20) + 1, 1, Options::new());
 }

@@ -46,7 +46,10 @@ pub fn programs() -> &'static [Program] {
                 path: artifact.path().into(),
             }
         };
-        ["gfx1100", "gfx942"].map(build).into()
+        std::thread::scope(|scope| {
+            let builds = ["gfx1100", "gfx942"].map(|gpu| scope.spawn(move || build(gpu)));
+            builds.map(|each| each.join().unwrap()).into()
+        })
     });
     &PROGRAMS
 }

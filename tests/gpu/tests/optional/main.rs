@@ -4,6 +4,7 @@ use wavelibc_gpu_tests::{Variant, assert_calls_equal_std, build, gpu};
 use wavelibc_rust_cases::on_cpu::OPTIONAL;
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn they_equal_std_and_are_sent_as_they_are() {
     let code = build(Variant {
         folder: "optional",

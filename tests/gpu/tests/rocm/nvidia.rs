@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use std::{env, fs};
 
 use wavelibc_build::Builder;
-use wavelibc_gpu_tests::{Variant, build_for};
+use wavelibc_gpu_tests::{Variant, all_processors, build_for};
 
 use crate::declarations::assert_in_headers;
 use crate::machine::{FOLDER, skip};
@@ -61,7 +61,12 @@ fn suite_kernels() -> impl Iterator<Item = String> {
         )
         .unwrap()
     };
-    Variant::ALL.iter().map(text)
+    let count = if all_processors() {
+        Variant::ALL.len()
+    } else {
+        1
+    };
+    Variant::ALL[..count].iter().map(text)
 }
 
 /// Each line's instruction, without its predicate, and the rest of the line.
@@ -100,6 +105,7 @@ fn every_kernel_assembles() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn the_oldest_gpu_that_is_promised_assembles() {
     let Some(tools) = tools() else { return };
     let builder = Builder::new(wavelibc_gpu_tests::kernel_crate("bundle"));
@@ -232,6 +238,7 @@ fn declarations_equal_the_header() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn the_bundle_builds_and_without_a_gpu_says_what_it_needs() {
     let folder = tempfile::tempdir().unwrap();
     let made = Command::new(Path::new(FOLDER).join("bundle/make"))
