@@ -1,6 +1,7 @@
 //! Measures wavelibc beside its peers, and prints the tables of `docs/performance.md`.
 
 mod allocations;
+mod builder;
 mod device;
 mod exec;
 mod host;
@@ -22,7 +23,7 @@ fn main() -> Result<()> {
         // The benchmark runs itself for what needs a process of its own.
         ["--wave", launcher, file, kernel] => wave::child(launcher, file, kernel),
         ["--flood", file, lines] => service::flood(file, lines.parse()?),
-        [] => ["device", "libc", "host", "service", "exec"]
+        [] => ["device", "libc", "builder", "host", "service", "exec"]
             .into_iter()
             .try_for_each(part),
         ref parts => parts.iter().copied().try_for_each(part),
@@ -33,10 +34,11 @@ fn part(name: &str) -> Result<()> {
     match name {
         "device" => device::report(),
         "libc" => library::report(),
+        "builder" => builder::report(),
         "host" => host::report(),
         "service" => service::report(),
         "exec" => exec::report(),
-        _ => bail!("unknown part {name:?}: use device, libc, host, service or exec"),
+        _ => bail!("unknown part {name:?}: use device, libc, builder, host, service or exec"),
     }
 }
 
