@@ -96,7 +96,7 @@ pub struct EmulatorSettings {
     pub seed: u64,
     /// The order in which waves run.
     pub schedule: Schedule,
-    /// Delay and reorder stores to host memory, and let plain loads be stale. Off by default.
+    /// Delay and reorder stores, let cached loads be stale, and check the waits for loads. Off by default.
     pub weak_memory: bool,
     /// The most waves that exist at once; one workgroup always fits. The default is 64.
     pub resident_waves: u32,

@@ -21,6 +21,9 @@ pub struct DeviceFlags {
     /// The seed of the emulator's schedule
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// Let the emulator delay stores and keep stale data as the GPU may, so that a missing fence shows
+    #[arg(long)]
+    weak_memory: bool,
 }
 
 impl DeviceFlags {
@@ -62,6 +65,7 @@ impl DeviceFlags {
     fn builder(&self) -> GpuBuilder {
         let mut emulator = EmulatorSettings::default();
         emulator.seed = self.seed.unwrap_or(emulator.seed);
+        emulator.weak_memory = self.weak_memory;
         let builder = Gpu::builder().backend(self.backend).emulator(emulator);
         self.device.into_iter().fold(builder, GpuBuilder::device)
     }

@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use crate::error::Stop;
 use crate::memory::{AddressSpace, GARBAGE, Region};
-use crate::weak::{Caches, Path, Route, Weak, Writer};
+use crate::weak::{Caches, LdsStores, Path, Route, Scope, Unit, Weak, Writer};
 use crate::{FaultKind, MemoryKind, shared};
 
 /// Something that only the scheduler can do for a wave.
@@ -25,7 +25,15 @@ pub(crate) enum Event {
     Added,
 }
 
-/// The way to host memory, for one dispatch.
+/// Where a store may linger.
+#[derive(Clone, Copy)]
+pub(crate) struct StorePolicy {
+    pub to_host: Route,
+    /// Whether, in device memory, other workgroups need a write-back to see it.
+    pub stays_in_l2: bool,
+}
+
+/// The way to memory, for one dispatch.
 pub(crate) struct Link {
     pub weak: Option<Weak>,
     pub pcie_atomics: bool,
@@ -39,6 +47,8 @@ pub(crate) struct Bus<'a> {
     pub space: &'a AddressSpace,
     link: &'a mut Link,
     lds: &'a mut [u8],
+    unit: Unit<'a>,
+    touched_lds: bool,
     recent: Option<&'a Region>,
     host_bytes: u64,
     /// Why the turn ended early.
@@ -51,19 +61,59 @@ fn memory_fault(address: u64, write: bool) -> Stop {
 }
 
 impl<'a> Bus<'a> {
-    pub fn new(space: &'a AddressSpace, link: &'a mut Link, lds: &'a mut [u8]) -> Self {
+    pub fn new(
+        space: &'a AddressSpace,
+        link: &'a mut Link,
+        lds: &'a mut [u8],
+        unit: Unit<'a>,
+    ) -> Self {
         Self {
             space,
             link,
             lds,
+            unit,
+            touched_lds: false,
             recent: None,
             host_bytes: 0,
             event: None,
         }
     }
 
+    /// Bytes of LDS, after the wave's own stores have arrived.
     #[inline(always)]
-    pub fn lds(&mut self, offset: u32, len: usize) -> Result<&mut [u8], Stop> {
+    pub fn lds(&mut self, own: &mut LdsStores, offset: u32, len: usize) -> Result<&mut [u8], Stop> {
+        self.deliver_to_lds(own);
+        self.lds_range(offset, len)
+    }
+
+    #[inline(always)]
+    pub fn store_to_lds(
+        &mut self,
+        own: &mut LdsStores,
+        offset: u32,
+        bytes: &[u8],
+    ) -> Result<(), Stop> {
+        let is_weak = self.link.weak.is_some();
+        match self.lds_range(offset, bytes.len())? {
+            _ if is_weak => own.add(offset, bytes),
+            place => place.copy_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn deliver_to_lds(&mut self, own: &mut LdsStores) {
+        own.deliver(self.lds);
+    }
+
+    /// Whether LDS was accessed since the last call.
+    pub fn take_touched_lds(&mut self) -> bool {
+        std::mem::take(&mut self.touched_lds)
+    }
+
+    #[inline(always)]
+    fn lds_range(&mut self, offset: u32, len: usize) -> Result<&mut [u8], Stop> {
+        self.touched_lds = true;
         let size = self.lds.len() as u32;
         let bytes = self.lds.get_mut(offset as usize..offset as usize + len);
         bytes.ok_or_else(|| {
@@ -105,12 +155,15 @@ impl<'a> Bus<'a> {
         {
             self.host_bytes += bytes.len() as u64;
             if let Some(weak) = &mut self.link.weak {
-                weak.load(self.space, region, address, bytes, path);
+                weak.host.load(self.space, region, address, bytes, path);
                 return Ok(());
             }
         }
         // SAFETY: the region holds the range, and stays mapped while `space` is borrowed.
         unsafe { shared::read(region.pointer_to(address), bytes) };
+        if let Some(weak) = &self.link.weak {
+            weak.device.load(&self.unit, address, bytes, path);
+        }
         Ok(())
     }
 
@@ -137,20 +190,26 @@ impl<'a> Bus<'a> {
         address: u64,
         bytes: &[u8],
         writer: &Writer,
-        route: Route,
+        policy: StorePolicy,
     ) -> Result<(), Stop> {
         let Some(region) = self.region(address, bytes.len(), true) else {
-            return self.store_across_edge(address, bytes, writer, route);
+            return self.store_across_edge(address, bytes, writer, policy);
         };
         if region.kind == MemoryKind::Host {
             self.host_bytes += bytes.len() as u64;
-            if let Some(weak) = &mut self.link.weak {
-                weak.store(self.space, address, bytes, writer, route);
-                return Ok(());
+        }
+        let space = self.space;
+        match (&mut self.link.weak, region.kind) {
+            // SAFETY: the region holds the range, and stays mapped while `space` is borrowed.
+            (None, _) => unsafe { shared::write(region.pointer_to(address), bytes) },
+            (Some(weak), MemoryKind::Host) => {
+                weak.host
+                    .store(space, address, bytes, writer, policy.to_host)
+            }
+            (Some(weak), MemoryKind::Device) => {
+                (weak.device).store(space, &mut self.unit, address, bytes, policy.stays_in_l2)
             }
         }
-        // SAFETY: the region holds the range, and stays mapped while `space` is borrowed.
-        unsafe { shared::write(region.pointer_to(address), bytes) };
         Ok(())
     }
 
@@ -161,13 +220,13 @@ impl<'a> Bus<'a> {
         start: u64,
         bytes: &[u8],
         writer: &Writer,
-        route: Route,
+        policy: StorePolicy,
     ) -> Result<(), Stop> {
         for (at, byte) in bytes.chunks(1).enumerate() {
             let address = start + at as u64;
             self.region(address, 1, true)
                 .ok_or_else(|| memory_fault(address, true))?;
-            self.store(address, byte, writer, route)?;
+            self.store(address, byte, writer, policy)?;
         }
         Ok(())
     }
@@ -192,41 +251,57 @@ impl<'a> Bus<'a> {
                 return Err(Box::new(FaultKind::HostAtomic(address)));
             }
             self.host_bytes += len as u64;
-            if let Some(weak) = &mut self.link.weak {
-                weak.before_update(self.space, address);
-            }
         }
         // SAFETY: the region holds the range, which is aligned.
-        Ok(unsafe { shared::update(pointer, len, update) })
+        let operation = || unsafe { shared::update(pointer, len, update) };
+        Ok(match (&mut self.link.weak, region.kind) {
+            (None, _) => operation(),
+            (Some(weak), MemoryKind::Host) => {
+                weak.host.before_update(self.space, address);
+                operation()
+            }
+            (Some(weak), MemoryKind::Device) => {
+                (weak.device).update(self.space, &self.unit, (address, len), operation)
+            }
+        })
     }
 
     /// Ends an instruction that changed host memory.
     pub fn end_store(&mut self, writer: &mut Writer, route: Route) {
         match &mut self.link.weak {
-            Some(weak) => weak.stores.end_instruction(writer, route),
+            Some(weak) => weak.host.stores.end_instruction(writer, route),
             None => writer.has_stored = true,
         }
     }
 
-    /// Whether a wait for stores has anything to wait for.
+    /// Completes the stores to device memory, and says whether any to the host are left to wait for.
     pub fn must_wait_for_stores(&mut self, writer: &mut Writer) -> bool {
-        if self.link.weak.is_none() && std::mem::take(&mut writer.has_stored) {
+        if let Some(weak) = &mut self.link.weak {
+            weak.device.wait(self.space, &mut self.unit);
+        } else if std::mem::take(&mut writer.has_stored) {
             // Later loads must not pass those stores on the CPU either.
             fence(Ordering::SeqCst);
         }
         writer.has_stored
     }
 
-    pub fn write_back(&mut self, writer: &mut Writer) {
-        if let Some(weak) = &mut self.link.weak {
-            weak.stores.start_write_back(writer);
+    pub fn write_back(&mut self, writer: &mut Writer, scope: Scope) {
+        let Some(weak) = &mut self.link.weak else {
+            return;
+        };
+        if scope >= Scope::Device {
+            weak.device.start_write_back(&mut self.unit);
+        }
+        if scope == Scope::System {
+            weak.host.stores.start_write_back(writer);
         }
     }
 
     /// `so_far` collects the levels of a family that invalidates them one by one.
     pub fn invalidate(&mut self, caches: Caches, so_far: &mut Caches) {
         if let Some(weak) = &mut self.link.weak {
-            weak.invalidate(caches, so_far);
+            weak.host.invalidate(caches, so_far);
+            weak.device.invalidate(&mut self.unit, caches);
         }
     }
 

@@ -26,7 +26,7 @@ pub struct Config {
     pub schedule: Schedule,
     /// The most waves of one dispatch that exist at once. One workgroup always fits.
     pub resident_waves: usize,
-    /// Delay and reorder stores to host memory, and let plain loads from it be stale.
+    /// Delay and reorder stores, let cached loads be stale, and check the waits for loads.
     pub weak_memory: bool,
     /// Allow add, swap and compare-and-swap on host memory. Otherwise they fault.
     pub pcie_atomics: bool,

@@ -82,6 +82,9 @@ pub enum FaultKind {
          which carry only add, swap and compare-and-swap"
     )]
     HostAtomic(u64),
+    /// Under weak memory, an instruction named this register while a load to it was in flight.
+    #[error("{0} is used before its load was waited for")]
+    NotWaitedFor(String),
     /// An instruction that is not valid or not emulated, with the reason.
     #[error("unknown instruction: {0}")]
     UnknownInstruction(String),

@@ -4,6 +4,7 @@
 //! Model" in LLVM's AMDGPUUsage.
 
 use crate::screen;
+use crate::weak::Scope;
 
 /// Modifiers that an instruction must all have, in LLVM's spelling.
 pub(crate) type Modifiers = &'static [&'static str];
@@ -46,14 +47,25 @@ pub(crate) struct Family {
 
     /// Whether `vmcnt` counts stores too. Otherwise they have a counter of their own.
     pub vmcnt_counts_stores: bool,
-    /// A vector load that misses every cache.
-    pub fresh_load: Modifiers,
+    /// Whether a kernel may have the waves of a workgroup on two compute units.
+    pub has_unit_pairs: bool,
+    /// Whether stores of less than the device's scope stay in an L2 that not all waves share.
+    pub has_split_l2: bool,
+    /// How a load, a store or a cache instruction asks for each scope, the widest first.
+    pub scopes: &'static [(Scope, Modifiers)],
     /// A scalar load that misses every cache.
     pub fresh_scalar_load: Modifiers,
-    /// A store that goes through every cache. `None` if the page table decides that instead.
-    pub through_store: Option<Modifiers>,
-    /// A write-back or an invalidate that reaches as far as the host.
-    pub system_scope: Modifiers,
+    /// The least scope of a store that goes through every cache to the host. `None` if the page
+    /// table decides that instead.
+    pub through_store: Option<Scope>,
+}
+
+impl Family {
+    pub fn scope_of(&self, modifiers: &[&str]) -> Scope {
+        let mut scopes = self.scopes.iter();
+        let found = scopes.find(|(_, wanted)| wanted.iter().all(|each| modifiers.contains(each)));
+        found.map_or(Scope::Wave, |&(scope, _)| scope)
+    }
 }
 
 impl PartialEq for Family {
@@ -80,10 +92,11 @@ pub(crate) const CDNA2: Family = Family {
     is_safe_to_decode: screen::is_safe_on_cdna2,
 
     vmcnt_counts_stores: true,
-    fresh_load: &["glc"],
+    has_unit_pairs: false,
+    has_split_l2: false,
+    scopes: &[(Scope::System, &["glc"])],
     fresh_scalar_load: &["glc"],
     through_store: None,
-    system_scope: &[],
 };
 
 /// gfx942 and gfx950.
@@ -91,9 +104,13 @@ pub(crate) const CDNA3: Family = Family {
     name: "CDNA 3",
     scratch_setup: ScratchSetup::Hardware,
     is_safe_to_decode: screen::is_safe_on_cdna3,
-    fresh_load: &["sc0", "sc1"],
-    through_store: Some(&["sc0", "sc1"]),
-    system_scope: &["sc0", "sc1"],
+    has_split_l2: true,
+    scopes: &[
+        (Scope::System, &["sc0", "sc1"]),
+        (Scope::Device, &["sc1"]),
+        (Scope::Group, &["sc0"]),
+    ],
+    through_store: Some(Scope::System),
     ..CDNA2
 };
 
@@ -115,12 +132,13 @@ pub(crate) const RDNA2: Family = Family {
     is_safe_to_decode: screen::is_safe_on_rdna2,
 
     vmcnt_counts_stores: false,
+    has_unit_pairs: true,
+    has_split_l2: false,
     // `glc` misses the compute unit's cache, and `dlc` the shader array's.
-    fresh_load: &["glc", "dlc"],
+    scopes: &[(Scope::System, &["glc", "dlc"]), (Scope::Group, &["glc"])],
     fresh_scalar_load: &["glc", "dlc"],
     // No cache keeps dirty lines of host memory.
-    through_store: Some(&[]),
-    system_scope: &[],
+    through_store: Some(Scope::Wave),
 };
 
 /// gfx11.
@@ -130,7 +148,7 @@ pub(crate) const RDNA3: Family = Family {
     packs_item_ids: true,
     names_register_halves: true,
     is_safe_to_decode: |_, _| true,
-    fresh_load: &["glc"],
+    scopes: &[(Scope::System, &["glc"])],
     fresh_scalar_load: &["glc"],
     ..RDNA2
 };
@@ -142,9 +160,12 @@ pub(crate) const RDNA4: Family = Family {
     permute_span: 64,
     cycle_registers: 2,
     is_safe_to_decode: screen::is_safe_on_rdna4,
-    fresh_load: &["scope:SCOPE_SYS"],
+    scopes: &[
+        (Scope::System, &["scope:SCOPE_SYS"]),
+        (Scope::Device, &["scope:SCOPE_DEV"]),
+        (Scope::Group, &["scope:SCOPE_SE"]),
+    ],
     fresh_scalar_load: &["scope:SCOPE_SYS"],
-    through_store: Some(&["scope:SCOPE_SYS"]),
-    system_scope: &["scope:SCOPE_SYS"],
+    through_store: Some(Scope::System),
     ..RDNA3
 };

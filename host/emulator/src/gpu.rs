@@ -13,6 +13,7 @@ use crate::memory::{AddressSpace, Block, GARBAGE, Region};
 use crate::processor::{self, Processor};
 use crate::program::Program;
 use crate::scheduler::Scheduler;
+use crate::weak::Unwritten;
 use crate::{Config, Dispatch, Error, FaultKind, Image, MemoryKind, Outcome, Statistics};
 
 type InterruptHandler = Arc<dyn Fn(u32) + Send + Sync>;
@@ -26,6 +27,7 @@ pub struct Gpu {
     pub(crate) family: &'static Family,
     pub(crate) powered_on: Instant,
     space: Arc<RwLock<AddressSpace>>,
+    unwritten: Arc<Mutex<Unwritten>>,
     /// For wave32 and wave64. Making one takes longer than a small dispatch.
     idle_disassemblers: Arc<[Mutex<Vec<Disassembler>>; 2]>,
     interrupt_handler: Arc<Mutex<Option<InterruptHandler>>>,
@@ -48,6 +50,7 @@ impl Gpu {
             processor,
             family,
             powered_on: Instant::now(),
+            unwritten: Arc::default(),
             idle_disassemblers: Arc::default(),
             interrupt_handler: Arc::default(),
             space: Arc::new(RwLock::new(AddressSpace::new())),
@@ -94,7 +97,16 @@ impl Gpu {
     /// Removes the mapping, allocation or image that starts at `address`. Once this returns no
     /// kernel touches its memory: one that tries faults.
     pub fn unmap(&self, address: u64) -> Result<(), Error> {
-        self.space_mut().remove(address).map(drop)
+        let region = self.space_mut().remove(address)?;
+        self.unwritten().forget(address..address + region.len);
+        Ok(())
+    }
+
+    /// Writes every L2 back to memory, as the release fence of a packet does. A dispatch that ends
+    /// does so itself. One that faults or is cancelled does not, which shows under weak memory.
+    pub fn write_back(&self) {
+        let space = self.space();
+        self.unwritten().write_back(&space);
     }
 
     /// Copies from GPU memory. The range must lie in one mapping.
@@ -164,6 +176,10 @@ impl Gpu {
         if let Some(handler) = handler {
             handler(data);
         }
+    }
+
+    pub(crate) fn unwritten(&self) -> MutexGuard<'_, Unwritten> {
+        lock(&self.unwritten)
     }
 
     pub(crate) fn space(&self) -> RwLockReadGuard<'_, AddressSpace> {

@@ -86,6 +86,7 @@ impl<'a> Launch<'a> {
         let dialect = Dialect {
             family: gpu.family,
             lanes,
+            weak_memory: gpu.config.weak_memory,
         };
         let mut launch = Self {
             gpu,
@@ -164,6 +165,11 @@ impl<'a> Launch<'a> {
             0
         };
         preload >> 7..(preload >> 7) + (preload & 31)
+    }
+
+    /// Whether a workgroup's waves may run on two compute units, which is `WGP_MODE`.
+    pub fn spreads_groups(&self) -> bool {
+        self.dialect.family.has_unit_pairs && self.descriptor.field(48, 4) >> 29 & 1 != 0
     }
 
     pub fn lds_size(&self) -> usize {

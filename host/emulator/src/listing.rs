@@ -69,7 +69,16 @@ pub fn disassemble(code_object: &[u8]) -> Result<Vec<Listed>, Error> {
             let decoded = disassembler.decode(&code[offset..]);
             let (len, text) = decoded.unwrap_or_else(|| (4, format!(".long {word:#010x}")));
             let unsupported = match elf.processor.family {
-                Some(family) => isa::lower(&text, word, Dialect { family, lanes }).err(),
+                Some(family) => isa::lower(
+                    &text,
+                    word,
+                    Dialect {
+                        family,
+                        lanes,
+                        weak_memory: false,
+                    },
+                )
+                .err(),
                 None => Some(format!("{} is not emulated", elf.processor.name)),
             };
             let function = function.clone();

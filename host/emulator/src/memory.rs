@@ -24,7 +24,7 @@ const MAX_ALLOCATION: u64 = 16 << 30;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum MemoryKind {
-    /// On the GPU: always coherent among waves, and every atomic operation works.
+    /// On the GPU, where every atomic operation works.
     Device,
     /// Across the link: weakly ordered, counted in the statistics, with few or no atomics.
     Host,
@@ -199,6 +199,18 @@ impl AddressSpace {
             Err(_) if bytes.len() > 1 => (address..)
                 .zip(bytes)
                 .for_each(|(at, &byte)| self.write_shared(at, &[byte])),
+            Err(_) => {}
+        }
+    }
+
+    /// Reads what [`write_shared`](Self::write_shared) would replace.
+    pub fn read_shared(&self, address: u64, bytes: &mut [u8]) {
+        match self.pointer(address, bytes.len()) {
+            // SAFETY: the range lies inside a mapping, which stays while `self` is borrowed.
+            Ok(from) => unsafe { crate::shared::read(from, bytes) },
+            Err(_) if bytes.len() > 1 => (address..)
+                .zip(bytes.chunks_mut(1))
+                .for_each(|(at, byte)| self.read_shared(at, byte)),
             Err(_) => {}
         }
     }

@@ -5,11 +5,12 @@
 use std::collections::HashMap;
 
 use crate::bus::{Bus, Event};
-use crate::isa::{self, Dialect, Flow, Instruction};
+use crate::isa::{self, Dialect, Flow, Instruction, Lowered};
 use crate::llvm::{Disassembler, MAX_INSTRUCTION};
 use crate::memory::{AddressSpace, little_endian};
 use crate::tables::Columns;
 use crate::wave::Wave;
+use crate::weak::Timing;
 use crate::{Fault, FaultKind};
 
 /// An index of `Program::steps`, or `UNLINKED`.
@@ -20,6 +21,7 @@ const MOST_IN_A_STEP: u64 = 8;
 /// An instruction, with the hints and idle waits just before it.
 struct Step {
     instruction: Instruction,
+    timing: Box<Timing>,
     pc: u64,
     instruction_pc: u64,
     count: u64,
@@ -64,6 +66,19 @@ impl<'a> Program<'a> {
         bus: &mut Bus,
         budget: u32,
     ) -> Result<Option<Event>, Box<Fault>> {
+        match self.dialect.weak_memory {
+            true => self.run_steps::<true>(wave, resume, bus, budget),
+            false => self.run_steps::<false>(wave, resume, bus, budget),
+        }
+    }
+
+    fn run_steps<const CHECKS_WAITS: bool>(
+        &mut self,
+        wave: &mut Wave,
+        resume: &mut Link,
+        bus: &mut Bus,
+        budget: u32,
+    ) -> Result<Option<Event>, Box<Fault>> {
         wave.reserve_rows(self.rows);
         let mut at = *resume;
         if at == UNLINKED {
@@ -73,7 +88,14 @@ impl<'a> Program<'a> {
             let step = &self.steps[at];
             wave.pc = step.next_pc;
             wave.counts.now.instructions += step.count;
-            match step.instruction.execute(wave, bus, &mut self.columns) {
+            if CHECKS_WAITS && let Err(kind) = wave.counters.check(&step.timing) {
+                return Err(self.fault(*kind, step.instruction_pc, bus.space));
+            }
+            let flow = step.instruction.execute(wave, bus, &mut self.columns);
+            if CHECKS_WAITS && !step.timing.counted_by.is_empty() {
+                wave.counters.issue(&step.timing, bus.take_touched_lds());
+            }
+            match flow {
                 Ok(Flow::Next) if step.next != UNLINKED => at = step.next,
                 Ok(Flow::Next) => at = self.link_next(at, wave, bus.space)?,
                 Ok(Flow::Jump) if self.steps.get(step.jump).is_some_and(|to| to.pc == wave.pc) => {
@@ -138,11 +160,15 @@ impl<'a> Program<'a> {
 
     fn try_lower(&mut self, pc: u64, space: &AddressSpace) -> Result<Step, FaultKind> {
         let (len, text, word) = self.decode(pc, space)?;
-        let (instruction, rows) =
-            isa::lower(&text, word, self.dialect).map_err(FaultKind::UnknownInstruction)?;
+        let Lowered {
+            instruction,
+            rows,
+            timing,
+        } = isa::lower(&text, word, self.dialect).map_err(FaultKind::UnknownInstruction)?;
         self.rows = self.rows.max(rows);
         Ok(Step {
             instruction,
+            timing: Box::new(timing),
             pc,
             instruction_pc: pc,
             count: 1,

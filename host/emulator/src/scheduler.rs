@@ -10,7 +10,7 @@ use crate::memory::{AddressSpace, GARBAGE};
 use crate::program::{self, Program};
 use crate::turns::{Slot, Turns};
 use crate::wave::{M0, Wave};
-use crate::weak::Weak;
+use crate::weak::{GroupCaches, Weak};
 use crate::{Fault, FaultKind, Gpu, Outcome, Position, Statistics};
 
 /// While nothing gets further, the thread yields for this many rounds of polling, and then naps.
@@ -43,6 +43,7 @@ struct Resident {
 struct Group {
     id: [u32; 3],
     lds: Vec<u8>,
+    caches: GroupCaches,
     live: u32,
     arrived: u32,
     barrier_opened: u64,
@@ -103,7 +104,14 @@ impl<'a> Scheduler<'a> {
                 thread::sleep(held_for);
             }
         } else if let Some(weak) = &mut self.link.weak {
-            weak.stores.abandon(&self.gpu.space());
+            weak.host.stores.abandon(&self.gpu.space());
+        }
+        if let Some(weak) = self.link.weak.take() {
+            let space = self.gpu.space();
+            weak.device.end(&space, &mut self.gpu.unwritten());
+        }
+        if result.is_ok() {
+            self.gpu.write_back();
         }
         for resident in self.waves.iter().filter(|resident| resident.live) {
             self.statistics += resident.wave.counts.statistics();
@@ -176,7 +184,7 @@ impl<'a> Scheduler<'a> {
     }
 
     fn flush_stores(&mut self) -> Option<Duration> {
-        self.link.weak.as_mut()?.stores.flush(&self.gpu.space())
+        (self.link.weak.as_mut()?.host.stores).flush(&self.gpu.space())
     }
 
     /// Gives the CPU to the host, or to another dispatch, after a round in which polling was in
@@ -210,6 +218,12 @@ impl<'a> Scheduler<'a> {
         let group = &mut self.groups[index];
         (group.id, group.live, group.arrived, group.barrier_opened) = (id, waves, 0, 0);
         group.lds.fill(GARBAGE);
+        let units = if self.launch.spreads_groups() {
+            waves
+        } else {
+            1
+        };
+        group.caches = GroupCaches::new(self.started, units);
         for number in 0..waves {
             let slot = self.free_waves.pop().unwrap_or_else(|| self.add_slot());
             let resident = &mut self.waves[slot];
@@ -249,7 +263,8 @@ impl<'a> Scheduler<'a> {
         if event.is_none() {
             let group = &mut self.groups[resident.group];
             let before = resident.wave.counts.executed();
-            let mut bus = Bus::new(&space, &mut self.link, &mut group.lds);
+            let unit = group.caches.unit_of(resident.number);
+            let mut bus = Bus::new(&space, &mut self.link, &mut group.lds, unit);
             event = self
                 .program
                 .run(&mut resident.wave, &mut resident.resume, &mut bus, budget)?;
@@ -289,12 +304,17 @@ impl<'a> Scheduler<'a> {
 
     /// Tells the weak-memory model what a wave did. Returns false if the wave must wait longer.
     fn order_stores(&mut self, slot: Slot, event: Option<Event>, space: &AddressSpace) -> bool {
-        let Some(Weak { stores, .. }) = &mut self.link.weak else {
+        let Some(Weak { host, device }) = &mut self.link.weak else {
             return true;
         };
-        let writer = &mut self.waves[slot].wave.writer;
+        let Resident { wave, group, .. } = &mut self.waves[slot];
+        let (stores, writer) = (&mut host.stores, &mut wave.writer);
+        let lds = &mut self.groups[*group].lds;
+        wave.lds_stores.advance(lds, wave.counts.executed());
+        device.advance(space, self.turns.now(), self.turns.len() + 1);
         if let Some(Event::Sleep(_) | Event::End) = event {
             stores.hold_overtaken(writer);
+            wave.lds_stores.deliver(lds);
         }
         stores.advance(space, self.turns.executed);
         !matches!(event, Some(Event::WaitForStores | Event::Interrupt))

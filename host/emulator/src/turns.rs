@@ -58,6 +58,11 @@ impl Turns {
         self.ready.len() + self.sleeping.len() + usize::from(self.frozen.is_some())
     }
 
+    /// In instructions, with those that sleep has skipped.
+    pub fn now(&self) -> u64 {
+        self.executed + self.skipped
+    }
+
     pub fn has_sleepers(&self) -> bool {
         !self.sleeping.is_empty()
     }
@@ -73,11 +78,8 @@ impl Turns {
     /// On hardware the others all run meanwhile, so the more there are, the longer it takes here.
     pub fn sleep(&mut self, slot: Slot, age: u64, units: u8) {
         let duration = (u64::from(units) + 1) * SLEEP_UNIT * (self.len() as u64 + 1);
-        self.sleeping.push(Reverse((
-            self.executed + self.skipped + duration,
-            age,
-            slot,
-        )));
+        self.sleeping
+            .push(Reverse((self.now() + duration, age, slot)));
     }
 
     /// The wave has just got the result of an atomic add.
@@ -103,7 +105,7 @@ impl Turns {
             self.make_ready(slot, age);
         }
         while let Some(&Reverse((wake, age, slot))) = self.sleeping.peek()
-            && wake <= self.executed + self.skipped
+            && wake <= self.now()
         {
             self.sleeping.pop();
             self.make_ready(slot, age);

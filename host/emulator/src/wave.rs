@@ -4,7 +4,7 @@ use crate::calls::Calls;
 use crate::counts::Counter;
 use crate::memory::GARBAGE;
 use crate::scratch::Scratch;
-use crate::weak::{Caches, Writer};
+use crate::weak::{Caches, Counters, LdsStores, Writer};
 
 // The special registers follow the 106 general ones.
 pub(crate) const VCC: u8 = 106;
@@ -41,6 +41,8 @@ pub(crate) struct Wave {
     pub indexed_operands: u8,
     pub scratch: Scratch,
     pub writer: Writer,
+    pub lds_stores: LdsStores,
+    pub counters: Counters,
     /// The cache levels invalidated since the vector cache was last emptied.
     pub invalidated: Caches,
     pub counts: Counter,
@@ -62,6 +64,8 @@ impl Wave {
             indexed_operands: 0,
             scratch: Scratch::new(lanes, scratch_size),
             writer: Writer::default(),
+            lds_stores: LdsStores::default(),
+            counters: Counters::default(),
             invalidated: Caches::NONE,
             counts: Counter::default(),
             calls: Calls::default(),
@@ -77,6 +81,7 @@ impl Wave {
         self.indexed_operands = 0;
         self.scratch.assign_to(id);
         self.writer = Writer::new(id);
+        self.counters = Counters::default();
         self.invalidated = Caches::NONE;
         self.counts.restart();
         self.calls.clear();

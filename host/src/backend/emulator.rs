@@ -181,6 +181,7 @@ impl Image for Loaded {
 
         let start = Instant::now();
         let outcome = with_stop_flag(dispatch, |stop| self.device.gpu.run(&packet, stop));
+        self.device.gpu.write_back();
         let mut run = Run::ended(start, None);
         run.emulator = Some(EmulatorStats {
             wave_instructions: outcome.statistics.wave_instructions,

@@ -3,7 +3,7 @@
 use super::scalar::Uniform;
 use super::{Flow, Stop};
 use crate::FaultKind;
-use crate::bus::{Bus, Event};
+use crate::bus::{Bus, Event, StorePolicy};
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE, little_endian};
 use crate::tables::lanes_of;
 use crate::wave::{FLAT_SCRATCH, Wave};
@@ -86,7 +86,7 @@ pub(super) struct Atomic {
 
 pub(super) enum Action {
     Load(Width, Path, Transfer, Option<Transfer>),
-    Store(Width, Route, Transfer, Option<Transfer>),
+    Store(Width, StorePolicy, Transfer, Option<Transfer>),
     Atomic(Atomic),
 }
 
@@ -135,6 +135,15 @@ impl Base {
 }
 
 impl Access {
+    /// Whether it fills registers.
+    pub fn returns(&self) -> bool {
+        match self.action {
+            Action::Load(..) => true,
+            Action::Store(..) => false,
+            Action::Atomic(atomic) => atomic.result.is_some(),
+        }
+    }
+
     /// A lane's address, before the instruction's offset, and the space that it is in.
     #[inline(always)]
     fn address(&self, wave: &Wave, base: u64, lane: usize) -> Result<(Space, u64), Stop> {
@@ -194,17 +203,17 @@ impl Access {
                 }
                 wave.counts.now.host_loads += u64::from(bus.take_host_bytes() != 0);
             }
-            Action::Store(width, route, first, second) => {
+            Action::Store(width, policy, first, second) => {
                 for lane in lanes {
                     let at = self.address(wave, base, lane)?;
-                    Self::store(wave, bus, lane, at, width, route, first)?;
+                    Self::store(wave, bus, lane, at, width, policy, first)?;
                     if let Some(second) = second {
-                        Self::store(wave, bus, lane, at, width, route, second)?;
+                        Self::store(wave, bus, lane, at, width, policy, second)?;
                     }
                 }
                 if let bytes @ 1.. = bus.take_host_bytes() {
                     wave.counts.stored_to_host(bytes);
-                    bus.end_store(&mut wave.writer, route);
+                    bus.end_store(&mut wave.writer, policy.to_host);
                 }
             }
             Action::Atomic(ref atomic) => {
@@ -241,7 +250,9 @@ impl Access {
             Space::Scratch => {
                 bytes.copy_from_slice(wave.scratch.bytes(lane, address as u32, width.bytes)?)
             }
-            Space::Lds => bytes.copy_from_slice(bus.lds(address as u32, width.bytes)?),
+            Space::Lds => {
+                bytes.copy_from_slice(bus.lds(&mut wave.lds_stores, address as u32, width.bytes)?)
+            }
             _ => bus.load(address, bytes, path)?,
         }
         let first = width.extend(u32::from_le_bytes(words[0]));
@@ -263,7 +274,7 @@ impl Access {
         lane: usize,
         (space, address): (Space, u64),
         width: Width,
-        route: Route,
+        policy: StorePolicy,
         Transfer { row, offset }: Transfer,
     ) -> Result<(), Stop> {
         let address = address.wrapping_add_signed(offset);
@@ -277,8 +288,8 @@ impl Access {
                 .scratch
                 .bytes(lane, address as u32, width.bytes)?
                 .copy_from_slice(bytes),
-            Space::Lds => bus.lds(address as u32, width.bytes)?.copy_from_slice(bytes),
-            _ => bus.store(address, bytes, &wave.writer, route)?,
+            Space::Lds => bus.store_to_lds(&mut wave.lds_stores, address as u32, bytes)?,
+            _ => bus.store(address, bytes, &wave.writer, policy)?,
         }
         Ok(())
     }
@@ -305,7 +316,7 @@ impl Atomic {
         };
         let old = match space {
             Space::Scratch => in_place(wave.scratch.bytes(lane, address as u32, self.bytes)?),
-            Space::Lds => in_place(bus.lds(address as u32, self.bytes)?),
+            Space::Lds => in_place(bus.lds(&mut wave.lds_stores, address as u32, self.bytes)?),
             _ => bus.update(address, self.bytes, self.crosses_link, update)?,
         };
         if let Some(row) = self.result {

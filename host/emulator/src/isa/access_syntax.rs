@@ -4,10 +4,11 @@ use super::Dialect;
 use super::access::{Access, Action, Atomic, Base, Space, Transfer, Width};
 use super::scalar::Uniform;
 use super::syntax::{Operand, Place, Refusal, Syntax};
+use crate::bus::StorePolicy;
 use crate::family::ScratchSetup;
 use crate::tables;
 use crate::tables::value::Type;
-use crate::weak::{Path, Route};
+use crate::weak::{Path, Route, Scope};
 
 /// How a mnemonic starts, which decides the operands that make up the address.
 #[derive(Clone, Copy, PartialEq)]
@@ -117,11 +118,7 @@ impl Shape {
         let second = self
             .stride
             .map(|_| self.transfer(syntax, "offset1", next_row));
-        let path = if syntax.cache_policy_has(dialect.family.fresh_load) {
-            Path::Coherent
-        } else {
-            Path::VectorCache
-        };
+        let path = Path::Vector(dialect.family.scope_of(&syntax.cache_policy()));
         Ok((
             Action::Load(self.width, path, first, second.transpose()?),
             index,
@@ -141,17 +138,17 @@ impl Shape {
         let second = self
             .stride
             .map(|_| row(syntax).and_then(|row| self.transfer(syntax, "offset1", row)));
-        let through = dialect.family.through_store;
-        let route = match (
-            through,
-            syntax.cache_policy_has(through.unwrap_or_default()),
-        ) {
-            (None, _) => Route::Either,
-            (Some(_), true) => Route::Through,
-            (Some(_), false) => Route::Dirty,
+        let scope = dialect.family.scope_of(&syntax.cache_policy());
+        let policy = StorePolicy {
+            to_host: match dialect.family.through_store {
+                None => Route::Either,
+                Some(least) if scope >= least => Route::Through,
+                Some(_) => Route::Dirty,
+            },
+            stays_in_l2: dialect.family.has_split_l2 && scope < Scope::Device,
         };
         Ok((
-            Action::Store(self.width, route, first, second.transpose()?),
+            Action::Store(self.width, policy, first, second.transpose()?),
             index,
         ))
     }
@@ -167,7 +164,7 @@ fn atomic(
     let name = name.trim_start_matches("atomic_").replace("_rtn", "");
     let operation = tables::atomic::lookup(&name).ok_or_else(|| syntax.unknown())?;
     // An atomic operation always happens in memory itself.
-    syntax.cache_policy_has(&[]);
+    syntax.cache_policy();
     let words = operation.sources[0].bits() as u16 / 32;
     let has_base = matches!(form, Form::Global | Form::Scratch);
     let two_data_operands = form == Form::Lds && operation.sources.len() == 3;

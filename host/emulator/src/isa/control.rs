@@ -2,13 +2,14 @@
 
 use super::scalar::Uniform;
 use super::syntax::{Refusal, Syntax};
+use super::waits::Wait;
 use super::{Dialect, Flow, Instruction, Stop};
 use crate::FaultKind;
 use crate::bus::{Bus, Event};
 use crate::family::ScratchSetup;
 use crate::tables::value::Type;
 use crate::wave::{FLAT_SCRATCH, SCC, VCC, Wave};
-use crate::weak::Caches;
+use crate::weak::{Caches, Counter, Scope};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Condition {
@@ -52,10 +53,8 @@ enum Action {
     Halt,
     /// There is one queue, with doorbell 0.
     ReadDoorbell(u8),
-    WaitForStores,
-    WriteBack {
-        to_host: bool,
-    },
+    Wait(Wait),
+    WriteBack(Scope),
     Invalidate(Caches),
     ReadClock {
         clock: Clock,
@@ -91,7 +90,7 @@ pub(super) fn without_registers(text: &str, word: u32, dialect: Dialect) -> Opti
         }))
     };
     let barrier = |signal, wait| Action::Yield(Event::Barrier { signal, wait });
-    let system_scope = rest == dialect.family.system_scope.join(" ");
+    let scope = dialect.family.scope_of(&Vec::from_iter(rest.split(' ')));
     let action = match name {
         "s_endpgm" => Action::Yield(Event::End),
         "s_sleep" => Action::Yield(Event::Sleep(immediate as u8 & 0x7f)),
@@ -110,21 +109,19 @@ pub(super) fn without_registers(text: &str, word: u32, dialect: Dialect) -> Opti
         "s_cbranch_execz" => return branch(Condition::AnyExec, false),
         "s_cbranch_execnz" => return branch(Condition::AnyExec, true),
 
-        "s_waitcnt" if dialect.family.vmcnt_counts_stores && rest.contains("vmcnt(0)") => {
-            Action::WaitForStores
-        }
-        "s_waitcnt_vscnt" | "s_wait_storecnt" if immediate == 0 => Action::WaitForStores,
-        "s_wait_storecnt_dscnt" if immediate >> 8 == 0 => Action::WaitForStores,
-        "s_wait_idle" => Action::WaitForStores,
-        "buffer_wbl2" | "global_wb" => Action::WriteBack {
-            to_host: system_scope,
+        _ if name.starts_with("s_wait") => match Wait::parse(name, rest, immediate, dialect.family)
+        {
+            wait if wait.for_stores || dialect.weak_memory => Action::Wait(wait),
+            _ => return Some(Instruction::Nothing),
         },
-        "buffer_inv" | "global_inv" if system_scope => Action::Invalidate(Caches::VECTOR),
-        "buffer_inv" | "global_inv" => Action::Invalidate(Caches::NONE),
-        "buffer_gl0_inv" | "buffer_wbinvl1" | "buffer_wbinvl1_vol" => {
-            Action::Invalidate(Caches::VECTOR_NEAR)
-        }
-        "buffer_gl1_inv" | "buffer_invl2" => Action::Invalidate(Caches::VECTOR_FAR),
+        // Where the instruction cannot name a scope, it has the widest.
+        "buffer_wbl2" if !dialect.family.has_split_l2 => Action::WriteBack(Scope::System),
+        "buffer_wbl2" | "global_wb" => Action::WriteBack(scope),
+        "buffer_inv" | "global_inv" => Action::Invalidate(Caches::up_to(scope)),
+        "buffer_gl0_inv" => Action::Invalidate(Caches::NEAR),
+        "buffer_gl1_inv" => Action::Invalidate(Caches::FAR.and(Caches::OUTER)),
+        "buffer_wbinvl1" | "buffer_wbinvl1_vol" => Action::Invalidate(Caches::up_to(Scope::Device)),
+        "buffer_invl2" => Action::Invalidate(Caches::OUTER),
         "s_dcache_inv" | "s_dcache_inv_vol" => Action::Invalidate(Caches::SCALAR),
 
         "s_round_mode" => Action::SetMode(
@@ -154,9 +151,7 @@ pub(super) fn without_registers(text: &str, word: u32, dialect: Dialect) -> Opti
         | "s_icache_inv"
         | "s_inst_prefetch"
         | "s_set_inst_prefetch_distance" => return Some(Instruction::Nothing),
-        _ if name.starts_with("s_wait") || name.starts_with("s_prefetch") => {
-            return Some(Instruction::Nothing);
-        }
+        _ if name.starts_with("s_prefetch") => return Some(Instruction::Nothing),
         _ => return None,
     };
     Some(Instruction::Control(Control(action)))
@@ -302,16 +297,18 @@ impl Control {
             Action::Trap(id) => return Err(Box::new(FaultKind::Trap(id))),
             Action::Halt => return Err(Box::new(FaultKind::Halted)),
             Action::ReadDoorbell(target) => wave.set_scalar(target, 0, false),
-            Action::WaitForStores => {
-                if bus.must_wait_for_stores(&mut wave.writer) {
+            Action::Wait(Wait { limits, for_stores }) => {
+                wave.counters.wait(limits);
+                if limits.drains(Counter::Lds) {
+                    bus.deliver_to_lds(&mut wave.lds_stores);
+                }
+                if for_stores && bus.must_wait_for_stores(&mut wave.writer) {
                     return Ok(Flow::raise(bus, Event::WaitForStores));
                 }
             }
-            Action::WriteBack { to_host } => {
+            Action::WriteBack(scope) => {
                 wave.counts.now.write_backs += 1;
-                if to_host {
-                    bus.write_back(&mut wave.writer);
-                }
+                bus.write_back(&mut wave.writer, scope);
             }
             Action::Invalidate(caches) => {
                 wave.counts.now.invalidates += 1;

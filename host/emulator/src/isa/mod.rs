@@ -10,8 +10,9 @@ mod scalar_load;
 mod syntax;
 mod vector;
 mod vector_syntax;
+mod waits;
 
-use std::cell::Cell;
+use std::cell::RefCell;
 
 pub(crate) use syntax::Refusal;
 
@@ -21,6 +22,7 @@ use crate::error::Stop;
 use crate::family::Family;
 use crate::tables::Columns;
 use crate::wave::Wave;
+use crate::weak::Timing;
 use syntax::Syntax;
 
 /// What the same text means differently from one kernel to another.
@@ -28,6 +30,8 @@ use syntax::Syntax;
 pub(crate) struct Dialect {
     pub family: &'static Family,
     pub lanes: usize,
+    /// Whether waits for loads matter.
+    pub weak_memory: bool,
 }
 
 /// Where a wave goes after an instruction.
@@ -65,17 +69,20 @@ pub(crate) enum Instruction {
     Access(access::Access),
 }
 
-/// Lowers an instruction, given its text and first word. Also returns how many rows of vector
-/// registers a wave needs to execute it.
-pub(crate) fn lower(
-    text: &str,
-    word: u32,
-    dialect: Dialect,
-) -> Result<(Instruction, u16), Refusal> {
-    let rows = Cell::new(0);
+/// An instruction, and what a wave needs to execute it.
+pub(crate) struct Lowered {
+    pub instruction: Instruction,
+    /// How many rows of vector registers.
+    pub rows: u16,
+    pub timing: Timing,
+}
+
+/// Lowers an instruction, given its text and first word.
+pub(crate) fn lower(text: &str, word: u32, dialect: Dialect) -> Result<Lowered, Refusal> {
+    let named = RefCell::default();
     let instruction = if let Some((first, second)) = text.split_once(" :: ") {
         let half = |text| {
-            let mut syntax = Syntax::parse(text, &rows);
+            let mut syntax = Syntax::parse(text, &named);
             let half = vector_syntax::single(&mut syntax, dialect)?;
             syntax.finish().map(|()| half)
         };
@@ -83,12 +90,21 @@ pub(crate) fn lower(
     } else if let Some(instruction) = control::without_registers(text, word, dialect) {
         instruction
     } else {
-        let mut syntax = Syntax::parse(text, &rows);
+        let mut syntax = Syntax::parse(text, &named);
         let instruction = with_registers(&mut syntax, word, dialect)?;
         syntax.finish().map(|()| instruction)?
     };
-    // One spare row lets any operand be read as a pair.
-    Ok((instruction, rows.get() + 1))
+    let named = named.into_inner();
+    let ends = named
+        .iter()
+        .filter(|each| each.is_vector)
+        .map(|each| each.numbers.end);
+    Ok(Lowered {
+        // One spare row lets any operand be read as a pair.
+        rows: ends.max().unwrap_or(0) + 1,
+        timing: waits::timing(text, &instruction, named, dialect.family),
+        instruction,
+    })
 }
 
 fn with_registers(

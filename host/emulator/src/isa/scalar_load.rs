@@ -7,7 +7,7 @@ use super::{Dialect, Stop};
 use crate::bus::Bus;
 use crate::tables::value::Type;
 use crate::wave::Wave;
-use crate::weak::Path;
+use crate::weak::{Path, Scope};
 
 pub(crate) struct ScalarLoad {
     target: u8,
@@ -30,10 +30,11 @@ pub(super) fn lower(syntax: &mut Syntax, dialect: Dialect) -> Result<ScalarLoad,
             syntax.number("offset")?.unwrap_or(0),
         ),
     };
-    let path = if syntax.cache_policy_has(dialect.family.fresh_scalar_load) {
-        Path::Coherent
+    let (policy, fresh) = (syntax.cache_policy(), dialect.family.fresh_scalar_load);
+    let path = if fresh.iter().all(|each| policy.contains(each)) {
+        Path::Vector(Scope::System)
     } else {
-        Path::ScalarCache
+        Path::Scalar
     };
     Ok(ScalarLoad {
         target,

@@ -1,11 +1,12 @@
 //! Splits LLVM's text for one instruction into mnemonic, operands and modifiers.
 
-use std::cell::Cell;
+use std::cell::RefCell;
 use std::collections::VecDeque;
 
 use crate::memory::{PRIVATE_APERTURE, SHARED_APERTURE};
 use crate::tables::value::{Half, Type, Value};
 use crate::wave::{self, FIRST_ACCUMULATOR};
+use crate::weak::Registers;
 
 /// Why an instruction cannot be executed.
 pub(crate) type Refusal = String;
@@ -177,12 +178,12 @@ pub(super) struct Syntax<'a> {
     pub name: String,
     operands: VecDeque<&'a str>,
     modifiers: Vec<&'a str>,
-    /// Raised to cover every vector register that is taken.
-    rows: &'a Cell<u16>,
+    /// Grows by each operand that is taken.
+    named: &'a RefCell<Vec<Registers>>,
 }
 
 impl<'a> Syntax<'a> {
-    pub fn parse(text: &'a str, rows: &'a Cell<u16>) -> Self {
+    pub fn parse(text: &'a str, named: &'a RefCell<Vec<Registers>>) -> Self {
         let (mnemonic, rest) = text.split_once(' ').unwrap_or((text, ""));
         let noise = ["e32", "e64", "dpp", "sdwa", "dual", "nc", "num"];
         let words: Vec<_> = mnemonic
@@ -208,7 +209,7 @@ impl<'a> Syntax<'a> {
             name: words.join("_"),
             operands,
             modifiers,
-            rows,
+            named,
         }
     }
 
@@ -220,9 +221,12 @@ impl<'a> Syntax<'a> {
         let text = self.operands.pop_front().ok_or("an operand is missing")?;
         let operand =
             Operand::parse(text).ok_or_else(|| format!("operand `{text}` is not emulated"))?;
-        if let Place::Vector(row) = operand.place {
-            self.rows.set(self.rows.get().max(row + operand.count));
-        }
+        let (is_vector, numbers) = match operand.place {
+            Place::Vector(row) => (true, row..row + operand.count),
+            Place::Scalar(first) => (false, first.into()..u16::from(first) + operand.count),
+            _ => (false, 0..0),
+        };
+        (self.named.borrow_mut()).push(Registers { is_vector, numbers });
         Ok(operand)
     }
 
@@ -249,13 +253,15 @@ impl<'a> Syntax<'a> {
         self.text(name).is_some()
     }
 
-    /// Takes the modifiers that steer the caches, and says whether all of `wanted` are among them.
-    pub fn cache_policy_has(&mut self, wanted: &[&str]) -> bool {
-        let found = wanted.iter().all(|wanted| self.modifiers.contains(wanted));
-        for name in ["glc", "slc", "dlc", "sc0", "sc1", "nt", "nv", "th", "scope"] {
-            self.flag(name);
-        }
-        found
+    /// Takes the modifiers that steer the caches.
+    pub fn cache_policy(&mut self) -> Vec<&'a str> {
+        let names = ["glc", "slc", "dlc", "sc0", "sc1", "nt", "nv", "th", "scope"];
+        let steers = |each: &mut &str| {
+            each.split(':')
+                .next()
+                .is_some_and(|name| names.contains(&name))
+        };
+        self.modifiers.extract_if(.., steers).collect()
     }
 
     pub fn number(&mut self, name: &str) -> Result<Option<i64>, Refusal> {

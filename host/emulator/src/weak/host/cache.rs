@@ -1,7 +1,7 @@
 //! A cache of host memory that keeps what it has read until it is invalidated.
 
-use super::pieces;
 use crate::memory::Region;
+use crate::weak::pieces;
 
 /// Direct-mapped. A prime, so that buffers a power of two apart do not evict one another.
 const BLOCKS: usize = 1021;

@@ -9,10 +9,10 @@ use std::time::{Duration, Instant};
 
 use fastrand::Rng;
 
-use super::pieces;
 use crate::memory::AddressSpace;
+use crate::weak::line::{LINE, Patch, byte_mask};
+use crate::weak::pieces;
 
-const LINE: usize = 64;
 /// With more lines than this on their way, the older half arrives.
 const CAPACITY: usize = 256;
 /// The longest delay is twice this many instructions.
@@ -65,14 +65,13 @@ impl Writer {
 /// What one wave has stored to one line.
 struct Pending {
     line: u64,
-    /// One bit for each byte. Zero once they have arrived or been overwritten.
-    valid: u64,
+    /// Empty once its bytes have arrived or been overwritten.
+    patch: Patch,
     writer: u64,
     serial: u64,
     due: u64,
     route: Route,
     held: bool,
-    bytes: [u8; LINE],
 }
 
 pub(crate) struct Stores {
@@ -94,10 +93,6 @@ pub(crate) struct Stores {
 
 fn bucket(line: u64) -> usize {
     (line.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as usize % BUCKETS
-}
-
-fn byte_mask(offset: usize, len: usize) -> u64 {
-    u64::MAX >> (64 - len) << offset
 }
 
 impl Stores {
@@ -136,9 +131,8 @@ impl Stores {
                 self.start_line(space, line, writer, route);
             }
             if let Some(last) = self.pending.last_mut() {
-                last.valid |= byte_mask(offset, part.len());
                 last.serial = self.serial;
-                last.bytes[offset..][..part.len()].copy_from_slice(&bytes[part]);
+                last.patch.set(offset, &bytes[part]);
             }
         }
     }
@@ -161,13 +155,12 @@ impl Stores {
         let (writer, serial) = (writer.id, self.serial);
         self.pending.push(Pending {
             line,
-            valid: 0,
+            patch: Patch::EMPTY,
             writer,
             serial,
             due,
             route,
             held: false,
-            bytes: [0; LINE],
         });
     }
 
@@ -216,9 +209,10 @@ impl Stores {
                 continue;
             }
             for store in self.pending.iter().filter(|store| store.line == line) {
-                for at in crate::tables::lanes_of(store.valid & byte_mask(offset, part.len())) {
-                    bytes[part.start + at - offset] = store.bytes[at];
-                }
+                let wanted = byte_mask(offset, part.len());
+                store
+                    .patch
+                    .copy_to(&mut bytes[part.clone()], offset, wanted);
             }
         }
     }
@@ -284,42 +278,22 @@ impl Stores {
         for &at in &self.chosen {
             let (older, rest) = self.pending.split_at_mut(at);
             let store = &mut rest[0];
-            store.write(space);
+            store.patch.write(space, store.line);
             // An older store to the same bytes must not arrive on top of this one.
             if self.buckets[bucket(store.line)] > 1 {
                 let same_line = older.iter_mut().filter(|older| older.line == store.line);
-                same_line.for_each(|older| older.valid &= !store.valid);
+                same_line.for_each(|older| older.patch.mask &= !store.patch.mask);
             }
-            store.valid = 0;
+            store.patch.mask = 0;
         }
         self.next_due = u64::MAX;
         self.pending.retain(|store| {
-            if store.valid == 0 {
+            if store.patch.mask == 0 {
                 self.buckets[bucket(store.line)] -= 1;
             } else if !store.held {
                 self.next_due = self.next_due.min(store.due);
             }
-            store.valid != 0
+            store.patch.mask != 0
         });
-    }
-}
-
-impl Pending {
-    fn write(&self, space: &AddressSpace) {
-        let mut left = self.valid;
-        while left != 0 {
-            let start = left.trailing_zeros() as usize;
-            let run = (left >> start).trailing_ones() as usize;
-            // Pieces are aligned to their size, so that no aligned word is torn.
-            let len = match start.trailing_zeros() {
-                3.. if run >= 8 => run & !7,
-                alignment => 1 << alignment.min(run.ilog2()),
-            };
-            space.write_shared(
-                self.line * LINE as u64 + start as u64,
-                &self.bytes[start..][..len],
-            );
-            left &= !byte_mask(start, len);
-        }
     }
 }
