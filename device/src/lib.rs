@@ -47,6 +47,8 @@ mod request;
 mod ring;
 #[cfg(all(gpu, feature = "no-print"))]
 mod silent;
+#[cfg(all(target_arch = "amdgpu", wavelibc_builder))]
+mod stack;
 mod stream;
 mod testing;
 #[cfg(gpu)]

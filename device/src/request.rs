@@ -194,9 +194,9 @@ impl Answer {
 /// Why a thread ends the kernel.
 #[derive(Clone, Copy)]
 pub struct Ending<'a> {
-    /// [`Op::Panic`], [`Op::Assert`], [`Op::Abort`] or [`Op::Exit`].
+    /// [`Op::Panic`], [`Op::Assert`], [`Op::Abort`], [`Op::Exit`] or [`Op::StackOverflow`].
     pub op: Op,
-    /// The line, or the exit status.
+    /// The line, the exit status, or the stack's size.
     pub number: u32,
     pub column: u32,
     /// The strings that `op` takes. The rest are empty.

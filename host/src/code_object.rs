@@ -31,12 +31,13 @@ pub(crate) const CONSTRUCTORS: &str = "amdgcn.device.init";
 const DESTRUCTORS: &str = "amdgcn.device.fini";
 
 /// The variables of wavelibc's that a code object may export.
-const VARIABLES: [&str; 6] = [
+const VARIABLES: [&str; 7] = [
     wavelibc_wire::call::UNSERVED_SYMBOL,
     wavelibc_wire::client::SYMBOL,
     wavelibc_wire::heap::SYMBOL,
     wavelibc_wire::log::LEVEL_SYMBOL,
     wavelibc_wire::process::SYMBOL,
+    wavelibc_wire::stack::NEEDS_SYMBOL,
     wavelibc_wire::varargs::SLOTS_SYMBOL,
 ];
 

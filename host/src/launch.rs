@@ -6,6 +6,7 @@ use std::fmt;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use wavelibc_wire::stack;
 use wavelibc_wire::target::Vendor;
 
 pub use self::arg::Arg;
@@ -14,10 +15,6 @@ use crate::code_object::{CONSTRUCTORS, CodeObject, Kernel};
 use crate::{BackendKind, Error, Gpu};
 
 const MAX_BLOCK: u32 = 1024;
-/// What LLVM's own loader gives a kernel that cannot say how much it needs.
-const DEFAULT_DYNAMIC_STACK: u32 = 16 << 10;
-/// ROCr's limit for a wave, shared among 64 lanes.
-const MAX_STACK: u32 = (128 << 10) - 16;
 
 /// A size in three dimensions. Those that are left out are 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -116,9 +113,9 @@ impl<'a> Launch<'a> {
         self
     }
 
-    /// Stack bytes for each thread of a kernel that recurses or calls through pointers. The default
-    /// is 16 KiB more than its known frames; an older HIP allows 16 KiB in all, and on CUDA the default
-    /// is 4 KiB or less. Other kernels get exactly what they need.
+    /// Stack bytes for each thread of a kernel that recurses, calls through pointers or has a local of
+    /// variable size. It never gets less than its default, which on AMD is about 16 KiB more than its
+    /// known frames. Other kernels get exactly what they need.
     pub fn stack(self, bytes: u32) -> Self {
         Self {
             stack: Some(bytes),
@@ -166,7 +163,7 @@ impl<'a> Launch<'a> {
                 cancel: self.cancel,
                 ..Launch::new()
             };
-            launch.check(kernel, gpu)
+            launch.check(code, kernel, gpu)
         };
         let constructors = code
             .kernel(Some(CONSTRUCTORS))
@@ -177,12 +174,17 @@ impl<'a> Launch<'a> {
             .map(|[start, finish]| (start, finish))
             .unzip();
         (before.or(constructors).map(alone).into_iter())
-            .chain([self.check(kernel, gpu)])
+            .chain([self.check(code, kernel, gpu)])
             .chain(after.map(alone))
             .collect()
     }
 
-    fn check<'b>(&self, kernel: &'b Kernel, gpu: &Gpu) -> Result<Dispatch<'b>, Error>
+    fn check<'b>(
+        &self,
+        code: &CodeObject,
+        kernel: &'b Kernel,
+        gpu: &Gpu,
+    ) -> Result<Dispatch<'b>, Error>
     where
         'a: 'b,
     {
@@ -196,7 +198,7 @@ impl<'a> Launch<'a> {
             grid: self.grid.0,
             block: self.block.0,
             arguments: arg::pack(&self.args, kernel, gpu)?,
-            stack: self.stack_size(kernel, gpu).map_err(Error::Invalid)?,
+            stack: self.stack_size(code, kernel, gpu).map_err(Error::Invalid)?,
             dynamic_lds: self.dynamic_lds,
             timeout: self.timeout,
             cancel: self.cancel,
@@ -250,23 +252,24 @@ impl<'a> Launch<'a> {
         }
     }
 
-    fn stack_size(&self, kernel: &Kernel, gpu: &Gpu) -> Result<u32, String> {
+    fn stack_size(&self, code: &CodeObject, kernel: &Kernel, gpu: &Gpu) -> Result<u32, String> {
         let backend = gpu.info().backend;
         let own_limit = || gpu.device.dynamic_stack_limit();
-        let limit = (kernel.dynamic_stack.then(own_limit).flatten()).unwrap_or(MAX_STACK);
-        let wanted = match self.stack {
-            Some(bytes) => bytes,
-            None if kernel.dynamic_stack => kernel
-                .scratch
-                .saturating_add(DEFAULT_DYNAMIC_STACK)
-                .min(limit),
-            None => 0,
+        let limit = (kernel.dynamic_stack.then(own_limit).flatten())
+            .unwrap_or(stack::most_bytes(kernel.wave_size));
+        // Code that checks its stack has declared its reserve, and is safe with less.
+        let (least, default) = match kernel.dynamic_stack {
+            true if code.exports(stack::NEEDS_SYMBOL) => (kernel.scratch.min(limit), 0),
+            true => (
+                kernel.scratch,
+                kernel.scratch.saturating_add(stack::RESERVE),
+            ),
+            false => (kernel.scratch, 0),
         };
-        match wanted.max(kernel.scratch) {
+        match self.stack.unwrap_or(default.min(limit)).max(least) {
             bytes if bytes > limit => Err(format!(
                 "a stack of {bytes} bytes is impossible: on the {backend} back end a thread has at most {limit}"
             )),
-            // PTX does not say whether a stack is dynamic.
             bytes if kernel.dynamic_stack || backend == BackendKind::Cuda => {
                 Ok(bytes.next_multiple_of(16))
             }

@@ -121,6 +121,9 @@ fn failure_of(report: &Report, seen: Option<Failure>, late: Option<Failure>) -> 
     let failure = match (report.ending, seen) {
         (Some(Ending::Panic), _) => Some(Failure::Panic),
         (Some(Ending::Abort), _) => Some(Failure::Abort),
+        // The emulator can say where.
+        (Some(Ending::StackOverflow), seen @ Some(Failure::Fault(_))) => seen,
+        (Some(Ending::StackOverflow), _) => Some(Failure::Fault("stack overflow".into())),
         // `exit` ends the other waves with a trap.
         (Some(Ending::Exit(0)), Some(Failure::Trap(_))) => None,
         (Some(Ending::Exit(status)), _) if status != 0 => Some(Failure::Exit(status)),

@@ -10,6 +10,8 @@ pub enum Ending {
     Abort,
     /// `exit`, with its status.
     Exit(i32),
+    /// A call or a local for which the stack had no room.
+    StackOverflow,
 }
 
 /// What happened since the last drain. Every loss here has also been reported to the sink.

@@ -179,6 +179,8 @@ operations! {
     HeapFull = 36, "malloc", numbers(2) | NO_ANSWER;
     /// What was freed is no block, and the wave traps next. Numbers: the halves of the address.
     BadFree = 37, "free", numbers(2) | NO_ANSWER;
+    /// As `Abort`, with the stack's size as the second number.
+    StackOverflow = 38, "a stack overflow", numbers(2) | inputs(3) | NO_ANSWER;
 }
 
 impl Op {

@@ -19,6 +19,7 @@ pub mod record;
 pub mod ring;
 pub mod rust_format;
 pub mod site;
+pub mod stack;
 pub mod stream;
 pub mod target;
 pub mod time;

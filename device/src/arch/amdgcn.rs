@@ -57,13 +57,15 @@ pub fn grid_dim() -> [u32; 3] {
     [count(0), count(1), count(2)]
 }
 
-/// Rust has only fences of system scope. The builder's rewrite `barrier_scope` looks for this
+/// Rust has only fences of system scope. The builder's rewrite `library_fences` looks for this
 /// function by its name, and gives each call fences of workgroup scope.
 #[inline(always)]
 #[rustc_no_mir_inline]
 pub fn barrier() {
     // Pairs with the other threads' acquire below.
     fence(Ordering::Release);
+    // LLVM can drop the fence's own wait at the head of a loop.
+    wait_for_counters(0);
     isa::s_barrier();
     fence(Ordering::Acquire);
 }
@@ -158,6 +160,22 @@ pub fn fence(order: Ordering) {
     if cfg!(broken_release_fence) && order == Ordering::Release {
         wait_for_counters(0);
     }
+}
+
+/// A release that need not wait for loads. `library_fences` looks for this function too.
+#[inline(always)]
+#[rustc_no_mir_inline]
+pub fn order_stores() {
+    fence(Ordering::Release);
+}
+
+/// The bytes of stack that the launch has given each thread.
+#[cfg(wavelibc_builder)]
+#[inline(always)]
+pub fn stack_size() -> u32 {
+    let packet = core::intrinsics::gpu::amdgpu_dispatch_ptr().cast::<u32>();
+    // SAFETY: HSA keeps the packet valid while the kernel runs, with that size at byte 24.
+    unsafe { packet.add(6).read() }
 }
 
 /// About 8,000 cycles.

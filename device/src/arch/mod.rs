@@ -126,6 +126,12 @@ impl Lanes for Wave {
         fence(order);
     }
 
+    #[cfg(target_arch = "amdgpu")]
+    #[inline(always)]
+    fn order_stores(self) {
+        order_stores();
+    }
+
     #[inline(always)]
     fn nap(self) {
         nap();

@@ -320,6 +320,13 @@ fn report(ending: &Ending) {
             function,
             text
         ),
+        Op::StackOverflow => crate::fprintf!(
+            stderr(),
+            "wavelibc: block %v3hlu thread %v3hlu had a stack overflow: its %u bytes are too few (see LIBOMPTARGET_STACK_SIZE)\n",
+            block,
+            thread,
+            line
+        ),
         Op::Abort => crate::fprintf!(
             stderr(),
             "wavelibc: block %v3hlu thread %v3hlu called abort\n",

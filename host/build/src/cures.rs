@@ -8,8 +8,9 @@ use wavelibc_wire::target::Vendor;
 use crate::Error;
 use crate::llvm::Module;
 use crate::rewrites::{
-    absolute_differences, division, float_choices, frame_addresses, free_casts, half_products,
-    half_ranges, long_products, padding, scaled_sums, traps, wide_or, zero_sums,
+    absolute_differences, barriers, division, float_choices, frame_addresses, free_casts,
+    fresh_loads, half_products, half_ranges, long_products, padding, scaled_sums, traps,
+    variable_locals, waits, wide_or, zero_sums,
 };
 
 enum Cure {
@@ -30,6 +31,7 @@ use Cure::{Around, Early, Late, LateForAll, Options};
 /// The rewrites run in this order.
 const ALL: &[(&str, Cure)] = &[
     ("padding", Early(padding::apply)),
+    ("barriers", Early(barriers::apply)),
     (
         "half-ranges",
         Around([half_ranges::add_fences, half_ranges::remove_fences]),
@@ -54,6 +56,7 @@ const ALL: &[(&str, Cure)] = &[
             "-disable-promote-alloca-to-vector",
         ]),
     ),
+    ("variable-locals", Late(variable_locals::apply)),
     ("wide-or", Late(wide_or::apply)),
     ("absolute-differences", Late(absolute_differences::apply)),
     ("long-products", Late(long_products::apply)),
@@ -64,6 +67,8 @@ const ALL: &[(&str, Cure)] = &[
     ("half-products", Late(half_products::apply)),
     ("frame-addresses", Late(frame_addresses::apply)),
     ("free-casts", Late(free_casts::apply)),
+    ("waits", Late(waits::apply)),
+    ("fresh-loads", Late(fresh_loads::apply)),
     ("traps", Late(traps::apply)),
     // This pass cannot be skipped, so it runs as for -O0: the back end then combines no operations.
     (

@@ -11,12 +11,14 @@ mod formats;
 mod libc;
 mod link;
 mod lld;
+mod remarks;
 mod source;
 mod spills;
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use wavelibc_wire::stack::OVERFLOW_SYMBOL;
 use wavelibc_wire::target::{TargetId, Vendor};
 
 use crate::cures::Cures;
@@ -24,10 +26,10 @@ use crate::flags::Sorted;
 use crate::input::Input;
 use crate::llvm::{Context, Module};
 use crate::rewrites::{
-    barrier_scope, computed_goto, convergent, finite_values, flat_scratch, generic_pointers,
-    global_pointers, hidden_arguments, internal, math, modes, never_inline, out_of_line, panics,
-    processor, program, shared_memory, static_locals, struct_parameters, target_features,
-    thread_locals, unanswered, version,
+    computed_goto, convergent, finite_values, flat_scratch, generic_pointers, global_pointers,
+    hidden_arguments, internal, library_fences, math, modes, never_inline, out_of_line, panics,
+    processor, program, shared_memory, stack_checks, static_locals, struct_parameters,
+    target_features, thread_locals, unanswered, version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
@@ -112,13 +114,14 @@ impl Job<'_> {
         panics::apply(&mut module);
         let mut exports = objects.symbols();
         exports.extend(self.library_of.iter().cloned());
-        let shared = &exports | &libc::needs(&module);
+        let mut shared = &exports | &libc::needs(&module);
+        shared.insert(OVERFLOW_SYMBOL.into());
         internal::apply(&mut module, &shared);
         unanswered::apply(&mut module);
         shared_memory::apply(&mut module).map_err(self.failure())?;
         if vendor == Vendor::Amd {
             never_inline::apply(&module);
-            barrier_scope::apply(&mut module);
+            library_fences::apply(&mut module);
             global_pointers::apply(&mut module);
         }
 
@@ -138,6 +141,12 @@ impl Job<'_> {
             }
         }
         libc::seal(&mut module);
+        if vendor == Vendor::Amd
+            && self.library_of.is_empty()
+            && stack_checks::may_be_needed(&module)
+        {
+            exports.insert(OVERFLOW_SYMBOL.into());
+        }
         internal::apply(&mut module, &exports);
         thread_locals::apply(&mut module).map_err(self.failure())?;
 
@@ -167,6 +176,7 @@ impl Job<'_> {
                 hidden_arguments::apply(&module);
             }
             module = lld.prepare(&context, module, &objects)?;
+            lld.set_stack_checks(stack_checks::apply(&mut module));
         }
         self.cures.rewrite_last(&mut module, vendor);
         let code = lld.generate(&module, &objects)?;

@@ -14,6 +14,7 @@ macro_rules! call {
 }
 
 mod api;
+mod atomic;
 mod emit;
 mod function;
 mod instruction;
@@ -26,11 +27,13 @@ mod value;
 mod variables;
 
 pub use api::Api;
+pub use atomic::{Order, Scope};
 pub use emit::Emitter;
 pub use function::Function;
 pub use instruction::{Call, Instruction, Location};
 pub use module::{Context, Module};
 pub use opcode::Opcode;
 pub use signature::Signature;
+pub use symbol::{CONSTANT_SPACE, PRIVATE_SPACE, SHARED_SPACE};
 pub use types::{Kind, Type};
 pub use value::Value;

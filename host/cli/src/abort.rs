@@ -24,6 +24,7 @@ pub fn result_of(report: Option<&Report>) -> Result {
         }
         (Some(Ending::Panic), _) => Failure::Panic,
         (Some(Ending::Abort), _) => Failure::Abort,
+        (Some(Ending::StackOverflow), _) => Failure::Fault("stack overflow".into()),
         _ => {
             return Err(Error::failed(
                 "the process was aborted, as a runtime does when a kernel traps or faults",

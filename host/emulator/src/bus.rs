@@ -23,6 +23,8 @@ pub(crate) enum Event {
     Interrupt,
     /// An atomic add has returned a value.
     Added,
+    /// An atomic operation has gone ahead of stores, which the other waves should get to see.
+    Overtook,
 }
 
 /// Where a store may linger.
@@ -264,6 +266,11 @@ impl<'a> Bus<'a> {
                 (weak.device).update(self.space, &self.unit, (address, len), operation)
             }
         })
+    }
+
+    /// Under weak memory, whether stores to device memory may still be on their way.
+    pub fn has_unwaited_stores(&self) -> bool {
+        self.unit.has_unwaited()
     }
 
     /// Ends an instruction that changed host memory.

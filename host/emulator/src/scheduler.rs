@@ -284,6 +284,7 @@ impl<'a> Scheduler<'a> {
             }
             None | Some(Event::WaitForStores) => self.turns.make_ready(slot, age),
             Some(Event::Added) => self.turns.after_add(slot, age),
+            Some(Event::Overtook) => self.turns.sleep(slot, age, 4),
             Some(Event::Interrupt) => {
                 self.gpu.interrupt(resident.wave.scalar(M0));
                 self.turns.make_ready(slot, age);

@@ -193,7 +193,7 @@ impl Image for Loaded {
         let report = || faults::describe(self, dispatch, fault, outcome.stopped.first());
         run.failure = Some(match fault.kind {
             FaultKind::Cancelled => dispatch.interruption(start).unwrap_or(Failure::Cancelled),
-            FaultKind::Trap(_) => Failure::Trap(report()),
+            FaultKind::Trap(_) if !faults::is_failed_stack_check(fault) => Failure::Trap(report()),
             _ => Failure::Fault(report()),
         });
         if fault.kind == FaultKind::Cancelled {

@@ -1,4 +1,4 @@
-//! Reports of panics, failed assertions, `abort` and `exit`.
+//! Reports of panics, failed assertions, stack overflows, `abort` and `exit`.
 
 use wavelibc_format::Out;
 use wavelibc_wire::call::Op;
@@ -47,6 +47,12 @@ pub(super) fn request(console: &mut Console, origin: Origin, request: &Request) 
             let address = request.wide_number();
             format!(
                 "{origin} freed {address:#x}, which is no block in use: it was freed before, or never allocated"
+            )
+        }),
+        Op::StackOverflow => failure(console, Ending::StackOverflow, || {
+            format!(
+                "{origin} had a stack overflow: its {} bytes are too few (see --stack)",
+                request.numbers[1]
             )
         }),
         _ => failure(console, Ending::Abort, || format!("{origin} called abort")),

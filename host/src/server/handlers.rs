@@ -49,7 +49,7 @@ pub(super) fn of(op: Op) -> Handler {
         Op::Sleep => time::sleep,
         Op::FormatTime => time::format,
         Op::HeapFull => heap_full,
-        Op::Panic | Op::Assert | Op::Abort | Op::Exit | Op::BadFree => end,
+        Op::Panic | Op::Assert | Op::Abort | Op::Exit | Op::BadFree | Op::StackOverflow => end,
         Op::Upload => upload,
         Op::Call | Op::Post => function,
     }

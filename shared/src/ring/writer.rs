@@ -23,6 +23,11 @@ pub trait Lanes: Copy {
     fn converge(self);
     /// A fence at system scope.
     fn fence(self, order: Ordering);
+    /// A release fence that need not wait for earlier loads.
+    #[inline(always)]
+    fn order_stores(self) {
+        self.fence(Release);
+    }
     /// Sleeps for a few microseconds.
     fn nap(self);
 }
@@ -98,7 +103,7 @@ pub fn publish(lanes: impl Lanes, ring: &impl HostMemory, start: u64, end: u64, 
     // Where lanes run independently, the leader's fence must also come after the others' stores.
     lanes.converge();
     // Pairs with the acquire in `reader::inspect`.
-    lanes.fence(Release);
+    lanes.order_stores();
     lanes.converge();
     if lanes.is_leader() {
         let stamp = end | flags.union(Stamp::PUBLISHED).bits();

@@ -8,16 +8,18 @@ use std::path::Path;
 use std::process::Command;
 
 use tempfile::TempDir;
+use wavelibc_wire::stack::RESERVE;
 use wavelibc_wire::target::Vendor;
 
 use super::link::{Objects, Unit};
-use super::{Job, failure, spills};
+use super::{Job, failure, remarks, spills};
 use crate::llvm::{Context, Module};
 use crate::rewrites::modes;
+use crate::rewrites::stack_checks::Checks;
 use crate::toolchain::{Linker, Llvm};
 use crate::{Error, artifact, settings};
 
-/// The file that says which functions spill.
+/// The file that says which functions spill, and how large their frames are.
 const REMARKS: &str = "remarks.yaml";
 
 /// After this pass, AMD's code generator changes only the flow of control before it selects instructions.
@@ -30,6 +32,7 @@ pub struct Lld<'a> {
     linker: &'a Linker,
     dir: TempDir,
     llvm_flags: Vec<String>,
+    stack_checks: Option<Checks>,
     warnings: String,
 }
 
@@ -61,6 +64,7 @@ impl<'a> Lld<'a> {
             linker: &llvm.linker,
             dir: tempfile::tempdir_in(target_dir).map_err(Error::io(target_dir))?,
             llvm_flags: settings::llvm(job.gpu, version, job.cures),
+            stack_checks: None,
             warnings: String::new(),
         })
     }
@@ -69,6 +73,13 @@ impl<'a> Lld<'a> {
     pub fn set_features(&mut self, features: &[String]) {
         let all = [features, &self.job.flags.features].concat();
         (self.llvm_flags).extend(all.iter().map(|feature| format!("-mattr={feature}")));
+    }
+
+    /// With no checks, only machine code from another file can leave a stack's depth unknown.
+    pub fn set_stack_checks(&mut self, checks: Option<Checks>) {
+        let reserve = checks.as_ref().map_or(RESERVE.into(), |each| each.reserve);
+        (self.llvm_flags).push(format!("-amdgpu-assume-external-call-stack-size={reserve}"));
+        self.stack_checks = checks;
     }
 
     /// Tries it on an empty kernel, since no version number tells.
@@ -145,6 +156,11 @@ impl<'a> Lld<'a> {
             );
         }
         self.warnings += &written.log;
+        if let Some(Checks { table, .. }) = &self.stack_checks {
+            let remarks = self.remarks()?;
+            let frames = remarks::frames(&remarks).collect();
+            (table.fill_in(&mut written.bytes, &frames)).map_err(self.job.failure())?;
+        }
         // A directive for Windows's linker, which PTX does not have.
         if !amd && let Some(end) = find(&written.bytes, b"\t.addrsig") {
             written.bytes.truncate(end);
@@ -168,15 +184,19 @@ impl<'a> Lld<'a> {
         }
         let mut written = run_and_list(&listed)?;
 
-        let path = self.dir.path().join(REMARKS);
-        let remarks = fs::read(&path).map_err(Error::io(&path))?;
-        let remarks = String::from_utf8_lossy(&remarks);
-        let others = spills::spilling_in_loops(&remarks).filter(|&name| !listed.contains(name));
+        let remarks = self.remarks()?;
+        let others = remarks::spilling_in_loops(&remarks).filter(|&name| !listed.contains(name));
         unlisted.extend(others.map(String::from));
         if written.loses_a_spill.is_none() && !unlisted.is_empty() {
             written.loses_a_spill = run_and_list(&unlisted)?.loses_a_spill;
         }
         Ok(written)
+    }
+
+    /// Those of the last run.
+    fn remarks(&self) -> Result<String, Error> {
+        let path = self.dir.path().join(REMARKS);
+        fs::read_to_string(&path).map_err(Error::io(&path))
     }
 
     pub fn into_warnings(self) -> String {
@@ -273,8 +293,12 @@ impl<'a> Lld<'a> {
             return Ok((lld, "result"));
         }
         lld.args(["--lto-newpm-passes=verify", "--no-undefined"]);
-        lld.args(["--opt-remarks-passes", "regalloc", "--opt-remarks-filename"])
-            .arg(self.dir.path().join(REMARKS));
+        lld.args([
+            "--opt-remarks-passes",
+            remarks::PASSES,
+            "--opt-remarks-filename",
+        ])
+        .arg(self.dir.path().join(REMARKS));
         for (index, object) in objects.inputs.iter().enumerate() {
             let name = Path::new(&object.name).file_name().unwrap_or_default();
             let path = save(&format!("{index}-{}", name.display()), &object.bytes)?;

@@ -44,15 +44,6 @@ pub fn likely_at_risk(module: &Module) -> BTreeSet<String> {
         .collect()
 }
 
-/// The functions that spill in a loop, which the code generator itself may have made. They are in
-/// the register allocator's remarks, in YAML.
-pub fn spilling_in_loops(remarks: &str) -> impl Iterator<Item = &str> {
-    (remarks.split("\n...\n"))
-        .filter(|remark| remark.contains("LoopSpill") && remark.contains("- NumSpills:"))
-        .filter_map(|remark| remark.split_once("\nFunction:")?.1.lines().next())
-        .map(|name| name.trim_matches([' ', '\'']))
-}
-
 /// The first function at risk in the listings in `log`, and the rest of the log.
 pub fn examine(log: &str) -> (Option<String>, String) {
     let mut pieces = log.split("*** IR Dump After SI lower SGPR spill instructions");

@@ -143,8 +143,22 @@ functions! {
     LLVMGetIndices(Ref) -> *const c_uint;
     LLVMGetNumIndices(Ref) -> c_uint;
     LLVMGetAlignment(Ref) -> c_uint;
+    LLVMGetAllocatedType(Ref) -> Ref;
+    LLVMGetMDKindIDInContext(Ref, Bytes, c_uint) -> c_uint;
+    LLVMSetMetadata(Ref, c_uint, Ref);
+    LLVMSetTailCall(Ref, c_int);
+    LLVMGetVolatile(Ref) -> c_int;
+    LLVMIsAtomic(Ref) -> c_int;
+    LLVMGetAtomicSyncScopeID(Ref) -> c_uint;
+    LLVMGetOrdering(Ref) -> c_int;
+    LLVMSetOrdering(Ref, c_int);
+    LLVMGetCmpXchgSuccessOrdering(Ref) -> c_int;
+    LLVMSetCmpXchgSuccessOrdering(Ref, c_int);
+    LLVMGetCmpXchgFailureOrdering(Ref) -> c_int;
+    LLVMSetCmpXchgFailureOrdering(Ref, c_int);
 
     LLVMAddFunction(Ref, Text, Ref) -> Ref;
+    LLVMAppendBasicBlockInContext(Ref, Ref, Text) -> Ref;
     LLVMDeleteFunction(Ref);
     LLVMSetFunctionCallConv(Ref, c_uint);
     LLVMGetVisibility(Ref) -> c_int;
@@ -233,6 +247,7 @@ functions! {
     LLVMCreateBuilderInContext(Ref) -> Ref;
     LLVMDisposeBuilder(Ref);
     LLVMPositionBuilderBefore(Ref, Ref);
+    LLVMPositionBuilderAtEnd(Ref, Ref);
     LLVMBuildCall2(Ref, Ref, Ref, *const Ref, c_uint, Text) -> Ref;
     LLVMGetSyncScopeID(Ref, Bytes, usize) -> c_uint;
     LLVMBuildFenceSyncScope(Ref, c_int, c_uint, Text) -> Ref;

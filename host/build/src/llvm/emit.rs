@@ -1,11 +1,11 @@
 //! Adds instructions to a function.
 
 use std::ffi::{CStr, c_uint};
-use std::sync::atomic::Ordering;
+use std::ptr::null;
 
 use super::api::{Api, Ref};
 use super::symbol::GLOBAL_SPACE;
-use super::{Instruction, Kind, Opcode, Signature, Type, Value};
+use super::{Instruction, Kind, Opcode, Order, Scope, Signature, Type, Value};
 
 const NO_NAME: &CStr = c"";
 
@@ -150,13 +150,21 @@ impl<'m> Emitter<'m> {
         }
     }
 
-    /// A generic pointer to new bytes on the stack.
-    pub fn allocate(&self, size: u64, alignment: u32) -> Value<'m> {
-        let module = self.place.module;
-        let ty = call!(self, LLVMArrayType2(module.integer_type(8).raw, size));
+    /// New bytes on the stack.
+    pub fn local(&self, size: u64, alignment: u32) -> Value<'m> {
+        let byte = self.place.module.integer_type(8).raw;
+        let ty = call!(self, LLVMArrayType2(byte, size));
         let raw = call!(self, LLVMBuildAlloca(self.raw, ty, NO_NAME.as_ptr()));
         call!(self, LLVMSetAlignment(raw, alignment));
-        self.cast_pointer(self.place.other(raw), module.pointer_type())
+        self.place.other(raw)
+    }
+
+    /// A generic pointer to such bytes.
+    pub fn allocate(&self, size: u64, alignment: u32) -> Value<'m> {
+        self.cast_pointer(
+            self.local(size, alignment),
+            self.place.module.pointer_type(),
+        )
     }
 
     /// Says that bytes from [`Self::allocate`] are in use only in what `emit` adds, so that others can
@@ -183,18 +191,18 @@ impl<'m> Emitter<'m> {
         ))
     }
 
+    pub fn pointer_at(&self, address: Value<'m>, ty: Type<'m>) -> Value<'m> {
+        address.other(call!(
+            self,
+            LLVMBuildIntToPtr(self.raw, address.raw, ty.raw, NO_NAME.as_ptr())
+        ))
+    }
+
     /// A generic pointer that is known to be to global memory.
     pub fn global_pointer(&self, address: Value<'m>) -> Value<'m> {
         let module = address.module;
-        let ty = call!(
-            self,
-            LLVMPointerTypeInContext(module.context.raw, GLOBAL_SPACE)
-        );
-        let raw = call!(
-            self,
-            LLVMBuildIntToPtr(self.raw, address.raw, ty, NO_NAME.as_ptr())
-        );
-        self.cast_pointer(address.other(raw), module.pointer_type())
+        let global = self.pointer_at(address, module.pointer_type_in(GLOBAL_SPACE));
+        self.cast_pointer(global, module.pointer_type())
     }
 
     /// A pointer `bytes` further on in the same object.
@@ -231,22 +239,37 @@ impl<'m> Emitter<'m> {
         call!(self, LLVMBuildMemCpy(self.raw, to.raw, 1, from.raw, 1, len));
     }
 
-    /// A release or an acquire, among the threads of a scope such as `workgroup`.
-    pub fn fence(&self, order: Ordering, scope: &str) {
-        // The numbers of `LLVMAtomicOrdering`.
-        let order = match order {
-            Ordering::Acquire => 4,
-            Ordering::Release => 5,
-            _ => unreachable!("no rewrite needs a fence of {order:?}"),
-        };
-        let context = self.place.module.context.raw;
-        let scope = call!(
+    pub fn fence(&self, order: Order, scope: Scope) {
+        call!(
             self,
-            LLVMGetSyncScopeID(context, scope.as_ptr(), scope.len())
+            LLVMBuildFenceSyncScope(self.raw, order as i32, scope.0, NO_NAME.as_ptr())
+        );
+    }
+
+    /// Inline assembly, which LLVM takes to read and write any memory.
+    pub fn assembly(&self, text: &str) {
+        let (void, none) = (self.place.module.void_type().raw, NO_NAME.as_ptr());
+        let (ty, clobber) = (
+            call!(self, LLVMFunctionType(void, null(), 0, 0)),
+            "~{memory}",
+        );
+        let assembly = call!(
+            self,
+            LLVMGetInlineAsm(
+                ty,
+                text.as_ptr().cast(),
+                text.len(),
+                clobber.as_ptr(),
+                clobber.len(),
+                1,
+                0,
+                0,
+                0
+            )
         );
         call!(
             self,
-            LLVMBuildFenceSyncScope(self.raw, order, scope, NO_NAME.as_ptr())
+            LLVMBuildCall2(self.raw, ty, assembly, null(), 0, none)
         );
     }
 

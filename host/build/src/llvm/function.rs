@@ -41,7 +41,12 @@ pub(super) fn attribute(owner: Value, name: &str) -> Ref {
 impl<'m> Function<'m> {
     /// The name as the source has it.
     pub fn source_name(self) -> String {
-        format!("{:#}", rustc_demangle::demangle(&self.name()))
+        let name = format!("{:#}", rustc_demangle::demangle(&self.name()));
+        // Linking numbers the copies that several crates have of one function.
+        match name.rsplit_once('.') {
+            Some((start, number)) if number.parse::<u32>().is_ok() => start.to_owned(),
+            _ => name,
+        }
     }
 
     pub fn has_body(self) -> bool {
@@ -84,12 +89,16 @@ impl<'m> Function<'m> {
 
     /// Has the optimiser copy it into every caller.
     pub fn inline_always(self) {
-        let never = attribute_kind(*self, "noinline");
+        self.unmark("noinline");
+        self.mark("alwaysinline");
+    }
+
+    pub fn unmark(self, name: &str) {
+        let kind = attribute_kind(*self, name);
         call!(
             self,
-            LLVMRemoveEnumAttributeAtIndex(self.raw, WHOLE_FUNCTION, never)
+            LLVMRemoveEnumAttributeAtIndex(self.raw, WHOLE_FUNCTION, kind)
         );
-        self.mark("alwaysinline");
     }
 
     pub fn is_marked(self, name: &str) -> bool {
@@ -112,6 +121,14 @@ impl<'m> Function<'m> {
             0 => call!(self, LLVMGetEnumAttributeValue(attribute)),
             _ => 0,
         })
+    }
+
+    pub fn remove_parameter_attribute(self, index: usize, name: &str) {
+        let kind = attribute_kind(*self, name);
+        call!(
+            self,
+            LLVMRemoveEnumAttributeAtIndex(self.raw, index as c_uint + 1, kind)
+        );
     }
 
     /// The line on which its definition starts, if it has a line table.
@@ -198,6 +215,11 @@ impl<'m> Function<'m> {
                 list(first, move |raw| call!(self, LLVMGetNextInstruction(raw)))
             })
             .map(move |raw| Instruction(self.other(raw)))
+    }
+
+    /// The first instruction of its body.
+    pub fn first(self) -> Instruction<'m> {
+        self.instructions().next().expect("it has a body")
     }
 
     /// The direct calls of this function.

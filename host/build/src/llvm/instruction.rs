@@ -142,6 +142,25 @@ impl<'m> Instruction<'m> {
         call!(self, LLVMGetAlignment(self.raw))
     }
 
+    /// Whether it is a local that is made while the function runs, such as a variable-length array.
+    pub fn is_late_local(self) -> bool {
+        self.opcode() == Opcode::Local
+            && !(self.operands()[0].as_integer().is_some() && self.is_in_first_block())
+    }
+
+    pub fn remove_metadata(self, name: &str) {
+        let (context, len) = (self.module.context.raw, name.len() as c_uint);
+        let kind = call!(self, LLVMGetMDKindIDInContext(context, name.as_ptr(), len));
+        call!(self, LLVMSetMetadata(self.raw, kind, std::ptr::null_mut()));
+    }
+
+    /// The bytes of one element of an [`Opcode::Local`]. Its operand counts them.
+    pub fn element_size(self) -> u64 {
+        self.module
+            .ty(call!(self, LLVMGetAllocatedType(self.raw)))
+            .size()
+    }
+
     pub fn set_alignment(self, bytes: u32) {
         call!(self, LLVMSetAlignment(self.raw, bytes));
     }
@@ -242,6 +261,11 @@ impl<'m> Call<'m> {
     /// A function, a pointer or inline assembly.
     pub fn target(self) -> Value<'m> {
         self.other(call!(self, LLVMGetCalledValue(self.raw)))
+    }
+
+    pub fn set_target(self, target: Function<'m>) {
+        let last = call!(self, LLVMGetNumOperands(self.raw)) as c_uint - 1;
+        call!(self, LLVMSetOperand(self.raw, last, target.raw));
     }
 
     /// Adds one of LLVM's own attributes, such as `convergent`.

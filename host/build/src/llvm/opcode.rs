@@ -43,6 +43,8 @@ pub enum Opcode {
     Local,
     Load,
     Store,
+    Fence,
+    CompareAndSwap,
     Offset,
     Phi,
     Call,
@@ -95,6 +97,8 @@ impl Opcode {
             46 => Opcode::Select,
             50..=52 => Opcode::Lanes,
             53 => Opcode::Field,
+            55 => Opcode::Fence,
+            56 => Opcode::CompareAndSwap,
             60 => Opcode::AddressSpaceCast,
             _ => Opcode::Other,
         }

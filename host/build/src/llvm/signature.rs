@@ -101,13 +101,7 @@ impl<'m> Function<'m> {
 
         let has_same_result = signature.result == self.result();
         for (from, to) in kept_attributes(has_same_result, origins.iter().copied()) {
-            let count = call!(self, LLVMGetAttributeCountAtIndex(self.raw, from));
-            let mut all = vec![null_mut(); count as usize];
-            call!(
-                self,
-                LLVMGetAttributesAtIndex(self.raw, from, all.as_mut_ptr())
-            );
-            for attribute in all {
+            for attribute in self.attributes(from) {
                 call!(self, LLVMAddAttributeAtIndex(raw, to, attribute));
             }
         }
@@ -120,6 +114,46 @@ impl<'m> Function<'m> {
             origin.inspect(|&origin| old[origin].replace_with(parameter));
         }
         new
+    }
+
+    fn attributes(self, index: c_uint) -> Vec<Ref> {
+        let count = call!(self, LLVMGetAttributeCountAtIndex(self.raw, index));
+        let mut all = vec![null_mut(); count as usize];
+        call!(
+            self,
+            LLVMGetAttributesAtIndex(self.raw, index, all.as_mut_ptr())
+        );
+        all
+    }
+
+    /// Adds an internal function that can be called in its place, with no body yet but a return.
+    pub fn add_stand_in(self, name: &str) -> Self {
+        let new = self.module.add_function(name, &self.signature());
+        let convention = call!(self, LLVMGetFunctionCallConv(self.raw));
+        call!(self, LLVMSetFunctionCallConv(new.raw, convention));
+        for (index, _) in kept_attributes(true, (0..self.parameters().len()).map(Some)) {
+            for attribute in self.attributes(index) {
+                call!(self, LLVMAddAttributeAtIndex(new.raw, index, attribute));
+            }
+        }
+        new
+    }
+
+    /// Has a function whose only block is its last pass its arguments on, in a tail call.
+    pub fn forward_to(self, target: Value<'m>) {
+        let end = self.first().terminator();
+        let call = Emitter::before(end).call_target(target, &self.signature(), &self.parameters());
+        let convention = call!(self, LLVMGetFunctionCallConv(self.raw));
+        call!(self, LLVMSetInstructionCallConv(call.raw, convention));
+        call!(self, LLVMSetTailCall(call.raw, 1));
+        for index in RESULT..=self.parameters().len() as c_uint {
+            for attribute in self.attributes(index) {
+                call!(self, LLVMAddCallSiteAttribute(call.raw, index, attribute));
+            }
+        }
+        if !end.operands().is_empty() {
+            end.set_operand(0, call);
+        }
     }
 
     /// Says that a kernel's parameter points at its value, which lies among the launch's arguments.
@@ -139,6 +173,29 @@ impl<'m> Function<'m> {
                 LLVMAddAttributeAtIndex(self.raw, index as c_uint + 1, attribute)
             );
         }
+    }
+}
+
+impl Module<'_> {
+    /// Adds an internal function that only returns.
+    pub fn add_function<'m>(&'m self, name: &str, signature: &Signature<'m>) -> Function<'m> {
+        let (context, unnamed) = (self.context.raw, c"".as_ptr());
+        let raw = call!(self, LLVMAddFunction(self.raw, unnamed, signature.raw()));
+        let block = call!(self, LLVMAppendBasicBlockInContext(context, raw, unnamed));
+        let builder = call!(self, LLVMCreateBuilderInContext(context));
+        let has_result = signature.result != self.void_type();
+        let result = if has_result {
+            signature.result.poison().raw
+        } else {
+            null_mut()
+        };
+        call!(self, LLVMPositionBuilderAtEnd(builder, block));
+        call!(self, LLVMBuildRet(builder, result));
+        call!(self, LLVMDisposeBuilder(builder));
+        let function = Function(Value { module: self, raw });
+        function.rename(name);
+        function.make_internal();
+        function
     }
 }
 

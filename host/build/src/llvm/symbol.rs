@@ -5,7 +5,11 @@ use super::Value;
 /// The address space of global memory, on both vendors' GPUs.
 pub(super) const GLOBAL_SPACE: u32 = 1;
 /// The address space of a workgroup's shared memory, on both vendors' GPUs.
-pub(super) const SHARED_SPACE: u32 = 3;
+pub const SHARED_SPACE: u32 = 3;
+/// The address space of what no kernel changes, on AMD's.
+pub const CONSTANT_SPACE: u32 = 4;
+/// The address space of the stack, on AMD's.
+pub const PRIVATE_SPACE: u32 = 5;
 
 /// Numbers of `LLVMLinkage`.
 pub(super) mod linkage {

@@ -84,6 +84,11 @@ impl<'m> Type<'m> {
         self.module.api()
     }
 
+    /// A pointer's address space.
+    pub fn space(self) -> u32 {
+        call!(self.module, LLVMGetPointerAddressSpace(self.raw))
+    }
+
     pub fn kind(self) -> Kind {
         // The numbers of `LLVMTypeKind`.
         match call!(self, LLVMGetTypeKind(self.raw)) {

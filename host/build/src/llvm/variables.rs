@@ -3,7 +3,7 @@
 use std::ffi::CString;
 
 use super::api::Ref;
-use super::symbol::{GLOBAL_SPACE, SHARED_SPACE, linkage};
+use super::symbol::{CONSTANT_SPACE, GLOBAL_SPACE, SHARED_SPACE, linkage};
 use super::{Module, Value};
 
 /// LLVM's list of what neither it nor the linker may delete.
@@ -33,12 +33,22 @@ impl Module<'_> {
 
     /// Adds a constant, and gives a generic pointer to it.
     pub fn add_constant(&self, bytes: &[u8], align: u32) -> Value<'_> {
-        self.as_generic(self.add_bytes(bytes, align))
+        self.as_generic(self.add_bytes(bytes, align, GLOBAL_SPACE))
+    }
+
+    /// Adds an exported constant, which AMD's scalar unit can read.
+    pub fn add_table(&self, name: &str, bytes: &[u8]) -> Value<'_> {
+        let table = self.add_bytes(bytes, 4, CONSTANT_SPACE);
+        table.rename(name);
+        table.make_exported();
+        // The number of `LLVMProtectedVisibility`.
+        call!(self, LLVMSetVisibility(table.raw, 2));
+        table
     }
 
     /// Adds bytes that reach the file though nothing uses them, in this section if it has any.
     pub fn add_kept(&mut self, bytes: &[u8], section: &str) {
-        let variable = self.add_bytes(bytes, 1);
+        let variable = self.add_bytes(bytes, 1, GLOBAL_SPACE);
         let section = CString::new(section).expect("a section's name has no NUL");
         call!(self, LLVMSetSection(variable.raw, section.as_ptr()));
 
@@ -49,28 +59,34 @@ impl Module<'_> {
         // An array cannot grow. Nothing else can hold the old one: `self` is ours alone.
         old.inspect(|old| call!(self, LLVMDeleteGlobal(old.raw)));
         let (element, len) = (self.pointer_type().raw, kept.len() as u64);
-        let list = self.add_variable(call!(self, LLVMConstArray2(element, kept.as_ptr(), len)));
+        let list = self.add_variable(
+            call!(self, LLVMConstArray2(element, kept.as_ptr(), len)),
+            GLOBAL_SPACE,
+        );
         list.rename(USED);
         call!(self, LLVMSetLinkage(list.raw, linkage::APPENDING));
         call!(self, LLVMSetSection(list.raw, c"llvm.metadata".as_ptr()));
     }
 
-    fn add_bytes(&self, bytes: &[u8], align: u32) -> Value<'_> {
-        let variable = self.add_variable(call!(
-            self,
-            LLVMConstStringInContext2(self.context.raw, bytes.as_ptr(), bytes.len(), 1)
-        ));
+    fn add_bytes(&self, bytes: &[u8], align: u32, space: u32) -> Value<'_> {
+        let variable = self.add_variable(
+            call!(
+                self,
+                LLVMConstStringInContext2(self.context.raw, bytes.as_ptr(), bytes.len(), 1)
+            ),
+            space,
+        );
         call!(self, LLVMSetGlobalConstant(variable.raw, 1));
         call!(self, LLVMSetAlignment(variable.raw, align));
         variable.make_internal();
         variable
     }
 
-    fn add_variable(&self, contents: Ref) -> Value<'_> {
+    fn add_variable(&self, contents: Ref, space: u32) -> Value<'_> {
         let (ty, name) = (call!(self, LLVMTypeOf(contents)), c"wavelibc_bytes");
         let raw = call!(
             self,
-            LLVMAddGlobalInAddressSpace(self.raw, ty, name.as_ptr(), GLOBAL_SPACE)
+            LLVMAddGlobalInAddressSpace(self.raw, ty, name.as_ptr(), space)
         );
         call!(self, LLVMSetInitializer(raw, contents));
         Value { module: self, raw }

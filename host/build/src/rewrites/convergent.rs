@@ -11,7 +11,10 @@ pub fn apply(module: &Module) {
         function.mark("convergent");
     }
     let calls = module.instructions().filter_map(Instruction::as_call);
-    for call in calls.filter(|call| call.callee().is_none()) {
+    // The lanes share a stack pointer, so they must leave an array's scope together too.
+    for call in
+        calls.filter(|call| call.callee().is_none() || call.calls_intrinsic(&["llvm.stackrestore"]))
+    {
         call.mark("convergent");
     }
 }

@@ -28,6 +28,7 @@ const CASES: &[(&str, Option<&str>)] = &[
     ("shared_conditions", Some("no-sharing")),
     ("unfused", None),
     ("unions", Some("padding")),
+    ("variable_arrays", Some("variable-locals")),
     ("wide_or", Some("wide-or")),
     ("zero_sums", Some("zero-sums")),
 ];

@@ -227,6 +227,8 @@ impl Access {
                 }
                 if atomic.is_add && atomic.result.is_some() {
                     return Ok(Flow::raise(bus, Event::Added));
+                } else if bus.has_unwaited_stores() {
+                    return Ok(Flow::raise(bus, Event::Overtook));
                 }
             }
         }

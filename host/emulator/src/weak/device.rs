@@ -73,6 +73,11 @@ impl Unit<'_> {
         (self.group.id, self.index)
     }
 
+    /// Whether it has stores that no wait has covered.
+    pub fn has_unwaited(&self) -> bool {
+        !self.group.units[self.index].unwaited.is_empty()
+    }
+
     fn state(&mut self) -> &mut ComputeUnit {
         &mut self.group.units[self.index]
     }
@@ -105,7 +110,16 @@ impl Line {
     fn remember(&mut self, by: Name, old: Patch, now: &mut Time) {
         *now += 1;
         if self.arrived.len() == MOST_REPLACED {
-            self.arrived.remove(0);
+            // A busy word should not push out the history of its neighbours. Only the oldest store
+            // to some bytes can be forgotten.
+            let first_to = |mask| {
+                self.arrived
+                    .iter()
+                    .position(|store| store.old.mask & mask != 0)
+            };
+            let oldest =
+                first_to(old.mask).filter(|&at| first_to(self.arrived[at].old.mask) == Some(at));
+            self.arrived.remove(oldest.unwrap_or(0));
         }
         self.arrived.push(Arrived { by, at: *now, old });
     }

@@ -2,6 +2,8 @@
 
 use wavelibc_emulator::{Fault, FaultKind, Position};
 
+use wavelibc_wire::stack::OVERFLOW_SYMBOL;
+
 use super::source::{Neighbour, Source};
 use super::{Dispatch, Loaded, addresses, origin};
 
@@ -44,9 +46,21 @@ pub(super) fn describe(
     text + source.advice()
 }
 
+/// Whether this is the trap that ends one of the builder's stack checks.
+pub(super) fn is_failed_stack_check(fault: &Fault) -> bool {
+    let function = fault
+        .function
+        .as_ref()
+        .and_then(|each| each.split('+').next());
+    matches!(fault.kind, FaultKind::Trap(_)) && function == Some(OVERFLOW_SYMBOL)
+}
+
 fn cause(loaded: &Loaded, dispatch: &Dispatch, fault: &Fault) -> String {
-    let FaultKind::Memory { address, write } = fault.kind else {
-        return fault.kind.to_string();
+    let (address, write) = match fault.kind {
+        FaultKind::Memory { address, write } => (address, write),
+        FaultKind::StackOverflow { .. } => return format!("{} (see --stack)", fault.kind),
+        _ if is_failed_stack_check(fault) => return "stack overflow (see --stack)".into(),
+        _ => return fault.kind.to_string(),
     };
     let is_atomic = (fault.instruction.as_ref()).is_some_and(|text| text.contains("_atomic_"));
     let access = match write {
