@@ -10,13 +10,14 @@ const AMD: &str = "amdgcn-amd-amdhsa";
 const NVIDIA: &str = "nvptx64-nvidia-cuda";
 
 /// Between them these compile every line of the device crate.
-const DEVICE_FEATURES: [(&str, &str); 7] = [
+const DEVICE_FEATURES: [(&str, &str); 8] = [
     (AMD, ""),
     (
         AMD,
         "--features buffered-printf,panic-message,global-allocator,glam,half,log,num-complex",
     ),
     (AMD, "--features llvm-rpc"),
+    (AMD, "--features llvm-rpc-23"),
     (AMD, "--features no-print,log"),
     (AMD, "--no-default-features"),
     (NVIDIA, ""),

@@ -178,6 +178,19 @@ pub fn stack_size() -> u32 {
     unsafe { packet.add(6).read() }
 }
 
+/// Sets the driver's event with this number, which is the same in all lanes.
+#[cfg(all(llvm_rpc, feature = "llvm-rpc-23"))]
+#[inline(always)]
+pub fn interrupt_host(event: u32) {
+    // SAFETY: this is LLVM's signature, and the intrinsic has no precondition.
+    llvm_intrinsics! {
+        #[link_name = "llvm.amdgcn.s.sendmsg"]
+        safe fn send_message(message: u32, data: u32);
+    }
+    const INTERRUPT: u32 = 1;
+    send_message(INTERRUPT, isa::readfirstlane_u32(event));
+}
+
 /// About 8,000 cycles.
 #[inline(always)]
 pub fn nap() {

@@ -1,9 +1,11 @@
 //! The transport of the `llvm-rpc` feature: calls go to the libc server in LLVM's offload runtime.
 //!
-//! [`wavelibc_wire::llvm_rpc::RELEASE`] names the release that it speaks to.
+//! LLVM calls the protocol unstable. This speaks to release 22, or with the feature `llvm-rpc-23` to 23.
 
 mod arguments;
 mod block;
+#[cfg(feature = "llvm-rpc-23")]
+mod doorbell;
 mod files;
 mod port;
 mod print;

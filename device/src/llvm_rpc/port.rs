@@ -12,7 +12,11 @@ use wavelibc_wire::ring::writer::Lanes;
 
 use crate::arch::{self, Wave};
 
-const MAX_PORTS: usize = 4096;
+const MAX_PORTS: usize = if cfg!(feature = "llvm-rpc-23") {
+    16384
+} else {
+    4096
+};
 const PACKET_BYTES: u32 = 64;
 
 type Packet = [u64; 8];
@@ -47,6 +51,8 @@ struct Header {
 #[repr(C)]
 struct Client {
     ports: u32,
+    #[cfg(feature = "llvm-rpc-23")]
+    doorbell: *mut super::doorbell::Doorbell,
     server_mailboxes: *mut u32,
     own_mailboxes: *mut u32,
     headers: *mut Header,
@@ -58,6 +64,8 @@ struct Client {
 #[unsafe(export_name = "__llvm_rpc_client")]
 static mut CLIENT: Client = Client {
     ports: 0,
+    #[cfg(feature = "llvm-rpc-23")]
+    doorbell: null_mut(),
     server_mailboxes: null_mut(),
     own_mailboxes: null_mut(),
     headers: null_mut(),
@@ -187,6 +195,9 @@ impl Port {
             };
             // SAFETY: the index is below the port count, and the device owns the port.
             unsafe { CLIENT.headers.add(port.index as usize).write(header) };
+            // SAFETY: the runtime keeps the doorbell with the ports, and has filled it in.
+            #[cfg(feature = "llvm-rpc-23")]
+            unsafe { &*CLIENT.doorbell }.ring();
         }
         port
     }

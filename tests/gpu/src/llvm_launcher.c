@@ -2,6 +2,8 @@
 //
 // usage: llvm-launcher FILE BLOCKS THREADS KERNEL...
 //
+// Compile it with -DRELEASE=22 or 23, for that LLVM's liboffload.
+//
 // Each kernel's one argument is a copy of the file ./buffer, which is then appended to ./results.
 
 #include <stdbool.h>
@@ -54,7 +56,11 @@ int main(int argc, char **argv) {
     ol_program_handle_t program;
     ol_queue_handle_t queue;
     void *buffer;
+#if RELEASE >= 23
+    check(olInit(NULL));
+#else
     check(olInit());
+#endif
     check(olIterateDevices(note_device, &devices));
     check(olCreateProgram(devices.gpu, image, image_size, &program));
     check(olCreateQueue(devices.gpu, &queue));
@@ -65,7 +71,11 @@ int main(int argc, char **argv) {
         ol_symbol_handle_t kernel;
         check(olGetSymbol(program, argv[i], OL_SYMBOL_KIND_KERNEL, &kernel));
         check(olMemcpy(queue, buffer, devices.gpu, before, devices.host, buffer_size));
+#if RELEASE >= 23
+        check(olLaunchKernel(queue, devices.gpu, kernel, &sizes, NULL, 1, (void *[]){&buffer}, (size_t[]){sizeof buffer}));
+#else
         check(olLaunchKernel(queue, devices.gpu, kernel, &buffer, sizeof buffer, &sizes));
+#endif
         check(olMemcpy(queue, after, devices.host, buffer, devices.gpu, buffer_size));
         check(olSyncQueue(queue));
         fwrite(after, 1, buffer_size, results);

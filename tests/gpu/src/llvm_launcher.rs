@@ -4,8 +4,6 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use wavelibc_wire::llvm_rpc::RELEASE;
-
 const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
 /// `llvm_launcher.c`, compiled.
@@ -13,6 +11,8 @@ const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 pub struct LlvmLauncher {
     program: PathBuf,
     driver: String,
+    /// The device crate's feature for its release of LLVM.
+    pub feature: &'static str,
 }
 
 fn with_rocm() -> Command {
@@ -21,25 +21,34 @@ fn with_rocm() -> Command {
 
 impl LlvmLauncher {
     /// Compiles it and installs ROCm. The error names what this machine lacks.
+    ///
+    /// It takes the system's liboffload 22, or the 23 that Debian's releases of ROCm come with.
     pub fn new() -> Result<Self, String> {
-        let llvm = format!("/usr/lib/llvm-{RELEASE}");
+        let rocm = with_rocm().arg("--prefix").output().unwrap().stdout;
+        let newer = format!("{}/usr/lib/llvm-23", String::from_utf8_lossy(&rocm).trim());
+        let (release, llvm, feature) = match Path::new(&newer).exists() {
+            true => (23, &*newer, "wavelibc/llvm-rpc-23"),
+            false => (22, "/usr/lib/llvm-22", "wavelibc/llvm-rpc"),
+        };
         if !Path::new(&format!("{llvm}/include/offload")).exists() {
-            return Err(format!("liboffload-{RELEASE}-dev is not installed"));
+            return Err(format!("liboffload-{release}-dev is not installed"));
         }
         let tools = Path::new(FOLDER).join("../../target/tools");
         fs::create_dir_all(&tools).unwrap();
-        let program = tools.join("llvm-launcher");
-        let compiled = Command::new(format!("clang-{RELEASE}"))
+        let program = tools.join(format!("llvm-launcher-{release}"));
+        let compiled = Command::new("clang-22")
             .arg(format!("{FOLDER}/src/llvm_launcher.c"))
             .args([
+                &format!("-DRELEASE={release}"),
                 &format!("-I{llvm}/include"),
                 &format!("-L{llvm}/lib"),
+                &format!("-Wl,-rpath,{llvm}/lib,--allow-shlib-undefined"),
                 "-lLLVMOffload",
                 "-o",
             ])
             .arg(&program)
             .status()
-            .map_err(|error| format!("clang-{RELEASE}: {error}"))?;
+            .map_err(|error| format!("clang-22: {error}"))?;
         assert!(compiled.success(), "the launcher does not compile");
 
         let found = with_rocm()
@@ -51,6 +60,7 @@ impl LlvmLauncher {
             Ok(Self {
                 program,
                 driver: text(&found.stdout),
+                feature,
             })
         } else {
             Err(text(&found.stderr))

@@ -254,7 +254,7 @@ fn wavelibcs_host_says_what_to_run_such_an_object_with() {
             .unwrap();
         let refusal = gpu.load(&code, Options::new()).map(drop).unwrap_err();
         assert!(
-            refusal.to_string().contains("LLVM 22's offload runtime"),
+            refusal.to_string().contains("LLVM's offload runtime"),
             "{refusal}"
         );
         assert_eq!(refusal.exit_status(), 2);
@@ -281,6 +281,7 @@ fn rust_formats_equal_std() {
     let lines = || (0..600).map(|line| format!("{} line {}", line / 300, line % 300));
     for program in programs() {
         let run = program.launch(1, 70, &["rust_formats"]);
+        run.results();
         assert_same_lines(run.stdout(), (0..70).map(first).chain(lines()));
         let shown = run.stderr();
         assert!(

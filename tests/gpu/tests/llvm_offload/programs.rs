@@ -36,7 +36,7 @@ pub fn programs() -> &'static [Program] {
             let builder = Builder::new(kernel_crate("formats"))
                 .gpu(gpu)
                 .default_features(false)
-                .features(["wavelibc/llvm-rpc"]);
+                .features([LAUNCHER.as_ref().unwrap().feature]);
             let artifact = builder
                 .link(format!("{FOLDER}/tests/llvm_offload/kernel.c"))
                 .build()
@@ -70,6 +70,7 @@ impl Program {
         let mut command = launcher.command(self.gpu, &self.path, size, buffer, folder.path());
         Run {
             output: command
+                .env("WAVELIBC_MOCK_PCIE_ATOMICS", "0")
                 .args(kernels.iter().map(AsRef::as_ref))
                 .output()
                 .unwrap(),
@@ -84,7 +85,7 @@ impl Run {
     }
 
     pub fn stderr(&self) -> String {
-        String::from_utf8_lossy(&self.output.stderr).into()
+        wavelibc_gpu_tests::without_rocrs_warning(&String::from_utf8_lossy(&self.output.stderr))
     }
 
     /// The buffer of each kernel. All must have ended well.
