@@ -9,8 +9,8 @@ use crate::Error;
 use crate::llvm::Module;
 use crate::rewrites::{
     absolute_differences, barriers, division, float_choices, frame_addresses, free_casts,
-    fresh_loads, half_products, half_ranges, long_products, padding, scaled_sums, traps,
-    variable_locals, waits, wide_or, zero_sums,
+    fresh_loads, half_products, half_ranges, joined_loads, long_products, matrix_registers,
+    padding, scaled_sums, traps, variable_locals, waits, wide_or, zero_sums,
 };
 
 enum Cure {
@@ -69,6 +69,8 @@ const ALL: &[(&str, Cure)] = &[
     ("free-casts", Late(free_casts::apply)),
     ("waits", Late(waits::apply)),
     ("fresh-loads", Late(fresh_loads::apply)),
+    ("joined-loads", Late(joined_loads::apply)),
+    ("matrix-registers", Late(matrix_registers::apply)),
     ("traps", Late(traps::apply)),
     // This pass cannot be skipped, so it runs as for -O0: the back end then combines no operations.
     (

@@ -26,10 +26,10 @@ use crate::flags::Sorted;
 use crate::input::Input;
 use crate::llvm::{Context, Module};
 use crate::rewrites::{
-    computed_goto, convergent, finite_values, flat_scratch, generic_pointers, global_pointers,
-    hidden_arguments, internal, library_fences, math, modes, never_inline, out_of_line, panics,
-    processor, program, shared_memory, stack_checks, static_locals, struct_parameters,
-    target_features, thread_locals, unanswered, version,
+    block_limit, computed_goto, convergent, finite_values, flat_scratch, generic_pointers,
+    global_pointers, hidden_arguments, internal, library_fences, math, modes, never_inline,
+    out_of_line, panics, processor, program, shared_memory, stack_checks, static_locals,
+    struct_parameters, target_features, thread_locals, unanswered, version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
@@ -177,6 +177,8 @@ impl Job<'_> {
             }
             module = lld.prepare(&context, module, &objects)?;
             lld.set_stack_checks(stack_checks::apply(&mut module));
+        } else {
+            block_limit::apply(&module);
         }
         self.cures.rewrite_last(&mut module, vendor);
         let code = lld.generate(&module, &objects)?;

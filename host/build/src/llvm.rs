@@ -34,6 +34,6 @@ pub use instruction::{Call, Instruction, Location};
 pub use module::{Context, Module};
 pub use opcode::Opcode;
 pub use signature::Signature;
-pub use symbol::{CONSTANT_SPACE, PRIVATE_SPACE, SHARED_SPACE};
+pub use symbol::{CONSTANT_SPACE, GLOBAL_SPACE, PRIVATE_SPACE, SHARED_SPACE};
 pub use types::{Kind, Type};
 pub use value::Value;

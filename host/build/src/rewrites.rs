@@ -3,6 +3,7 @@
 
 pub mod absolute_differences;
 pub mod barriers;
+pub mod block_limit;
 pub mod computed_goto;
 pub mod convergent;
 pub mod division;
@@ -18,9 +19,11 @@ pub mod half_products;
 pub mod half_ranges;
 pub mod hidden_arguments;
 pub mod internal;
+pub mod joined_loads;
 pub mod library_fences;
 pub mod long_products;
 pub mod math;
+pub mod matrix_registers;
 pub mod modes;
 pub mod never_inline;
 pub mod out_of_line;

@@ -173,7 +173,8 @@ fn step(line: &str) -> Option<Step<'_>> {
 
 #[cfg(test)]
 mod tests {
-    use super::{examine, spilling_in_loops};
+    use super::examine;
+    use crate::finish::remarks::spilling_in_loops;
 
     const UNDEFINE: &str = "%9:vgpr_32 = IMPLICIT_DEF";
     const SPILL: &str = "%9:vgpr_32 = SI_SPILL_S32_TO_VGPR killed $sgpr4, 3, %9";

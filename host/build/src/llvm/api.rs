@@ -202,6 +202,7 @@ functions! {
     LLVMSetOperand(Ref, c_uint, Ref);
     LLVMIsAFunction(Ref) -> Ref;
     LLVMIsAInlineAsm(Ref) -> Ref;
+    LLVMGetInlineAsmConstraintString(Ref, *mut usize) -> Bytes;
     LLVMIsAInstruction(Ref) -> Ref;
     LLVMIsAGlobalVariable(Ref) -> Ref;
     LLVMIsAConstantInt(Ref) -> Ref;

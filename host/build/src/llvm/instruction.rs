@@ -254,8 +254,17 @@ impl<'m> Call<'m> {
 
     /// Whether the target is a real function, and neither an intrinsic nor inline assembly.
     pub fn calls_code(self) -> bool {
-        call!(self, LLVMIsAInlineAsm(self.target().raw)).is_null()
-            && !self.callee().is_some_and(Function::is_intrinsic)
+        self.constraints().is_none() && !self.callee().is_some_and(Function::is_intrinsic)
+    }
+
+    /// Those of inline assembly, such as `=v,v`.
+    pub fn constraints(self) -> Option<String> {
+        let assembly = call!(self, LLVMIsAInlineAsm(self.target().raw));
+        (!assembly.is_null()).then(|| {
+            let mut len = 0;
+            let text = call!(self, LLVMGetInlineAsmConstraintString(assembly, &mut len));
+            copied_text(text, len)
+        })
     }
 
     /// A function, a pointer or inline assembly.

@@ -3,7 +3,7 @@
 use super::Value;
 
 /// The address space of global memory, on both vendors' GPUs.
-pub(super) const GLOBAL_SPACE: u32 = 1;
+pub const GLOBAL_SPACE: u32 = 1;
 /// The address space of a workgroup's shared memory, on both vendors' GPUs.
 pub const SHARED_SPACE: u32 = 3;
 /// The address space of what no kernel changes, on AMD's.

@@ -83,12 +83,14 @@ fn add_guards(module: &Module) -> Option<Checks> {
         return None;
     }
 
+    let report = (module.function(OVERFLOW_SYMBOL)).unwrap_or_else(|| add_plain_trap(module));
     let guards = Guards {
         module,
-        overflow: (module.function(OVERFLOW_SYMBOL)).unwrap_or_else(|| add_plain_trap(module)),
+        overflow: report.add_stand_in("wavelibc_out_of_stack"),
         needs: module.add_table(NEEDS_SYMBOL, &vec![u8::MAX; ENTRY_LEN * nodes.len()]),
     };
     let stand_ins = guard_functions(&guards, &nodes);
+    guards.complete_overflow(report);
     let check = guards.for_any_size();
     let locals = deepest(&callees, nodes.iter().map(|node| node.fixed_locals));
     let mut largest_kernel = 0;

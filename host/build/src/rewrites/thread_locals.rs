@@ -107,7 +107,7 @@ fn kernels_that_reach<'m>(
             let calls = module.instructions().filter_map(Instruction::as_call);
             found.extend(
                 calls
-                    .filter(|call| call.callee().is_none())
+                    .filter(|call| call.callee().is_none() && call.calls_code())
                     .map(|call| call.function()),
             );
         }

@@ -114,3 +114,24 @@ fn large_frames_behind_pointers_fit_by_default() {
         "2\n"
     );
 }
+
+#[test]
+fn a_kernel_that_calls_through_pointers_fits_its_largest_block() {
+    if !has_tools(
+        "a_kernel_that_calls_through_pointers_fits_its_largest_block",
+        &["clang-22"],
+    ) {
+        return;
+    }
+    // From AMD's manual: four SIMDs share a workgroup's waves, and each has 512 registers a lane.
+    let excess = |builder: Builder| {
+        let bytes = builder.gpu("gfx942").build().unwrap().bytes().to_vec();
+        let code = CodeObject::parse(bytes).unwrap();
+        let kernels = code.kernels().iter();
+        (kernels.filter(|each| each.vgprs * each.max_block.div_ceil(4 * 64) > 512)).count()
+    };
+    let source = repository("host/cli/tests/c/many_registers.c");
+    let builder = || Builder::new(repository("examples/hello")).link(&source);
+    assert_eq!(excess(builder()), 0);
+    assert_ne!(excess(builder().without_cure("matrix-registers")), 0);
+}

@@ -90,16 +90,16 @@ fn new_memory_is_not_zero() {
 }
 
 #[test]
-fn deep_recursion_overflows_the_stack() {
+fn a_frame_beyond_the_stack_is_an_overflow() {
     for bench in PROCESSORS.map(Bench::new) {
         let result = bench.zeroed(8);
         bench.run("recurse", 1, 1, &[100, result]);
         assert_eq!(bench.u64s(result, 1), [100]);
-        let kind = fault(&bench, "recurse", &[100_000, result]).kind;
-        assert!(
-            matches!(kind, FaultKind::StackOverflow { size: 16384, .. }),
-            "{kind}"
-        );
+        // The builder's own check would come first, so its packet promises a huge stack.
+        let mut dispatch = bench.dispatch("recurse", 1, 1, &[100_000, result]);
+        dispatch.packet = Some(bench.upload([[0x7f; 64]]));
+        let kind = bench.start(&dispatch).result.unwrap_err().kind;
+        assert!(matches!(kind, FaultKind::StackOverflow { .. }), "{kind}");
     }
 }
 

@@ -1,7 +1,7 @@
 //! The code that compares the stack's end with its size.
 
 use crate::llvm::{
-    CONSTANT_SPACE, Emitter, Function, Instruction, Module, Opcode, Signature, Value,
+    CONSTANT_SPACE, Emitter, Function, Instruction, Module, Opcode, PRIVATE_SPACE, Signature, Value,
 };
 
 /// Of the stack's size in HSA's dispatch packet.
@@ -22,6 +22,7 @@ pub const ENTRY_LEN: usize = 8;
 /// Makes guards: functions that jump on if the stack has room, and otherwise to the report.
 pub struct Guards<'m> {
     pub module: &'m Module<'m>,
+    /// Where they jump if there is no room.
     pub overflow: Function<'m>,
     /// The table: an entry for each function.
     pub needs: Value<'m>,
@@ -33,6 +34,16 @@ impl<'m> Guards<'m> {
         let emitter = Emitter::before(guard.first());
         let overflows = self.overflows(&emitter, self.need(&emitter, number, Need::OnEntry));
         guard.forward_to(emitter.select(overflows, *self.overflow, *function));
+    }
+
+    /// The report never returns, so it can have the whole stack for itself.
+    pub fn complete_overflow(&self, report: Function<'m>) {
+        let (module, emitter) = (self.module, Emitter::before(self.overflow.first()));
+        let start = module.integer_type(32).constant(0);
+        let start = emitter.pointer_at(start, module.pointer_type_in(PRIVATE_SPACE));
+        emitter.call("llvm.stackrestore.p5", &[start], module.void_type());
+        self.overflow.unmark("noreturn");
+        self.overflow.forward_to(*report);
     }
 
     /// A guard that only returns, if there is room for as many bytes as its parameter says.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use object::{Object, ObjectSection, ObjectSymbol};
-use wavelibc_wire::stack::{NEEDS_SYMBOL, OVERFLOW_SYMBOL};
+use wavelibc_wire::stack::NEEDS_SYMBOL;
 
 use super::call_graph::{self, deepest};
 
@@ -42,10 +42,8 @@ impl Table {
         let own =
             (self.names.iter().zip(&self.padding)).map(|(name, padding)| frame(name) + padding);
         let depths = deepest(&self.callees, own);
-        // The next guard and the report must fit as well.
-        let report = self.names.iter().position(|name| name == OVERFLOW_SYMBOL);
-        let spare =
-            self.guards.iter().map(frame).max().unwrap_or(0) + report.map_or(0, |at| depths[at]);
+        // The next guard must fit as well.
+        let spare = self.guards.iter().map(frame).max().unwrap_or(0);
         let entries = depths.iter().enumerate().flat_map(|(number, &depth)| {
             let below = self.callees[number]
                 .iter()
