@@ -28,7 +28,7 @@ const MAX_SIZE: usize = 256 << 20;
 
 /// The kernels that LLVM makes for AMD of constructors and destructors, where there is no `main`.
 pub(crate) const CONSTRUCTORS: &str = "amdgcn.device.init";
-const DESTRUCTORS: &str = "amdgcn.device.fini";
+pub(crate) const DESTRUCTORS: &str = "amdgcn.device.fini";
 
 /// The variables of wavelibc's that a code object may export.
 const VARIABLES: [&str; 7] = [
@@ -197,6 +197,32 @@ impl CodeObject {
                 None => format!("there are several kernels, so name one: {present}"),
             })
         })
+    }
+
+    pub(crate) fn has_kernel(&self, name: &str) -> bool {
+        self.kernel(Some(name)).is_ok()
+    }
+
+    /// Whether the sizes of its dynamic stacks have room for recursion and calls through pointers.
+    pub(crate) fn has_stack_reserves(&self) -> bool {
+        self.exports(wavelibc_wire::stack::NEEDS_SYMBOL)
+            || self.target().vendor() == crate::Vendor::Nvidia
+    }
+
+    /// The same code, without the marks that make HIP run its constructors while it loads it, and its
+    /// destructors while it unloads it. At those times there is no heap and no server.
+    pub(crate) fn with_plain_kernels(&self) -> Result<Self, Error> {
+        if !self.has_kernel(CONSTRUCTORS) && !self.has_kernel(DESTRUCTORS) {
+            return Ok(self.clone());
+        }
+        let mut bytes = self.bytes().to_vec();
+        // A key and its value, in MessagePack. HIP takes any other kind for a plain kernel.
+        for mark in [b"\xa5.kind\xa4init", b"\xa5.kind\xa4fini"] {
+            if let Some(start) = memchr::memmem::find(&bytes, mark) {
+                bytes[start + mark.len() - 4..][..4].copy_from_slice(b"none");
+            }
+        }
+        Self::parse(bytes)
     }
 
     /// Whether it was built from a program with C's `main`, which is then its one kernel.

@@ -257,9 +257,9 @@ impl<'a> Launch<'a> {
         let own_limit = || gpu.device.dynamic_stack_limit();
         let limit = (kernel.dynamic_stack.then(own_limit).flatten())
             .unwrap_or(stack::most_bytes(kernel.wave_size));
-        // Code that checks its stack has declared its reserve, and is safe with less.
+        // Code with a reserve notices if it gets less.
         let (least, default) = match kernel.dynamic_stack {
-            true if code.exports(stack::NEEDS_SYMBOL) => (kernel.scratch.min(limit), 0),
+            true if code.has_stack_reserves() => (kernel.scratch.min(limit), 0),
             true => (
                 kernel.scratch,
                 kernel.scratch.saturating_add(stack::RESERVE),

@@ -9,7 +9,7 @@ mod unserved;
 use std::cell::OnceCell;
 use std::fmt;
 use std::sync::Arc;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use wavelibc_wire::target::TargetId;
 
@@ -17,12 +17,14 @@ pub use self::attachment::Attachment;
 use self::provisions::Provisions;
 use self::unserved::Unserved;
 use crate::backend::{Dispatch, Image, Run};
-use crate::code_object::CodeObject;
+use crate::code_object::{CodeObject, DESTRUCTORS};
 use crate::core_dumps::NoCoreDumps;
 use crate::server::{Options, Owner, Server};
-use crate::{BackendKind, Ending, Error, Failure, Gpu, Launch, Outcome, Report};
+use crate::{Ending, Error, Failure, Gpu, Launch, Outcome, Report};
 
 /// A loaded code object. It runs one launch at a time; load it again for another at once.
+///
+/// Dropping it runs the code's destructors, if its last launch succeeded.
 pub struct Module {
     // Dropped before the image, which holds its client.
     server: Option<Owner>,
@@ -35,17 +37,19 @@ pub struct Module {
     stuck: bool,
     /// Its constructors have yet to run.
     is_fresh: bool,
+    /// The time-out of the last launch, if that succeeded.
+    last_success: Option<Option<Duration>>,
 }
 
 impl Gpu {
     /// Loads a code object and, if wavelibc is linked into it, attaches a server.
     pub fn load(&self, code: &CodeObject, options: Options) -> Result<Module, Error> {
         if code.uses_llvm_rpc() && code.wire_version().is_none() {
-            return Err(Error::CodeObject(format!(
-                "the code object uses the llvm-rpc transport: run it with LLVM {}'s offload runtime \
-                 (liboffload or OpenMP), or build it without that feature",
-                wavelibc_wire::llvm_rpc::RELEASE
-            )));
+            return Err(Error::CodeObject(
+                "the code object uses the llvm-rpc transport: run it with LLVM's offload runtime \
+                 (liboffload or OpenMP), or build it without that feature"
+                    .into(),
+            ));
         }
         let mut module = self.load_detached(code)?;
         if module.code.wire_version().is_some() {
@@ -70,8 +74,8 @@ impl Gpu {
             code,
             gpu: self.clone(),
             stuck: false,
-            // HIP runs them when it loads the code.
-            is_fresh: self.info().backend != BackendKind::Hip,
+            is_fresh: true,
+            last_success: None,
         })
     }
 }
@@ -169,6 +173,7 @@ impl Module {
         let buffered = self.server.as_ref().is_some_and(|server| !server.is_live());
         let _no_core_dumps = buffered.then(NoCoreDumps::new);
         let start = Instant::now();
+        self.last_success = None;
         let mut run = run_in_turn(&*self.image, &mut dispatches)?;
         (self.stuck, self.is_fresh) = (run.still_running, false);
         if self.stuck {
@@ -200,7 +205,11 @@ impl Module {
             waves: run.waves,
         };
         match failure_of(&outcome.report, run.failure, late.into_inner()) {
-            None => Ok(outcome),
+            None => {
+                self.last_success =
+                    Some(dispatches[0].timeout).filter(|_| outcome.report.ending.is_none());
+                Ok(outcome)
+            }
             Some(failure) => Err(Error::Kernel {
                 failure,
                 outcome: Box::new(outcome),
@@ -261,6 +270,22 @@ impl Module {
             )));
         }
         Ok(())
+    }
+}
+
+impl Drop for Module {
+    fn drop(&mut self) {
+        if let Some(timeout) = self
+            .last_success
+            .filter(|_| self.code.has_kernel(DESTRUCTORS))
+        {
+            let launch = timeout
+                .into_iter()
+                .fold(Launch::kernel(DESTRUCTORS), Launch::timeout);
+            if let (Err(error), Some(server)) = (self.launch(&launch), self.server()) {
+                server.tell(&format!("in the destructors, {error}"));
+            }
+        }
     }
 }
 

@@ -15,6 +15,7 @@ use wavelibc_wire::{client, heap, process};
 
 use crate::backend::Image;
 use crate::backend::hsa::frozen::{self, Found};
+use crate::code_object::CONSTRUCTORS;
 use crate::module::link;
 use crate::module::placed::Placed;
 use crate::module::provisions::Provisions;
@@ -45,6 +46,8 @@ struct Served {
     /// `None` under `no-print`.
     owner: Option<Owner>,
     provisions: Provisions,
+    /// They may have allocated already.
+    has_constructors: bool,
 }
 
 fn served() -> MutexGuard<'static, Vec<Served>> {
@@ -142,6 +145,7 @@ fn serve(executable: u64, found: Found) -> Result<(), Error> {
         address,
         owner,
         provisions,
+        has_constructors: code.has_kernel(CONSTRUCTORS),
     });
     given
 }
@@ -161,12 +165,21 @@ fn destroying(executable: u64) {
     drop(take(|each| each.executable == executable));
 }
 
-/// The program may be about to learn that a kernel has ended.
-fn catch_up() {
+fn for_each_server(action: fn(&Server)) {
     if !IS_FORKED.load(Relaxed) {
         let servers = SERVERS.read().unwrap_or_else(PoisonError::into_inner);
-        servers.iter().for_each(|(_, server)| server.catch_up());
+        servers.iter().for_each(|(_, server)| action(server));
     }
+}
+
+/// The program may be about to learn that a kernel has ended.
+fn catch_up() {
+    for_each_server(Server::catch_up);
+}
+
+/// The program is about to learn that a kernel has been killed, and may never call anything again.
+fn conclude() {
+    for_each_server(Server::conclude);
 }
 
 /// Kernels may still be running, so nothing is freed.
@@ -195,8 +208,8 @@ extern "C" fn at_exit() {
 pub fn leave(address: u64) {
     for mut each in take(|each| each.address == address) {
         each.owner = None;
-        // If this fails, the next server finds the heap and keeps it.
-        if each.provisions.take_back().is_err() {
+        // Otherwise the next server finds the heap and keeps it.
+        if each.has_constructors || each.provisions.take_back().is_err() {
             each.provisions.leak();
         }
     }

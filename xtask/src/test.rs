@@ -8,6 +8,13 @@ use crate::steps::{Steps, root};
 /// With the whole workspace selected, cargo reuses the first step's build.
 const SUITE: &str = "test --locked --workspace --test suite -- --quiet";
 
+/// What drives ROCm, apart from the suite.
+const LAUNCHER_TESTS: [&str; 3] = [
+    "cli -- launchers:: rocm::",
+    "rocm -- --skip nvidia::",
+    "llvm_offload",
+];
+
 const NO_ROCM: &str = "installing ROCm needs micromamba, mamba or conda";
 
 /// One processor of each wave size, and then one of each other emulated family.
@@ -53,6 +60,17 @@ pub fn all(steps: &mut Steps) {
             fewer_formats(command);
         }
         runs.extend(suites);
+    }
+    for gpu in &PROCESSORS[..2] {
+        for backend in ["hsa", "hip"] {
+            runs.extend(mock_suite(steps, backend, gpu).map(|run| on_release("7.2.4", run)));
+        }
+    }
+    runs.extend(mock_suite(steps, "hsa", "gfx1100").map(|run| on_release("6.4.3", run)));
+    runs.extend(mock_suite(steps, "hip", "gfx942").map(|run| on_release("6.4.3", run)));
+    for tests in LAUNCHER_TESTS {
+        let command = steps.cargo(&format!("test --locked --workspace --test {tests}"));
+        runs.push(on_release("7.2.4", (format!("the tests {tests}"), command)));
     }
     for (kind, count) in [("expressions", 2000), ("programs", 20), ("kernels", 20)] {
         let flags = format!("--kind {kind} --count {count} --first 1000");
@@ -101,6 +119,11 @@ fn mock_suite(steps: &mut Steps, backend: &str, gpu: &str) -> Option<(String, Co
         .env("WAVELIBC_TEST_BACKEND", backend)
         .env("WAVELIBC_TEST_GPU", gpu);
     Some((name, command))
+}
+
+fn on_release(release: &str, (name, mut command): (String, Command)) -> (String, Command) {
+    fewer_formats(command.env("WAVELIBC_MOCK_ROCM", release));
+    (format!("{name}, on ROCm {release}"), command)
 }
 
 /// The generated format calls are slow to compile.

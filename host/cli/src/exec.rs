@@ -22,7 +22,7 @@ Examples:
   wavelibc exec --prefix --only-block 0 -- python3 train.py";
 
 /// Without it, a ROCr that has found a profiler loads no other tool.
-const WITH_PROFILER: &str = "HSA_TOOLS_ROCPROFILER_V1_TOOLS";
+pub const WITH_PROFILER: &str = "HSA_TOOLS_ROCPROFILER_V1_TOOLS";
 
 /// These stop the command beside the program, as a shell expects.
 const JOB_CONTROL: [i32; 3] = [libc::SIGTSTP, libc::SIGTTIN, libc::SIGTTOU];

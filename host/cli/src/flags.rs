@@ -8,11 +8,12 @@ use wavelibc_build::{Builder, TargetId};
 use wavelibc_host::{Gpu, Vendor};
 
 use crate::error::{Error, Result};
+use crate::exec::WITH_PROFILER;
 use crate::{library, print, shared_library};
 
 const EXAMPLES: &str = "\
 Examples:
-  export HSA_TOOLS_LIB=$(wavelibc flags --tool)
+  export HSA_TOOLS_ROCPROFILER_V1_TOOLS=1; export HSA_TOOLS_LIB=$(wavelibc flags --tool)
   c++ main.cpp $(wavelibc flags --c-api) -lamdhip64
   clang++-22 -x hip program.hip $(wavelibc flags --hip --gpu gfx942) -lamdhip64";
 
@@ -41,6 +42,11 @@ impl Flags {
         let mut line = match self {
             Flags { hip: true, gpu, .. } => quoted(for_hip(gpu)?)?,
             Flags { tool: true, .. } => {
+                if std::env::var_os(WITH_PROFILER).is_none() {
+                    crate::note(&format!(
+                        "also set {WITH_PROFILER}=1, or nothing is served in a process that has a profiler, as PyTorch's has"
+                    ));
+                }
                 shared_library::with_other_tools(&shared_library::path()?).into_vec()
             }
             Flags { library: true, .. } => shared_library::path()?.into_os_string().into_vec(),

@@ -12,6 +12,7 @@ mod interrupt;
 mod library;
 mod new;
 mod run;
+mod runtime_output;
 mod save;
 mod selftest;
 mod shared_library;

@@ -15,7 +15,7 @@ use crate::build::{self, BuildFlags};
 use crate::device::DeviceFlags;
 use crate::error::{Error, Result, check_writable};
 use crate::stats::Stats;
-use crate::{abort, interrupt, note};
+use crate::{abort, interrupt, note, runtime_output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -132,6 +132,7 @@ impl Run {
                 .collect::<Result<_>>()?,
             is_program: code.is_program(),
         });
+        runtime_output::divert(&code);
         let after_abort = Arc::clone(&results);
         abort::catch(move |report| after_abort.save(abort::result_of(report), report, None))?;
 

@@ -69,6 +69,7 @@ impl Selftest {
             passed: 0,
             start: Instant::now(),
         }));
+        crate::runtime_output::divert(&code);
         let after_abort = Arc::clone(&progress);
         abort::catch(move |report| {
             let mut progress = lock(&after_abort);

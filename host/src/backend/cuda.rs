@@ -9,14 +9,10 @@ use super::module_api::{
     CUDA_ERROR_NO_DEVICE, CUDA_NAMES, CUDA_SUCCESS, Calls, Context, Handle, Vendor,
 };
 use super::{Unavailable, text_in};
-use crate::code_object::CodeObject;
+use crate::code_object::{CodeObject, Kernel};
 use crate::{BackendKind, DeviceInfo, Error, Failure};
 
 include!("cuda/abi.rs");
-
-/// CUDA's own 1 KiB is too little for `core::fmt`. Every resident thread gets this much, so it is
-/// less than on AMD.
-const STACK_FOR_INDIRECT_CALLS: usize = 4 << 10;
 
 struct Cuda {
     calls: Calls,
@@ -191,9 +187,6 @@ impl Vendor for Cuda {
     }
 
     fn load(&self, code: &CodeObject, _: &DeviceInfo) -> Result<Handle, Error> {
-        if String::from_utf8_lossy(code.bytes()).contains(".callprototype") {
-            self.raise_stack(STACK_FOR_INDIRECT_CALLS)?;
-        }
         let text = [code.bytes(), b"\0"].concat();
         let (mut module, mut log) = (0, [0u8; 1024]);
         let options = [CU_JIT_ERROR_LOG_BUFFER, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES];
@@ -227,6 +220,15 @@ impl Vendor for Cuda {
                 Failure::Trap(text)
             }
             _ => Failure::Fault(text),
+        }
+    }
+
+    fn hint(&self, status: u32, _: &Kernel) -> &'static str {
+        match status {
+            CUDA_ERROR_LAUNCH_OUT_OF_RESOURCES => {
+                "; the kernel takes too many registers for so large a block: build it again, or use a smaller one"
+            }
+            _ => "",
         }
     }
 

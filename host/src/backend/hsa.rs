@@ -57,6 +57,11 @@ macro_rules! call {
 }
 use call;
 
+/// As [`Agent::write_back`](agent::Agent::write_back), after a kernel that HIP has killed.
+pub(super) fn write_back_all() {
+    AGENTS.iter().flatten().for_each(|agent| agent.write_back());
+}
+
 /// Copies from memory that any runtime on ROCr has allocated, such as HIP.
 pub(super) fn read(address: u64, bytes: &mut [u8]) -> Result<(), Error> {
     fault::ensure_none()?;

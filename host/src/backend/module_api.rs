@@ -7,6 +7,8 @@ use std::ffi::{c_char, c_void};
 use std::ptr;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
+use wavelibc_wire::stack;
+
 pub(crate) use self::image::Module;
 use self::release::{InFlight, Releases};
 use super::library::{constants, functions};
@@ -158,6 +160,25 @@ impl Context {
         copied
     }
 
+    /// Raises the GPU's stack limit for those kernels that would otherwise get too little, whoever
+    /// launches them. HIP gives at least what a kernel declares, and CUDA does not.
+    pub fn make_room_for(&'static self, code: &CodeObject) -> Result<(), Error> {
+        let more = match (code.has_stack_reserves(), self.vendor.runs_on_rocr()) {
+            (true, true) => return Ok(()),
+            (true, false) => 0,
+            (false, _) => stack::RESERVE,
+        };
+        let dynamic = code.kernels().iter().filter(|kernel| kernel.dynamic_stack);
+        let Some(most) = dynamic
+            .map(|kernel| kernel.scratch.saturating_add(more))
+            .max()
+        else {
+            return Ok(());
+        };
+        let limit = self.dynamic_stack_limit().unwrap_or(stack::most_bytes(32));
+        self.current(|_| self.vendor.raise_stack(most.min(limit) as usize))
+    }
+
     /// Waits for every kernel on this GPU, the application's included.
     pub fn synchronize(&self) -> Result<(), Error> {
         // SAFETY: the call has no preconditions.
@@ -223,6 +244,7 @@ impl Device for &'static Context {
         // The memory is still there, and ROCr still works.
         let on_rocr = self.vendor.runs_on_rocr();
         if on_rocr && aborting::has_begun() {
+            hsa::write_back_all();
             return hsa::read(address, bytes);
         }
         // SAFETY: `copy` waits for the stream, so `bytes` outlives the transfer.
@@ -245,8 +267,10 @@ impl Device for &'static Context {
     }
 
     fn load(&self, code: &CodeObject) -> Result<Box<dyn Image>, Error> {
-        let handle = self.current(|_| self.vendor.load(code, &self.info))?;
-        Ok(Box::new(Module::owned(self, handle, code.clone())))
+        let code = code.with_plain_kernels()?;
+        self.make_room_for(&code)?;
+        let handle = self.current(|_| self.vendor.load(&code, &self.info))?;
+        Ok(Box::new(Module::owned(self, handle, code)))
     }
 
     fn dynamic_stack_limit(&self) -> Option<u32> {

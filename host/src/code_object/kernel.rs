@@ -2,7 +2,8 @@
 
 /// A kernel's signature and the resources it needs.
 ///
-/// PTX leaves registers, scratch and code size to the driver's compiler: they are 0 there.
+/// PTX leaves registers, code size and a stack that is not dynamic to the driver's compiler: they
+/// are 0 there.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Kernel {
@@ -18,7 +19,7 @@ pub struct Kernel {
     pub vgprs: u32,
     /// Scalar registers per wave.
     pub sgprs: u32,
-    /// Bytes of scratch per thread; a lower bound if the stack is dynamic.
+    /// Bytes of scratch per thread. A dynamic stack may need more.
     pub scratch: u32,
     /// Bytes of static LDS per workgroup.
     pub lds: u32,

@@ -1,5 +1,7 @@
 //! PTX, read just far enough to find its target, its kernels and the initial bytes of its globals.
 
+mod frames;
+
 use super::{Contents, Kernel, Parameter, ParameterKind};
 
 const MAX_BLOCK: u32 = 1024;
@@ -56,6 +58,7 @@ pub fn parse(bytes: &[u8]) -> Result<Contents, String> {
             _ => {}
         }
     }
+    frames::fill_in(Tokens(text), &mut kernels);
     let target = target.filter(|name| name.starts_with("sm_"));
     let target = target.ok_or_else(|| damaged("it names no sm_ target"))?;
     Ok(Contents {

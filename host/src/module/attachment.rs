@@ -12,7 +12,7 @@ use super::provisions::Provisions;
 use crate::Error;
 use crate::backend::module_api::{Context, Module};
 use crate::backend::{Device, Image};
-use crate::code_object::CodeObject;
+use crate::code_object::{CONSTRUCTORS, CodeObject};
 use crate::report::Report;
 use crate::server::{Options, Owner};
 
@@ -75,7 +75,15 @@ impl Attachment {
     ) -> Result<Self, Error> {
         let device: Arc<dyn Device> = Arc::new(context);
         link::take_over(&*image, code)?;
+        context.make_room_for(code)?;
         let mut provisions = Provisions::new(&device, &*image, code)?;
+        if code.has_kernel(CONSTRUCTORS) && provisions.has_missed_the_heap()? {
+            return Err(Error::Invalid(
+                "HIP ran the module's constructors when it loaded it, and their `malloc` failed, since \
+                 there was no heap yet: run the program under `wavelibc exec`, or use `Gpu::load`"
+                    .into(),
+            ));
+        }
         let gifts = provisions.check(&options.gifts)?;
         let server = link::attach(&device, &image, code, options, &mut None)?;
         // The module may point there even if this fails.

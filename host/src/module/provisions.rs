@@ -75,6 +75,15 @@ impl Provisions {
         })
     }
 
+    /// Whether the code has asked for a block while it had no heap.
+    pub(crate) fn has_missed_the_heap(&self) -> Result<bool, Error> {
+        let header = self
+            .heap
+            .map(|address| self.read::<Header>(address))
+            .transpose()?;
+        Ok(header.is_some_and(|header| header.pages == 0 && header.has_told != 0))
+    }
+
     /// No kernel of the code object may be running.
     pub(crate) fn give(&mut self, gifts: Checked) -> Result<(), Error> {
         let Checked {

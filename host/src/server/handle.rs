@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::PrintfKind;
 use super::thread::Shared;
+use crate::{Ending, Failure};
 
 /// The host's end of one loaded code object on one GPU.
 // Safe code can swap two of these, so it owns nothing that a running kernel needs.
@@ -25,6 +26,27 @@ impl Server {
             .visit()
             .iter_mut()
             .for_each(|service| service.catch_up());
+    }
+
+    /// Delivers what a kernel that has been killed left behind, and says if it called `exit`. It
+    /// makes no runtime call.
+    pub(crate) fn conclude(&self) {
+        let report = self
+            .shared
+            .visit()
+            .as_mut()
+            .map(|service| service.conclude());
+        if let Some(Ending::Exit(status)) = report.and_then(|report| report.ending) {
+            self.tell(&Failure::Exit(status).to_string());
+        }
+    }
+
+    /// Gives the sink one of wavelibc's own messages, between launches.
+    pub(crate) fn tell(&self, message: &str) {
+        if let Some(service) = self.shared.visit().as_mut() {
+            service.console().tell(message);
+            service.console().finish();
+        }
     }
 
     pub(crate) fn duplicate(&self) -> Self {

@@ -197,6 +197,18 @@ impl Service {
         }
     }
 
+    /// Ends a launch that was killed, while other kernels may be running. The server stays in service
+    /// unless it has to step over a call that was half written.
+    pub(super) fn conclude(&mut self) -> Report {
+        self.catch_up();
+        if !self.setup.live || self.ring.has_hole() {
+            self.stop();
+            return self.drain(None, &|| true);
+        }
+        endings::summarise(self.console());
+        self.console().finish()
+    }
+
     fn idle(&mut self, damaged: bool) {
         self.calls.flush();
         if self.ring.mend_limit() | damaged {

@@ -4,6 +4,7 @@
 
 entries! {
     CoreApiTable {
+        hsa_queue_create = 8;
         hsa_signal_load_relaxed = 40;
         hsa_signal_load_scacquire = 41;
         hsa_signal_wait_relaxed = 44;
@@ -16,5 +17,6 @@ entries! {
     AmdExtTable {
         hsa_amd_signal_async_handler = 8;
         hsa_amd_signal_wait_any = 10;
+        hsa_amd_register_system_event_handler = 37;
     }
 }

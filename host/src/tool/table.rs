@@ -1,15 +1,18 @@
-//! Wraps the functions of ROCr that load code, and those through which a program learns of a kernel's end.
+//! Wraps the functions of ROCr that load code, and those through which a program learns of a kernel's end or
+//! failure.
 
 #![allow(non_upper_case_globals, reason = "the names are ROCr's")]
 
+use std::collections::BTreeSet;
 use std::ffi::{c_char, c_void};
 use std::mem::transmute_copy;
 use std::panic::{UnwindSafe, catch_unwind};
 use std::ptr::null_mut;
 use std::sync::atomic::AtomicPtr;
 use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Mutex, PoisonError};
 
-use crate::backend::hsa::frozen::is_met;
+use crate::backend::hsa::frozen::{is_failure, is_met};
 
 const SUCCESS: u32 = 0;
 
@@ -87,8 +90,37 @@ fn catch_up_if(has_ended: bool) {
 }
 
 type Handler = unsafe extern "C" fn(i64, *mut c_void) -> bool;
+type QueueHandler = unsafe extern "C" fn(u32, *mut c_void, *mut c_void);
+type EventHandler = unsafe extern "C" fn(*const c_void, *mut c_void) -> u32;
+
+/// A pointer to a handler and its data, which stay for good. Equal pairs share one, so that making
+/// queues over and over leaks nothing.
+fn kept(handler: *const (), data: *mut c_void) -> *mut c_void {
+    static KEPT: Mutex<BTreeSet<&[usize; 2]>> = Mutex::new(BTreeSet::new());
+    let mut all = KEPT.lock().unwrap_or_else(PoisonError::into_inner);
+    let pair = [handler.expose_provenance(), data.expose_provenance()];
+    let kept = all
+        .get(&pair)
+        .copied()
+        .unwrap_or_else(|| Box::leak(Box::new(pair)));
+    all.insert(kept);
+    std::ptr::from_ref(kept).cast_mut().cast()
+}
 
 wrappers! {
+    [hsa_queue_create](
+        agent: u64, size: u32, kind: u32, handler: Option<QueueHandler>, data: *mut c_void, stack: u32, lds: u32, queue: *mut c_void
+    ) -> u32, |next| {
+        // With no handler ROCr aborts, and that is caught.
+        let theirs = handler.map_or(data, |handler| kept(handler as *const (), data));
+        next(agent, size, kind, handler.and(Some(on_queue_error)), theirs, stack, lds, queue)
+    }
+
+    [hsa_amd_register_system_event_handler](handler: Option<EventHandler>, data: *mut c_void) -> u32, |next| {
+        let theirs = handler.map_or(data, |handler| kept(handler as *const (), data));
+        next(handler.and(Some(on_system_event)), theirs)
+    }
+
     [hsa_executable_freeze](executable: u64, options: *const c_char) -> u32, |next| {
         let status = next(executable, options);
         if status == SUCCESS {
@@ -157,5 +189,30 @@ unsafe extern "C" fn after_catching_up(value: i64, theirs: *mut c_void) -> bool 
             drop(Box::from_raw(theirs));
         }
         stays
+    }
+}
+
+/// # Safety
+/// `theirs` is from [`kept`], for a handler of this type.
+unsafe extern "C" fn on_queue_error(status: u32, queue: *mut c_void, theirs: *mut c_void) {
+    contained(super::conclude);
+    // SAFETY: the caller's promise.
+    unsafe {
+        let [handler, data] = theirs.cast::<[*mut c_void; 2]>().read();
+        transmute_copy::<_, QueueHandler>(&handler)(status, queue, data);
+    }
+}
+
+/// # Safety
+/// As for [`on_queue_error`].
+unsafe extern "C" fn on_system_event(event: *const c_void, theirs: *mut c_void) -> u32 {
+    // SAFETY: an event starts with its type.
+    if is_failure(unsafe { event.cast::<u32>().read() }) {
+        contained(super::conclude);
+    }
+    // SAFETY: the caller's promise.
+    unsafe {
+        let [handler, data] = theirs.cast::<[*mut c_void; 2]>().read();
+        transmute_copy::<_, EventHandler>(&handler)(event, data)
     }
 }

@@ -3,6 +3,9 @@
 #![no_std]
 #![feature(abi_gpu_kernel)]
 
+#[cfg(feature = "frames")]
+mod frames;
+
 use wavelibc::gpu::{block_dim, block_id, thread_id};
 use wavelibc_test_functions::line_checksum as checksum;
 

@@ -5,6 +5,7 @@ use alloc::collections::BTreeMap;
 use alloc::string::String;
 use alloc::vec::Vec;
 use core::ffi::c_void;
+use core::hint::black_box;
 use core::ptr::null_mut;
 
 use wavelibc::libc::{aligned_alloc, errno, free, malloc, realloc};
@@ -43,7 +44,7 @@ impl Marked {
         assert!(
             self.words()
                 // SAFETY: the caller's promise.
-                .all(|word| unsafe { word.read_volatile() } == self.mark),
+                .all(|word| unsafe { word.read() } == self.mark),
             "overlap"
         );
     }
@@ -102,7 +103,9 @@ unsafe extern "gpu-kernel" fn churn(seed: u32, kept: *mut Marked, is_last: u32) 
                 size,
                 mark: id() << 8 | (seed % 64) << 2 | round,
             };
-            held.words().for_each(|word| word.write_volatile(held.mark));
+            // Plain stores, which stay in a cache until a fence sends them on.
+            held.words().for_each(|word| word.write(held.mark));
+            black_box(held.start);
             (held, other) = (other, held);
         }
         if id().is_multiple_of(16) {

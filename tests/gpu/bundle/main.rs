@@ -21,10 +21,14 @@ fn main() -> ExitCode {
     let run = || match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["export", target, folder] => export(target.parse()?, folder.as_ref()),
         ["probe"] => probe(),
+        ["load", file] => load(file).map(drop),
         ["flood", lines] => flood::run(lines.parse()?),
         ["compare", lines] => timing::compare(lines.parse()?),
         ["time", code, lines] => timing::time(code, lines.parse()?),
-        _ => Err("usage: hardware export TARGET DIR | probe | flood LINES | compare LINES".into()),
+        _ => Err(
+            "usage: hardware export TARGET DIR | probe | load FILE | flood LINES | compare LINES"
+                .into(),
+        ),
     };
     if let Err(error) = run() {
         eprintln!("error: {error}");
@@ -62,10 +66,16 @@ fn gpu(code: &CodeObject) -> Result<Gpu> {
         .open()?)
 }
 
-fn probe() -> Result<()> {
-    let code = code(OURS)?;
+/// NVIDIA's driver compiles the code then, and keeps the result in its cache.
+fn load(name: &str) -> Result<Gpu> {
+    let code = code(name)?;
     let gpu = gpu(&code)?;
     gpu.load_detached(&code)?;
+    Ok(gpu)
+}
+
+fn probe() -> Result<()> {
+    let gpu = load(OURS)?;
     let info = gpu.info();
     println!(
         "{} ({}) through {}; PCIe atomics: {}",

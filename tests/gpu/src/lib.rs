@@ -58,6 +58,21 @@ pub fn processors() -> &'static [&'static str] {
     if all_processors() { all } else { &all[..2] }
 }
 
+/// The major and minor number of the release that `with-rocm` runs.
+pub fn rocm_release() -> [u32; 2] {
+    let release = variable("WAVELIBC_MOCK_ROCM").unwrap_or("6.3".to_owned());
+    let mut numbers = release.split('.').map(|number| number.parse().unwrap());
+    [(); 2].map(|()| numbers.next().unwrap())
+}
+
+/// Debian's ROCr has its debugging checks on, and finds leaks in AMD's and LLVM's runtimes.
+pub fn without_rocrs_warning(text: &str) -> String {
+    let lines = text.split_inclusive('\n');
+    lines
+        .filter(|line| !line.starts_with("Warning: Resource leak detected by SharedSignalPool"))
+        .collect()
+}
+
 /// How often to repeat a test that is repeated `default` times in CI.
 pub fn runs(default: u64) -> u64 {
     variable("WAVELIBC_TEST_RUNS").unwrap_or(default)

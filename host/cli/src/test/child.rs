@@ -34,6 +34,7 @@ fn launch(flags: &Test, job: Job) -> Result<Infallible> {
     let device = flags.device.narrowed_to(job.backend, job.device);
     let options = Options::new().sink(Listener(Stdio::new(), Arc::clone(&witness)));
     let options = flags.grants.add_to(options);
+    crate::runtime_output::divert(&code);
     let mut module = device.open(flags.build.gpu)?.load(&code, options)?;
 
     let after_abort = Arc::clone(&witness);

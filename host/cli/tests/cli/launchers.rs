@@ -2,6 +2,8 @@
 
 mod c_api;
 mod exec;
+mod failures;
+mod python;
 mod whole_hip;
 
 use std::path::{Path, PathBuf};
@@ -38,12 +40,29 @@ fn is_ready() -> bool {
     has_rocm(&test) && has_tools(&test, &["python3", "clang++-22"])
 }
 
+/// HIP 6 aborts the process when a kernel fails. HIP 7 returns an error.
+fn hip_aborts() -> bool {
+    !ROCM
+        .file_name()
+        .unwrap()
+        .to_str()
+        .unwrap()
+        .starts_with("rocm-7")
+}
+
+/// Without HIP 7.2's description of a queue that has trapped.
+fn without_hips_text(stdout: &str) -> &str {
+    stdout.split("Kernel Name: ").next().unwrap()
+}
+
 fn source(name: &str) -> PathBuf {
     repository("host/cli/tests/launchers").join(name)
 }
 
 fn scratch(name: impl AsRef<Path>) -> PathBuf {
-    Path::new(env!("CARGO_TARGET_TMPDIR")).join(name)
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join(ROCM.file_name().unwrap());
+    std::fs::create_dir_all(&folder).unwrap();
+    folder.join(name)
 }
 
 fn compile(compiler: &str, source: &Path, flags: &str) -> PathBuf {

@@ -42,19 +42,18 @@ fn the_gpu_present_is_listed_built_for_and_tested() {
         &["for gfx942", "--gpu gfx1100"],
     );
 
-    for (backend, hip7) in [("hsa", "0"), ("hip", "0"), ("hip", "1")] {
+    for backend in ["hsa", "hip"] {
         let flags = format!("selftest --workgroups 2 --backend {backend}");
-        let report = with_rocm("gfx1100", &flags)
-            .env("WAVELIBC_MOCK_HIP7", hip7)
-            .prints();
+        let report = with_rocm("gfx1100", &flags).prints();
         let device = format!("device: {backend} 0: gfx1100");
         assert_holds(&report, &[&device, "a panic: ok", "result: passed"]);
+        assert!(!report.contains("Kernel Name"), "{report}");
     }
 }
 
 #[test]
-fn the_command_outlives_hips_abort() {
-    if !has_rocm("the_command_outlives_hips_abort") {
+fn the_command_outlives_hips_failure() {
+    if !has_rocm("the_command_outlives_hips_failure") {
         return;
     }
     for (how, status) in [(-3, 1), (-2, 1), (42, 42), (0, 0)] {
@@ -74,32 +73,50 @@ fn the_command_outlives_hips_abort() {
 }
 
 #[test]
-#[ignore = "part of `cargo xtask test-all`"]
-fn exit_0_on_hip_saves_the_buffers_or_fails() {
-    if !has_rocm("exit_0_on_hip_saves_the_buffers_or_fails") {
+fn exit_0_saves_every_workgroups_stores_or_fails() {
+    let test = "exit_0_saves_every_workgroups_stores_or_fails";
+    if !has_rocm(test) || !has_tools(test, &["clang-22"]) {
         return;
     }
-    for hip7 in ["0", "1"] {
-        let dir = folder(&[("out.bin", b"stale")]);
+    let source = r#"
+        #include <gpuintrin.h>
+        #include <stdio.h>
+        #include <stdlib.h>
+        __gpu_kernel void last_one_exits(int *out, int *done) {
+            out[__gpu_block_id_x()] = 7;
+            if (__atomic_fetch_add(done, 1, __ATOMIC_RELAXED) == 15) puts("all stored"), exit(0);
+        }"#;
+    for backend in ["emulator --weak-memory", "hsa", "hip"] {
+        let dir = folder(&[("exit.c", source.as_bytes()), ("out.bin", b"stale")]);
         let run = |file: &str| {
-            let arguments = format!("--arg out:4:{file} --arg i32:0");
-            let flags = format!("run --backend hip --kernel store_then_exit {arguments}");
-            let mut command = with_rocm("gfx1100", &flags);
-            command
-                .arg(KERNELS.path())
-                .current_dir(&dir)
-                .env("WAVELIBC_MOCK_HIP7", hip7);
+            let flags = format!("run exit.c --gpu gfx942 --backend {backend} --grid 16");
+            let mut command = with_rocm(
+                "gfx942",
+                &format!("{flags} --arg out:64:{file} --arg buf:4"),
+            );
+            command.current_dir(&dir);
             command
         };
-        run("out.bin").prints();
-        assert_eq!(
-            fs::read(dir.path().join("out.bin")).unwrap(),
-            7u32.to_le_bytes()
-        );
+        assert_eq!(run("out.bin").prints(), "all stored\n", "{backend}");
+        let saved = fs::read(dir.path().join("out.bin")).unwrap();
+        assert_eq!(saved, 7u32.to_le_bytes().repeat(16), "{backend}");
         assert_holds(
             &run("/dev/full").ends_with(1).stderr,
             &["cannot write /dev/full"],
         );
+    }
+}
+
+#[test]
+fn constructors_and_destructors_have_the_heap_and_the_server() {
+    let test = "constructors_and_destructors_have_the_heap_and_the_server";
+    if !has_rocm(test) || !has_tools(test, &["clang-22"]) {
+        return;
+    }
+    for backend in ["emulator", "hsa", "hip"] {
+        let mut run = with_rocm("gfx1100", &format!("run --backend {backend}"));
+        let printed = run.arg(repository("host/cli/tests/c/lifetime.c")).prints();
+        assert_eq!(printed, "made\nused: kept\ndropped: kept\n", "{backend}");
     }
 }
 

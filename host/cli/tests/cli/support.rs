@@ -102,7 +102,10 @@ impl From<Output> for Finished {
         Finished {
             status: output.status.code(),
             stdout: text(output.stdout),
-            stderr: text(output.stderr),
+            // Debian's ROCr has its debugging checks on, and finds leaks in HIP.
+            stderr: (text(output.stderr).split_inclusive('\n'))
+                .filter(|line| !line.starts_with("Warning: Resource leak detected"))
+                .collect(),
         }
     }
 }

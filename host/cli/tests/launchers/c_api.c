@@ -27,7 +27,7 @@ int main(int count, char **words) {
     hipModuleLoadData(&module, code);
     hipModuleGetGlobal(&client, &client_size, module, "__wavelibc_client");
 
-    if (count > 2) { /* Only the drain could show a sorted line, but HIP aborts before it. */
+    if (count > 2) { /* Only the drain could show a sorted line, but HIP 6 aborts before it. */
         wavelibc_server *server = wavelibc_attach_hip(module, &(wavelibc_setup){code, size, "--sort"});
         launch("print_then_trap", 4);
         return wavelibc_drain(server);

@@ -13,8 +13,9 @@ int hipEventCreate(void **), hipEventRecord(void *, void *), hipEventSynchronize
 int hipModuleLoad(void **, const char *), hipModuleUnload(void *), hipModuleGetFunction(void **, void *, const char *);
 int hipModuleLaunchKernel(void *, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, void *, void **, void **);
 
+/* No exit handler runs, so nothing can be delivered afterwards. */
 #define CHECK(call) \
-    for (int status = call; status;) fprintf(stderr, "%s: %d\n", #call, status), exit(99)
+    for (int status = call; status;) puts("failed"), fflush(stdout), fprintf(stderr, "%s: %d\n", #call, status), _exit(99)
 #define IS(name) (!strcmp(command, name))
 
 static void *modules[2];
@@ -50,7 +51,7 @@ static char **run(char **word) {
             CHECK(hipModuleUnload(modules[gpu]));
         } else if IS("launch") { /* KERNEL GRID BLOCK ARGUMENT ARGUMENT */
             static void *kernel;
-            unsigned first = atoi(word[3]), second = atoi(word[4]);
+            unsigned long first = atoi(word[3]), second = atoi(word[4]);
             void *arguments[] = {&first, &second};
             if (word != last_launch) CHECK(hipModuleGetFunction(&kernel, modules[gpu], word[0]));
             last_launch = word;

@@ -321,8 +321,9 @@ impl DeviceMemory {
     pub fn end(mut self, space: &AddressSpace, unwritten: &mut Unwritten) {
         self.advance(space, u64::MAX, 0);
         for (number, line) in self.lines {
-            let dirty = line.pending.into_iter().map(|store| (number, store.new));
-            unwritten.0.extend(dirty);
+            // Nothing orders two workgroups' dirty lines, so the older one comes out on top.
+            let dirty = line.pending.into_iter().rev();
+            unwritten.0.extend(dirty.map(|store| (number, store.new)));
         }
     }
 

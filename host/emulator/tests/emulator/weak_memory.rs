@@ -210,3 +210,30 @@ fn a_trap_loses_only_what_was_not_released() {
     });
     assert!((0..10).any(|seed| !survives("gfx942", &unreleased, seed)));
 }
+
+#[test]
+fn a_register_is_of_no_use_before_the_wait_for_its_load() {
+    // A wait for a vector load, and one for the scalar load of the arguments.
+    let waits = |processor| match processor {
+        "gfx1201" => ["s_wait_loadcnt", "s_wait_kmcnt"],
+        _ => ["vmcnt", "lgkmcnt"],
+    };
+    for processor in PROCESSORS {
+        for (wait, file) in waits(processor).into_iter().zip(['v', 's']) {
+            let code = patched(processor, "overwrite", S_NOP, |text| text.contains(wait));
+            let run = |bench: Bench| {
+                let buffers = [bench.zeroed(1024), bench.zeroed(4)];
+                bench
+                    .try_run("overwrite", 1, 64, &buffers)
+                    .result
+                    .map_err(|fault| fault.kind)
+            };
+            let result = run(weak(processor, &code, 0));
+            assert!(
+                matches!(&result, Err(FaultKind::NotWaitedFor(register)) if register.starts_with(file)),
+                "{processor} without {wait}: {result:?}"
+            );
+            assert_eq!(run(Bench::with(Config::new(processor), &code)), Ok(()));
+        }
+    }
+}

@@ -3,6 +3,8 @@
 use std::ffi::c_void;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread;
+use std::time::Duration;
 
 use super::RUNTIME;
 use super::abi::*;
@@ -32,6 +34,14 @@ impl Drop for Watch {
 /// The fault, if there has been one.
 pub(in crate::backend) fn recorded() -> Option<&'static str> {
     FAULT.get().map(String::as_str)
+}
+
+/// The same, but ROCr gets 100 ms in which to report it.
+pub(in crate::backend) fn awaited() -> Option<&'static str> {
+    (0..100).find_map(|_| {
+        thread::sleep(Duration::from_millis(1));
+        recorded()
+    })
 }
 
 /// After a fault the driver runs none of the process's queues, so even a copy would never return.

@@ -28,6 +28,14 @@ pub(crate) fn is_met(condition: u32, value: i64, compared: i64) -> bool {
     }
 }
 
+/// Whether a system event of this type has killed the GPU's kernels.
+pub(crate) fn is_failure(event_type: u32) -> bool {
+    matches!(
+        event_type,
+        HSA_AMD_GPU_MEMORY_FAULT_EVENT | HSA_AMD_GPU_HW_EXCEPTION_EVENT
+    )
+}
+
 /// # Safety
 /// `list` points to a `Vec<u64>`.
 unsafe extern "C" fn collect(_executable: u64, object: u64, list: *mut c_void) -> u32 {

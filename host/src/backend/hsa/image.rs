@@ -1,11 +1,9 @@
 //! Loads a code object through ROCr's loader.
 
 use std::ptr;
-use std::sync::PoisonError;
 
 use super::abi::*;
 use super::agent::Agent;
-use super::queue::Queue;
 use super::{call, fault};
 use crate::Error;
 use crate::backend::{Dispatch, Image, Run, c_name, refusal};
@@ -132,19 +130,14 @@ impl Image for Executable {
         // SAFETY: the allocation has that length, and no kernel uses it yet.
         unsafe { kernarg.host.copy_from(arguments.as_ptr(), arguments.len()) };
 
-        let idle = || {
-            self.agent
-                .idle_queues
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        let queue = idle().pop();
-        let queue = queue.map_or_else(|| Queue::new(self.agent.runtime, self.agent.handle), Ok)?;
-        let run = queue.run(dispatch, descriptor, kernarg.address);
-        match run.failure {
-            None => idle().push(queue),
-            // Ends the kernel's waves, before their arguments are freed.
-            Some(_) => drop(queue),
+        // Dropping a queue that failed ends the kernel's waves, before their arguments are freed.
+        let run = self.agent.with_queue(|queue| {
+            let run = queue.run(dispatch, descriptor, kernarg.address);
+            let is_sound = run.failure.is_none();
+            (run, is_sound)
+        })?;
+        if run.failure.is_some() {
+            self.agent.write_back();
         }
         Ok(run)
     }

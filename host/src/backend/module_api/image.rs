@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use std::{ptr, thread};
 
 use super::{CUDA_ERROR_NOT_FOUND, CUDA_ERROR_NOT_READY, CUDA_SUCCESS, Calls, Context, Handle};
-use crate::backend::hsa::fault;
+use crate::backend::hsa::{self, fault};
 use crate::backend::{Dispatch, Image, Run, c_name};
 use crate::code_object::CodeObject;
 use crate::{Error, Failure};
@@ -77,6 +77,16 @@ impl Module {
         }
     }
 
+    /// HIP 7 hears of a page fault just before our handler does, which gets the address.
+    fn failure(&self, status: u32) -> Failure {
+        match self.context.vendor.failure(status) {
+            Failure::Fault(text) if self.context.vendor.runs_on_rocr() => {
+                Failure::Fault(fault::awaited().map_or(text, String::from))
+            }
+            failure => failure,
+        }
+    }
+
     /// Polls, because the runtimes' own waits have no time-out.
     fn wait(&self, calls: &Calls, dispatch: &Dispatch, stream: Handle) -> Run {
         let start = Instant::now();
@@ -88,11 +98,10 @@ impl Module {
                     let run = Run::ended(start, None);
                     // SAFETY: the stream is ours, and idle. The runtime's own printf flushes here.
                     let status = unsafe { (calls.wait_for_stream)(stream) };
-                    let failure =
-                        (status != CUDA_SUCCESS).then(|| self.context.vendor.failure(status));
+                    let failure = (status != CUDA_SUCCESS).then(|| self.failure(status));
                     return Run { failure, ..run };
                 }
-                status => return Run::ended(start, Some(self.context.vendor.failure(status))),
+                status => return Run::ended(start, Some(self.failure(status))),
             }
             if let Some(fault) = fault::recorded().filter(|_| self.context.vendor.runs_on_rocr()) {
                 return Run::ended(start, Some(Failure::Fault(fault.into())));
@@ -144,6 +153,13 @@ impl Image for Module {
                 (stuck.unwrap_or_else(PoisonError::into_inner)).push((stream, in_flight));
             }
             _ => self.context.return_stream(stream),
+        }
+        if self.context.vendor.runs_on_rocr()
+            && run
+                .as_ref()
+                .is_ok_and(|run| matches!(run.failure, Some(Failure::Trap(_))))
+        {
+            hsa::write_back_all();
         }
         run
     }

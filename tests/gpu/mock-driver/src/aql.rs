@@ -12,6 +12,8 @@ const DISPATCH: u8 = 2;
 const BARRIER_AND: u8 = 3;
 const BARRIER_OR: u8 = 5;
 
+const RELEASE_SCOPE: u64 = 3 << 11;
+
 /// Carries a cache flush, which the emulator does not need between dispatches.
 const VENDOR_PM4: u8 = 1;
 const VENDOR_BARRIER_VALUE: u8 = 2;
@@ -49,6 +51,9 @@ pub fn serve(queue: &Queue) -> Result<Infallible, Halt> {
             }
             let start = ioctl::clock();
             execute(queue, address, &packet)?;
+            if packet[0] & RELEASE_SCOPE != 0 {
+                dispatch::write_back(queue);
+            }
             queue
                 .half_word(address)?
                 .store(INVALID.into(), Ordering::Relaxed);

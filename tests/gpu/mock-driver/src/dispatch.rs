@@ -61,6 +61,11 @@ pub fn is_wave32(queue: &Queue, packet: &Packet) -> Result<bool, Halt> {
     Ok(queue.load(packet[4] + DESCRIPTOR_PROPERTIES)? & WAVE32 != 0)
 }
 
+/// A packet's release also covers what a killed dispatch has left in the caches.
+pub fn write_back(queue: &Queue) {
+    EMULATORS[queue.gpu].iter().for_each(Gpu::write_back);
+}
+
 pub fn run(queue: &Queue, header: u64, address: u64, packet: &Packet) -> Result<(), Halt> {
     let emulator = EMULATORS[queue.gpu]
         .as_ref()

@@ -26,6 +26,8 @@ const CAPABILITY_EXCEPTIONS: u64 = 1 << 29;
 const HEAP_SYSTEM: u64 = 0;
 const HEAP_HIDDEN_FROM_CPU: u64 = 2;
 
+const CACHE_OF_DATA_ON_THE_GPU: u64 = 1 | 8;
+
 const LINK_PCIE: u64 = 2;
 const LINK_ENABLED: u64 = 1;
 const LINK_NO_ATOMICS: u64 = 4 | 8;
@@ -50,6 +52,16 @@ fn files() -> Files {
             HEAP_HIDDEN_FROM_CPU,
         );
         files.push(link_to_cpu(number));
+        // ROCr asserts that there is a first-level data cache.
+        let cache = [
+            ("level", 1),
+            ("size", 32),
+            ("type", CACHE_OF_DATA_ON_THE_GPU),
+        ];
+        files.push((
+            format!("nodes/{number}/caches/0/properties"),
+            properties(&cache),
+        ));
     }
     files
 }
@@ -111,6 +123,7 @@ fn gpu_properties(index: usize, gpu: &Gpu) -> String {
         ("max_slots_scratch_cu", 32),
         ("lds_size_in_kb", 64),
         ("mem_banks_count", 1),
+        ("caches_count", 1),
         ("io_links_count", 1),
         (
             "gfx_target_version",

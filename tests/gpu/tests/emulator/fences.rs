@@ -220,11 +220,11 @@ fn the_listing_check_notices_each_missing_step_and_scope_bit() {
 }
 
 /// The code object with the chosen instructions replaced by `s_nop`.
-fn patched(code: &CodeObject, choose: impl Fn(&str) -> bool) -> CodeObject {
+fn patched(code: &CodeObject, choose: impl Fn(&Listed) -> bool) -> CodeObject {
     const NOP: [u8; 4] = 0xbf80_0000_u32.to_le_bytes();
     let listing = disassemble(code.bytes()).unwrap();
     let mut bytes = code.bytes().to_vec();
-    for line in listing.iter().filter(|line| choose(&line.text)) {
+    for line in listing.iter().filter(|line| choose(line)) {
         bytes[line.offset..][..line.len].as_chunks_mut().0.fill(NOP);
     }
     CodeObject::parse(bytes).unwrap()
@@ -256,7 +256,7 @@ fn needs_each_step(kernel: &str, steps: fn(&Family) -> &'static [Step]) {
         let code = build(Variant::DEFAULT, processor);
         assert!(counts_correctly(processor, &code, kernel), "{processor}");
         for step in steps(family(processor)) {
-            let broken = patched(&code, |text| is(step, text));
+            let broken = patched(&code, |line| is(step, &line.text));
             assert!(
                 !counts_correctly(processor, &broken, kernel),
                 "{processor} without {step:?}"
@@ -273,4 +273,30 @@ fn the_emulator_catches_each_missing_step_of_a_release() {
 #[test]
 fn the_emulator_catches_each_missing_step_of_an_acquire() {
     needs_each_step("numbered_by_c", |family| family.acquire);
+}
+
+#[test]
+fn the_heap_needs_its_write_backs_where_the_l2_is_split() {
+    let churns = |code: &CodeObject| {
+        let gpu = emulated("gfx942", |_| {});
+        let (mut module, output) = load(&gpu, code, Options::new());
+        let kept = gpu.buffer_from(&[0u8; 8192]).unwrap();
+        let launch = |round: u32| {
+            Launch::kernel("churn")
+                .grid(32)
+                .block(256)
+                .arg(round)
+                .arg(&kept)
+                .arg(round)
+        };
+        let result = (0..2).try_for_each(|round| module.launch(&launch(round)).map(drop));
+        result.map_err(|_| output.reports().concat())
+    };
+    let code = build(Variant::LIBC, "gfx942");
+    assert_eq!(churns(&code), Ok(()));
+    // The report of a panic keeps its own.
+    let broken = patched(&code, |line| {
+        line.text.starts_with("buffer_wbl2") && !line.function.contains("panic")
+    });
+    assert!(churns(&broken).is_err_and(|reports| reports.contains("overlap")));
 }

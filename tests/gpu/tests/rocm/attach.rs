@@ -272,3 +272,29 @@ fn c_calls_that_do_not_wait_outlive_a_trap_a_fault_and_an_exit_without_a_drain()
         }
     }
 }
+
+#[test]
+fn constructors_that_ran_without_a_heap_are_refused() {
+    const OBJECT: &str = "WAVELIBC_TEST_CONSTRUCTED_OBJECT";
+    let object = std::env::var(OBJECT).unwrap_or_else(|_| {
+        let source = Path::new(FOLDER).join("../../host/cli/tests/c/lifetime.c");
+        let builder =
+            wavelibc_build::Builder::new(kernel_crate("../examples/hello")).gpu("gfx1100");
+        builder
+            .link(source)
+            .build()
+            .unwrap()
+            .path()
+            .display()
+            .to_string()
+    });
+    Machine::bare("gfx1100")
+        .variable(OBJECT, &object)
+        .check(HIP, |_| {
+            let code = CodeObject::read(&object).unwrap();
+            let module = Hip::open().unwrap().load_module(code.bytes()).unwrap();
+            // SAFETY: the module comes from that code, and runs nothing now.
+            let error = unsafe { attach(module, &code, Options::new()) }.unwrap_err();
+            assert!(error.to_string().contains("constructors"), "{error}");
+        });
+}

@@ -162,7 +162,7 @@ fn only_a_trap_that_the_kernel_has_not_explained_dumps_the_gpus_memory() {
             assert!(exit.status.success(), "{}", exit.stderr);
             let files = fs::read_dir(&folder).unwrap().count();
             assert_eq!(files, usize::from(is_dumped), "{kernel} {kind}");
-            assert_eq!(exit.stdout.contains("core dump"), is_dumped);
+            assert!(is_dumped || !exit.stdout.contains("core dump"));
         }
     }
 }

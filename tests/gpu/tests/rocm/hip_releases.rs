@@ -1,4 +1,4 @@
-//! Where HIP's releases differ. `hip7.c` stands in for the ones that cannot be installed.
+//! Where HIP's releases differ.
 
 use std::env;
 
@@ -8,14 +8,15 @@ use crate::machine::{Machine, assert_lines, compiled, small_ring};
 
 const HIP: &[BackendKind] = &[BackendKind::Hip];
 
-fn hip7(gpus: &'static str) -> Machine {
-    Machine::with(gpus).variable("WAVELIBC_MOCK_HIP7", 1)
+fn hip(release: &str, gpus: &'static str) -> Machine {
+    Machine::with(gpus).variable("WAVELIBC_MOCK_ROCM", release)
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn a_sticky_error_hides_neither_the_output_nor_the_ending() {
     for kernel in ["print_then_trap", "print_then_panic", "print_then_exit"] {
-        hip7("gfx1100")
+        hip("7.2.4", "gfx1100")
             .variable("KERNEL", kernel)
             .check(HIP, |child| {
                 let (kernel, (options, capture)) = (env::var("KERNEL").unwrap(), small_ring());
@@ -45,22 +46,25 @@ fn a_sticky_error_hides_neither_the_output_nor_the_ending() {
 
 #[test]
 fn a_large_stack_is_refused_only_where_hip_would_silently_give_less() {
-    for machine in [Machine::with("gfx942"), hip7("gfx942")] {
-        machine.check(HIP, |child| {
-            let gpu = child.gpu();
-            let mut module = gpu.load_detached(child.code()).unwrap();
-            let sum = gpu.buffer::<u32>(1).unwrap();
-            let launch = |stack| Launch::kernel("recurse").arg(10u32).arg(&sum).stack(stack);
-            let limit = match env::var_os("WAVELIBC_MOCK_HIP7") {
-                Some(_) => 130_992,
-                None => 16_384,
-            };
-            let error = module.launch(&launch(limit + 1)).unwrap_err().to_string();
-            assert!(error.ends_with(&format!("at most {limit}")), "{error}");
-            module.launch(&launch(limit)).unwrap();
-            assert_eq!(sum.to_vec().unwrap(), [55]);
-        });
-    }
+    Machine::with("gfx942").check(HIP, |child| {
+        let gpu = child.gpu();
+        let mut module = gpu.load_detached(child.code()).unwrap();
+        let sum = gpu.buffer::<u32>(1).unwrap();
+        let launch =
+            |depth: u32, stack| Launch::kernel("recurse").arg(depth).arg(&sum).stack(stack);
+        // The kernel checks its stack against the size that HIP has really given it.
+        let (limit, depth) = match wavelibc_gpu_tests::rocm_release() < [6, 4] {
+            true => (16_384, 40),
+            false => (130_992, 400),
+        };
+        let error = module
+            .launch(&launch(depth, limit + 1))
+            .unwrap_err()
+            .to_string();
+        assert!(error.ends_with(&format!("at most {limit}")), "{error}");
+        module.launch(&launch(depth, limit)).unwrap();
+        assert_eq!(sum.to_vec().unwrap(), [depth * (depth + 1) / 2]);
+    });
 }
 
 #[test]

@@ -85,7 +85,7 @@ fn sizes(child: &Child) {
             .arg(100u32)
             .arg(&out),
     );
-    if child.backend == BackendKind::Hip {
+    if child.backend == BackendKind::Hip && wavelibc_gpu_tests::rocm_release() < [6, 4] {
         assert!(
             deep.unwrap_err()
                 .to_string()

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use wavelibc_build::Builder;
+use wavelibc_gpu_tests::without_rocrs_warning;
 use wavelibc_host::output::Capture;
 use wavelibc_host::{BackendKind, CodeObject, Gpu, Options};
 
@@ -181,15 +182,15 @@ impl Machine {
                     &(2 * PATIENCE.as_secs()).to_string(),
                 ])
                 .arg(env::current_exe().unwrap())
-                .args(["--exact", &test_name(), "--nocapture"])
+                .args(["--exact", &test_name(), "--nocapture", "--include-ignored"])
                 .env("WAVELIBC_MOCK_DRIVER", &rocm.driver)
                 .env(CHILD_BACKEND, backend.to_string())
                 .env(CHILD_OBJECTS, &objects)
                 .envs(self.variables.iter().cloned())
                 .output()
                 .unwrap();
-            let [stdout, stderr] =
-                [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+            let [stdout, stderr] = [output.stdout, output.stderr]
+                .map(|bytes| without_rocrs_warning(str::from_utf8(&bytes).unwrap()));
             let (_, stdout) = stdout
                 .split_once("\nBEGIN\n")
                 .unwrap_or_else(|| panic!("the body did not run: {stderr}"));

@@ -7,6 +7,7 @@ use std::{env, fs};
 
 use wavelibc_build::Builder;
 use wavelibc_gpu_tests::{Variant, all_processors, build_for};
+use wavelibc_host::CodeObject;
 
 use crate::declarations::assert_in_headers;
 use crate::machine::{FOLDER, skip};
@@ -82,26 +83,64 @@ fn instructions(ptx: &str) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-#[test]
-fn every_kernel_assembles() {
-    let Some(tools) = tools() else { return };
+/// Assembles as the driver does, and checks each kernel's registers and stack against what a launch gives.
+fn assert_kernels_fit(tools: &Path, ptx: &str) {
+    const REGISTERS_IN_A_BLOCK: u32 = 65_536;
+    /// For the small functions between a kernel and its largest callee.
+    const SMALL_FRAMES: u32 = 1 << 10;
     let folder = tempfile::tempdir().unwrap();
-    for ptx in suite_kernels().chain([
-        bundle_kernels(&[]),
-        bundle_kernels(&["wavelibc/cuda-vprintf"]),
-    ]) {
-        fs::write(folder.path().join("kernels.ptx"), ptx).unwrap();
-        let output = Command::new(tools.join("cuda_nvcc/bin/ptxas"))
-            .args(["-arch=sm_90", "-O0", "kernels.ptx"])
-            .current_dir(folder.path())
-            .output()
-            .unwrap();
+    fs::write(folder.path().join("kernels.ptx"), ptx).unwrap();
+    let output = Command::new(tools.join("cuda_nvcc/bin/ptxas"))
+        .args(["-arch=sm_90", "--verbose", "kernels.ptx"])
+        .current_dir(folder.path())
+        .output()
+        .unwrap();
+    let log = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{log}");
+    let code = CodeObject::parse(ptx.as_bytes()).unwrap();
+    // Each kernel's own figures come first, and then those of its functions.
+    let parts: Vec<_> = log.split("Compiling entry function '").skip(1).collect();
+    assert_eq!(parts.len(), code.kernels().len());
+    for part in parts {
+        let numbers = |unit: &str| -> Vec<u32> {
+            let before = part.match_indices(unit).map(|(at, _)| &part[..at]);
+            before
+                .map(|text| text.rsplit(' ').next().unwrap().parse().unwrap())
+                .collect()
+        };
+        let kernel = code.kernel(part.split('\'').next()).unwrap();
+        let (registers, frames) = (numbers(" registers")[0], numbers(" bytes stack frame"));
         assert!(
-            output.status.success(),
-            "{}",
-            String::from_utf8_lossy(&output.stderr)
+            registers * kernel.max_block <= REGISTERS_IN_A_BLOCK,
+            "{}: {registers}",
+            kernel.name
+        );
+        let deepest = frames[0] + frames[1..].iter().max().unwrap_or(&0) + SMALL_FRAMES;
+        assert!(
+            !kernel.dynamic_stack || deepest <= kernel.scratch,
+            "{deepest} for {kernel:?}"
         );
     }
+}
+
+#[test]
+fn every_kernel_assembles_and_fits_its_largest_block() {
+    let Some(tools) = tools() else { return };
+    let bundled = [&[][..], &["wavelibc/cuda-vprintf"]].map(bundle_kernels);
+    (suite_kernels().chain(bundled)).for_each(|ptx| assert_kernels_fit(tools, &ptx));
+}
+
+#[test]
+fn the_stack_covers_large_frames_on_both_sides_of_a_pointer() {
+    let Some(tools) = tools() else { return };
+    let ptx = bundle_kernels(&["frames"]);
+    let code = CodeObject::parse(ptx.as_bytes()).unwrap();
+    let dynamic = code.kernels().iter().filter(|kernel| kernel.dynamic_stack);
+    assert_eq!(
+        Vec::from_iter(dynamic.map(|kernel| &*kernel.name)),
+        ["by_pointer", "by_recursion"]
+    );
+    assert_kernels_fit(tools, &ptx);
 }
 
 #[test]
@@ -284,6 +323,7 @@ fn flood_and_timing_pass_on_the_emulator(hardware: &Path) {
         .unwrap();
     fs::write(folder.path().join("bundle-kernels"), kernels.bytes()).unwrap();
     for (step, success) in [
+        (["load", "bundle-kernels"], ""),
         (["flood", "20000"], "20000 lines through 64 KiB"),
         (["compare", "2048"], "lines/s for 2048 lines"),
     ] {

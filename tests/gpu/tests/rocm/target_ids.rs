@@ -104,7 +104,8 @@ fn our_verdict_equals_the_loaders_on_every_combination() {
 #[test]
 fn a_generic_target_that_rocm_predates_is_named_as_the_cause() {
     const GFX9_4_GENERIC: u32 = 1 << 24 | 0x5f;
-    Machine::with("gfx942").check(&ROCM, |child| {
+    let predating = Machine::with("gfx942").variable("WAVELIBC_MOCK_ROCM", "6.3.3");
+    predating.check(&ROCM, |child| {
         let code = CodeObject::parse(with_flags(child.code(), |flags| {
             flags & !0xff | GFX9_4_GENERIC
         }))

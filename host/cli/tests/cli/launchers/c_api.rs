@@ -64,7 +64,10 @@ fn an_address_serves_as_a_module_does_and_mistakes_are_named() {
             .output()
             .unwrap(),
     );
-    assert_eq!((&*trapped.stdout, trapped.status), ("first 4 0 0\n", None));
+    // HIP 7 does not abort, and describes the queue first.
+    assert!(trapped.stdout.ends_with("first 4 0 0\n"), "{trapped:?}");
+    assert_eq!(trapped.stdout.matches("first").count(), 1);
+    assert_ne!(trapped.status, Some(0));
 
     let old = old_code();
     let printed = on("gfx1100")

@@ -31,17 +31,23 @@ fn three_launchers_print_and_report_a_panic() {
         let words = format!(
             "load @{gpu} launch lines 1 2 7 1 sync say between launch print_then_panic 1 2 8 0 sync"
         );
-        for mut launcher in [python, rocr, script(exec_on(gpu, ""), &words)] {
+        let c = script(exec_on(gpu, ""), &words);
+        for (mut launcher, aborts) in [(python, hip_aborts()), (rocr, true), (c, hip_aborts())] {
             let output = launcher.output().unwrap();
             let (status, finished) = (output.status, Finished::from(output));
             let expected = "first 7 0 0\nfirst 7 1 0\nbetween\nfirst 8 0 0\nfirst 8 1 0\n";
             assert_eq!(
-                finished.stdout, expected,
+                without_hips_text(&finished.stdout),
+                expected,
                 "{launcher:?}\n{}",
                 finished.stderr
             );
             assert_holds(&finished.stderr, &["panicked at", &place]);
-            assert_eq!(status.signal(), Some(::libc::SIGABRT), "{finished:?}");
+            assert_eq!(
+                status.signal(),
+                aborts.then_some(::libc::SIGABRT),
+                "{finished:?}"
+            );
         }
     }
 }
@@ -220,9 +226,23 @@ fn the_variables_can_be_set_by_hand() {
     let library = PathBuf::from(flags("--library"));
     let cache = library.ancestors().nth(3).unwrap();
     std::os::unix::fs::symlink(cache, dir.path().join("link")).unwrap();
-    let tool = wavelibc("flags --tool")
-        .env("WAVELIBC_TARGET_DIR", dir.path().join("link"))
-        .prints();
+    let mut ask = wavelibc("flags --tool");
+    ask.env("WAVELIBC_TARGET_DIR", dir.path().join("link"));
+    let Finished {
+        stdout: tool,
+        stderr,
+        ..
+    } = ask.ends_with(0);
+    assert_holds(
+        &stderr,
+        &["HSA_TOOLS_ROCPROFILER_V1_TOOLS=1", "nothing is served"],
+    );
+    assert_eq!(
+        ask.env("HSA_TOOLS_ROCPROFILER_V1_TOOLS", "1")
+            .ends_with(0)
+            .stderr,
+        ""
+    );
     let by_hand = |flags| {
         let mut command = script(on("gfx1100"), "load @gfx1100 launch lines 1 2 7 1 sync");
         command

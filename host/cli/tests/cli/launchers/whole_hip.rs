@@ -32,7 +32,8 @@ fn it_prints_rightly_without_pcie_atomics_and_asserts() {
         assert_eq!(printed, format!("{PRINTED}after 0\n"));
 
         let failed = Finished::from(exec_on(gpu, "").arg(&program).arg("fail").output().unwrap());
-        assert_eq!((&*failed.stdout, failed.status), (PRINTED, None));
+        assert_eq!(without_hips_text(&failed.stdout), PRINTED);
+        assert_eq!(failed.status.is_none(), hip_aborts());
         assert_holds(
             &failed.stderr,
             &["assertion `limit < 2` failed", "whole.hip"],

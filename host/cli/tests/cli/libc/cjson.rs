@@ -16,13 +16,12 @@ fn assert_pass(test: &str, programs: &str, gpus: &[&str]) {
     if !has_clang(test) || !has_tools(test, &["gcc", "apt-get", "dpkg-source"]) {
         return;
     }
-    let mut unpack = Command::new(repository("host/cli/tests/debian-source"));
-    let tests = Path::new(unpack.arg("cjson").prints().trim_end()).join("tests");
+    let mut unpack = Command::new(repository("tests/debian"));
+    let tests = Path::new(unpack.args(["source", "cjson"]).prints().trim_end()).join("tests");
     let dir = folder(&[]);
     let on_cpu = dir.path().join("on-cpu");
-    // With the first, a failed check returns from its test. The second is cJSON's own setting for
-    // small stacks: its default of 1,000 levels takes 192 kB, and a lane can have 131.
-    let flags = ["-DUNITY_EXCLUDE_SETJMP_H", "-DCJSON_NESTING_LIMIT=500"];
+    // With this, a failed check returns from its test.
+    let flags = ["-DUNITY_EXCLUDE_SETJMP_H"];
     for program in programs.split(' ') {
         let source = format!("{program}.c");
         let linked = ["unity/src/unity.c", "../cJSON_Utils.c"];
@@ -34,10 +33,21 @@ fn assert_pass(test: &str, programs: &str, gpus: &[&str]) {
         let expected = Command::new(&on_cpu).current_dir(&tests).prints();
         assert_holds(&expected, &[" 0 Failures"]);
         for gpu in gpus {
+            // One test nests 1,000 levels of about 200 bytes. Where a wave has 64 lanes that cannot fit,
+            // so cJSON's own setting for small stacks halves it.
+            let (stack, nesting) = match gpu.starts_with("gfx9") {
+                true => (131_056, Some("-DCJSON_NESTING_LIMIT=500")),
+                false => (262_112, None),
+            };
             let mut run = wavelibc(&format!(
-                "run {source} --backend emulator --gpu {gpu} --stack 131056 --allow-read ."
+                "run {source} --backend emulator --gpu {gpu} --stack {stack} --allow-read ."
             ));
-            run.args(flags.map(|flag| format!("--c-flag={flag}")));
+            run.args(
+                flags
+                    .into_iter()
+                    .chain(nesting)
+                    .map(|flag| format!("--c-flag={flag}")),
+            );
             run.args(linked.map(|file| format!("--link={file}")));
             assert_eq!(run.current_dir(&tests).prints(), expected, "{gpu}");
         }
