@@ -9,7 +9,7 @@ use crate::Stream;
 unsafe extern "C" {
     safe fn __wavelibc_hook_error(number: u32);
     safe fn __wavelibc_hook_exit();
-    safe fn __wavelibc_hook_close(stream: Stream);
+    safe fn __wavelibc_hook_settle(stream: Stream);
 }
 
 /// Sets `errno`, unless the number is 0.
@@ -28,9 +28,9 @@ pub fn exit() {
     __wavelibc_hook_exit();
 }
 
-/// Discards what `getc` has read ahead.
+/// Gives the host back what `getc` has read ahead.
 #[inline(always)]
-pub fn close(_stream: Stream) {
+pub fn settle(_stream: Stream) {
     #[cfg(wavelibc_builder)]
-    __wavelibc_hook_close(_stream);
+    __wavelibc_hook_settle(_stream);
 }

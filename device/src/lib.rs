@@ -31,6 +31,8 @@ mod heap;
 #[cfg(gpu)]
 mod hooks;
 mod host_function;
+#[cfg(all(target_arch = "amdgpu", wavelibc_builder))]
+mod large_locals;
 pub mod libc;
 #[cfg(llvm_rpc)]
 mod llvm_rpc;

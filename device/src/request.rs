@@ -10,6 +10,7 @@ use core::sync::atomic::Ordering::Relaxed;
 
 use wavelibc_wire::call::{FAILED, MAX_NUMBERS, Op};
 use wavelibc_wire::panic::Reason;
+use wavelibc_wire::record::MAX_LANE_WORDS;
 
 use crate::Stream;
 
@@ -80,6 +81,38 @@ pub unsafe fn string_len(start: *const u8, limit: u32) -> u32 {
         len += u32::from(found);
         if !(found & (len < limit)) {
             return len;
+        }
+    }
+}
+
+/// Sends `len` bytes, or else a C string, in parts that one call can carry. `send` gives a `Write`'s
+/// answer. The error is the number of bytes that have arrived.
+///
+/// # Safety
+/// They are readable, or `start` is null.
+#[inline(always)]
+pub unsafe fn in_parts(
+    start: *const u8,
+    len: Option<usize>,
+    send: impl Fn(Input) -> i64,
+) -> Result<(), usize> {
+    // The rest of a request has fewer words than this leaves.
+    const PART: u32 = 4 * (MAX_LANE_WORDS - 8);
+    let mut done = 0;
+    loop {
+        let next = start.wrapping_add(done);
+        let part = match len {
+            _ if start.is_null() => 0,
+            Some(len) => (len - done).min(PART as usize) as u32,
+            // SAFETY: the caller's promise, and no NUL came before.
+            None => unsafe { string_len(next, PART) },
+        };
+        if let failure @ ..0 = send(Input::counted(next, part as usize)) {
+            return Err(done + (FAILED - failure) as usize);
+        }
+        done += part as usize;
+        if part < PART {
+            return Ok(());
         }
     }
 }
@@ -207,7 +240,7 @@ pub struct Ending<'a> {
 
 impl Ending<'_> {
     /// The most bytes of each text that are reported, so that a report always has room.
-    pub const MAX_TEXT: usize = 1024;
+    pub const MAX_TEXT: usize = wavelibc_wire::call::MAX_ENDING_TEXT;
 
     #[inline(always)]
     pub const fn new(op: Op) -> Self {

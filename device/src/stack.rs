@@ -10,6 +10,11 @@ use crate::transport::{Chosen, Transport};
 #[cold]
 #[optimize(size)]
 extern "C" fn __wavelibc_stack_overflow() -> ! {
+    overflow()
+}
+
+#[inline(always)]
+pub fn overflow() -> ! {
     Chosen::end(Ending {
         number: arch::stack_size(),
         ..Ending::new(Op::StackOverflow)

@@ -13,6 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use crate::code_object::{CodeObject, Kernel};
+use crate::module::closed_pipe::ClosedPipe;
 use crate::{DeviceInfo, EmulatorStats, Error, Failure};
 
 /// One GPU. Every method may be called from any thread while kernels run.
@@ -29,6 +30,14 @@ pub(crate) trait Device: Send + Sync {
     fn read(&self, address: u64, bytes: &mut [u8]) -> Result<(), Error>;
 
     fn write(&self, address: u64, bytes: &[u8]) -> Result<(), Error>;
+
+    /// Fills the start of a new allocation with zeros.
+    fn clear(&self, address: u64, len: usize) -> Result<(), Error> {
+        const PIECE: usize = 4 << 20;
+        let zeros = vec![0; len.min(PIECE)];
+        ((0..len).step_by(PIECE))
+            .try_for_each(|at| self.write(address + at as u64, &zeros[..PIECE.min(len - at)]))
+    }
 
     fn load(&self, code: &CodeObject) -> Result<Box<dyn Image>, Error>;
 
@@ -91,6 +100,7 @@ pub(crate) struct Dispatch<'a> {
     pub dynamic_lds: u32,
     pub timeout: Option<Duration>,
     pub cancel: Option<&'a AtomicBool>,
+    pub closed_pipe: Option<&'a ClosedPipe>,
 }
 
 impl Dispatch<'_> {
@@ -99,9 +109,8 @@ impl Dispatch<'_> {
         if self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed)) {
             return Some(Failure::Cancelled);
         }
-        self.timeout
-            .filter(|&limit| start.elapsed() >= limit)
-            .map(Failure::Timeout)
+        let timeout = self.timeout.filter(|&limit| start.elapsed() >= limit);
+        (timeout.map(Failure::Timeout)).or_else(|| self.closed_pipe?.failure())
     }
 
     fn work_items(&self) -> [u32; 3] {

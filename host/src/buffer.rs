@@ -40,16 +40,8 @@ fn allocation_size<T>(len: usize) -> Result<usize, Error> {
 impl Gpu {
     /// `len` elements, all bytes zero.
     pub fn buffer<T: Pod>(&self, len: usize) -> Result<Buffer<T>, Error> {
-        const PIECE: usize = 4 << 20;
         let buffer = self.uninitialised(len)?;
-        let bytes = len * size_of::<T>();
-        let zeros = vec![0; bytes.min(PIECE)];
-        for offset in (0..bytes).step_by(PIECE) {
-            self.device.write(
-                buffer.address() + offset as u64,
-                &zeros[..PIECE.min(bytes - offset)],
-            )?;
-        }
+        self.device.clear(buffer.address(), len * size_of::<T>())?;
         Ok(buffer)
     }
 

@@ -202,6 +202,7 @@ impl<'a> Launch<'a> {
             dynamic_lds: self.dynamic_lds,
             timeout: self.timeout,
             cancel: self.cancel,
+            closed_pipe: None,
         })
     }
 
@@ -266,6 +267,9 @@ impl<'a> Launch<'a> {
             ),
             false => (kernel.scratch, 0),
         };
+        // CUDA would set that much aside for every thread that the GPU can hold.
+        let takes_all = code.is_program() && backend != BackendKind::Cuda;
+        let default = if takes_all { limit } else { default };
         match self.stack.unwrap_or(default.min(limit)).max(least) {
             bytes if bytes > limit => Err(format!(
                 "a stack of {bytes} bytes is impossible: on the {backend} back end a thread has at most {limit}"

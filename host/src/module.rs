@@ -1,6 +1,7 @@
 //! A code object on a GPU, with the server that completes its calls.
 
 mod attachment;
+pub(crate) mod closed_pipe;
 pub(crate) mod link;
 pub(crate) mod placed;
 pub(crate) mod provisions;
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 use wavelibc_wire::target::TargetId;
 
 pub use self::attachment::Attachment;
+use self::closed_pipe::ClosedPipe;
 use self::provisions::Provisions;
 use self::unserved::Unserved;
 use crate::backend::{Dispatch, Image, Run};
@@ -30,6 +32,7 @@ pub struct Module {
     server: Option<Owner>,
     unserved: Option<Unserved>,
     provisions: Provisions,
+    closed_pipe: ClosedPipe,
     image: Arc<dyn Image>,
     code: CodeObject,
     gpu: Gpu,
@@ -70,6 +73,7 @@ impl Gpu {
             server: None,
             unserved: None,
             provisions: Provisions::new(&self.device, &*image, &code)?,
+            closed_pipe: ClosedPipe::default(),
             image,
             code,
             gpu: self.clone(),
@@ -167,6 +171,8 @@ impl Module {
     pub fn launch(&mut self, launch: &Launch) -> Result<Outcome, Error> {
         self.ensure_not_stuck()?;
         let mut dispatches = launch.dispatches(&self.code, &self.gpu, self.is_fresh)?;
+        self.closed_pipe.start_launch();
+        (dispatches.iter_mut()).for_each(|each| each.closed_pipe = Some(&self.closed_pipe));
         self.server.as_ref().map_or(Ok(()), Owner::ensure_ready)?;
         self.provisions.prepare()?;
         // A live server hears of a panic before the trap, and does this then.
@@ -218,8 +224,9 @@ impl Module {
     }
 
     /// Attaches a server, in place of the present one. If the options are refused, that one stays.
-    pub fn attach(&mut self, options: Options) -> Result<(), Error> {
+    pub fn attach(&mut self, mut options: Options) -> Result<(), Error> {
         self.ensure_not_stuck()?;
+        self.closed_pipe.watch(&mut options);
         let gifts = self.provisions.check(&options.gifts)?;
         let (device, previous) = (&self.gpu.device, &mut self.server);
         self.server = Some(link::attach(

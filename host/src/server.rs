@@ -22,8 +22,11 @@ mod host_calls;
 mod link;
 mod macro_calls;
 mod mailboxes;
+mod mode;
+mod open_file;
 mod options;
 mod orphans;
+mod paths;
 mod pipeline;
 mod reader;
 mod records;
@@ -34,8 +37,11 @@ mod request;
 mod ring;
 pub(crate) mod scan;
 mod service;
+mod source;
 mod stdin;
 mod streams;
+mod temporary;
+mod termination;
 mod thread;
 mod uploads;
 mod windows;
@@ -59,6 +65,7 @@ use self::region::Region;
 use self::service::{Service, Setup};
 use self::stdin::Stdin;
 use self::streams::Streams;
+pub(crate) use self::termination::{drain_on_termination, without_termination};
 use self::thread::{ServingThread, Shared};
 use crate::Error;
 use crate::report::Report;
@@ -104,10 +111,11 @@ impl Owner {
                 "a server is attached to this module already".into(),
             ));
         }
-        let files = Files::new(Folders::new(&options.readable_dirs, &options.allowed_dirs)?);
+        let files = Files::new(Folders::new(&options)?);
         let functions = Functions::new(options.functions)?;
         let memory = allocate(&*loaded.link, &mut setup, options.kind)?;
         let mut console = Console::new(options.sink);
+        console.on_loss = options.on_loss;
 
         *previous = None;
         let before = loaded.read_client()?;
@@ -139,9 +147,9 @@ impl Owner {
         };
         if setup.live {
             owner.thread = Some(ServingThread::start(&owner.shared, poll_interval)?);
-            if owner.loaded.may_abort && owner.loaded.sites.has_unanswered_calls() {
-                abort::guard_unanswered_calls()?;
-            }
+        }
+        if owner.loaded.may_abort {
+            abort::guard_unanswered_calls()?;
         }
         owner.loaded.write_client(&client)?;
         abort::register(&owner.shared);

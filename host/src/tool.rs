@@ -5,9 +5,10 @@
 mod table;
 
 use std::ffi::c_void;
+use std::io::{self, ErrorKind};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, RwLock};
+use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError, RwLock};
 use std::{mem, ptr};
 
 use libloading::os::unix::Library;
@@ -19,13 +20,15 @@ use crate::code_object::CONSTRUCTORS;
 use crate::module::link;
 use crate::module::placed::Placed;
 use crate::module::provisions::Provisions;
-use crate::server::Owner;
-use crate::{CodeObject, Error, Options, Server, output};
+use crate::server::{Owner, drain_on_termination, without_termination};
+use crate::{CodeObject, Error, Failure, Options, Server, output};
 
 /// What the library around this module adds.
 pub struct Host {
     /// Gives those for each code object of ours, as it is loaded.
     pub options: fn() -> Result<Options, String>,
+    /// Runs when text has been lost for the first time.
+    pub on_loss: fn(),
     /// Runs when the process exits.
     pub at_exit: fn(),
 }
@@ -81,6 +84,22 @@ pub unsafe fn load(table: *mut c_void, host: Host) -> bool {
     is_wrapped
 }
 
+fn host() -> &'static Host {
+    HOST.get().expect("the tool is loaded")
+}
+
+fn on_loss(error: &io::Error) {
+    static FIRST: Once = Once::new();
+    if error.kind() == ErrorKind::BrokenPipe {
+        // SAFETY: the call has no pointer. The system's own signal went to a thread that blocks it.
+        unsafe { libc::kill(libc::getpid(), libc::SIGPIPE) };
+    }
+    FIRST.call_once(|| {
+        tell(&Failure::Output(error.to_string()).to_string());
+        (host().on_loss)();
+    });
+}
+
 fn tell(message: &str) {
     // There is nowhere else to say it.
     let _ = output::report(message);
@@ -124,12 +143,14 @@ fn serve(executable: u64, found: Found) -> Result<(), Error> {
         name,
         address,
     } = found;
-    let options = (HOST.get().expect("the tool is loaded").options)().map_err(Error::Invalid)?;
+    let mut options = (host().options)().map_err(Error::Invalid)?;
+    options.on_loss = Some(Box::new(on_loss));
     let code = CodeObject::parse(bytes)?;
     let image: Arc<dyn Image> = Arc::new(Placed::new(&code, name, address)?);
     let mut provisions = Provisions::new(&device, &*image, &code)?;
     let gifts = provisions.check(&options.gifts)?;
     crate::drain_on_abort(|_| {})?;
+    drain_on_termination();
     let attach = || link::attach(&device, &image, &code, options, &mut None);
     let mut owner = (name == client::SYMBOL).then(attach).transpose()?;
     let given = provisions.give(gifts);
@@ -162,13 +183,13 @@ fn take(chosen: impl Fn(&Served) -> bool) -> Vec<Served> {
 }
 
 fn destroying(executable: u64) {
-    drop(take(|each| each.executable == executable));
+    without_termination(|| drop(take(|each| each.executable == executable)));
 }
 
 fn for_each_server(action: fn(&Server)) {
     if !IS_FORKED.load(Relaxed) {
         let servers = SERVERS.read().unwrap_or_else(PoisonError::into_inner);
-        servers.iter().for_each(|(_, server)| action(server));
+        without_termination(|| servers.iter().for_each(|(_, server)| action(server)));
     }
 }
 
@@ -193,10 +214,12 @@ extern "C" fn at_exit() {
         provisions.leak();
         if let Some(mut owner) = owner {
             // Only the GPU knows how many calls a buffered server has dropped.
-            if !owner.is_live() {
-                owner.drain(&|| false);
-            }
-            owner.abandon();
+            without_termination(|| {
+                if !owner.is_live() {
+                    owner.drain(&|| false);
+                }
+                owner.abandon();
+            });
         }
     }
     if let Some(host) = HOST.get().filter(|_| !IS_FORKED.load(Relaxed)) {

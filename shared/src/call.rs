@@ -2,13 +2,16 @@
 //!
 //! A request is the operation's code and then what its row lists, in this order: the room for its
 //! output, a stream, numbers and inputs. An input is its length in bytes, or [`NULL_INPUT`], then
-//! its bytes padded to a word. The answer comes through a [mailbox](crate::mailbox).
+//! its bytes padded to a word. A request that would be too long has no inputs. The answer comes through a [mailbox](crate::mailbox).
 
 /// Stands for the length of a null pointer.
 pub const NULL_INPUT: u32 = u32::MAX;
 
 /// The most numbers that an operation takes.
 pub const MAX_NUMBERS: usize = 3;
+
+/// The device cuts each text of a panic or a failed assertion to this many bytes.
+pub const MAX_ENDING_TEXT: usize = 1024;
 
 /// The value of an answer that has an error number.
 pub const FAILED: i64 = -1;
@@ -110,7 +113,8 @@ operations! {
     Format = 3, "snprintf", OUTPUT | VARARGS;
     /// The output of the lane's last call, from the byte with this number on, and its answer again.
     Fetch = 4, "a function with a long reply", numbers(1);
-    /// Input: the bytes. A newline follows if the number is 1. Answer: the count.
+    /// Input: the bytes. A newline follows if the number is 1. Answer: the count, or after an error
+    /// [`FAILED`] less the bytes that have arrived.
     Write = 5, "fwrite", STREAM | numbers(1) | inputs(1) | ANSWER_OPTIONAL;
     /// Flushes the stream, or all streams if the number is 1.
     Flush = 6, "fflush", STREAM | numbers(1) | ANSWER_OPTIONAL;
@@ -154,9 +158,9 @@ operations! {
     /// Output: the next bytes of the scan with this number.
     ScanRest = 24, "scanf", OUTPUT | numbers(1);
     /// Moves by the `i64` in the input, from where the second number says, as C's `whence` does.
-    Seek = 25, "fseek", SETTLES | numbers(2) | inputs(1);
+    Seek = 25, "fseek", SETTLES | numbers(2) | inputs(1) | BLOCKS;
     /// Answer: the position.
-    Tell = 26, "ftell", SETTLES | numbers(1);
+    Tell = 26, "ftell", SETTLES | numbers(1) | BLOCKS;
     /// Answer: 1 if a read has met the end of the stream, else 0.
     Ended = 27, "feof", STREAM;
     /// As `Open`, in the place of this stream. A null path stands for the file that it has.
@@ -181,6 +185,8 @@ operations! {
     BadFree = 37, "free", numbers(2) | NO_ANSWER;
     /// As `Abort`, with the stack's size as the second number.
     StackOverflow = 38, "a stack overflow", numbers(2) | inputs(3) | NO_ANSWER;
+    /// Does nothing but bring the count.
+    Settle = 39, "getc", SETTLES | numbers(1) | BLOCKS;
 }
 
 impl Op {

@@ -5,11 +5,29 @@
 //! streams shuts it and sends that count, and the host first moves on by as much as the count has
 //! grown. Many threads may send the same count, so none has to wait for another.
 
-/// A stream has the window with its handle's remainder by this.
-pub const WINDOWS: u32 = 16;
+/// A stream has the window with its handle's remainder by this. No two open streams have the same.
+pub const WINDOWS: u32 = 17 * BANK;
+
+/// A count names its window's bank. The handle gives the place in that.
+const BANK: u32 = 16;
 
 /// A window's count wraps at this, and it holds fewer bytes.
 pub const WINDOW_BYTES: u32 = 4096;
+
+/// The number of a stream's window.
+pub const fn window_of(stream: u32) -> usize {
+    (stream % WINDOWS) as usize
+}
+
+/// The count that a call sends, if `taken` bytes were ever taken from the window.
+pub const fn count_of(window: usize, taken: u32) -> u32 {
+    window as u32 / BANK * WINDOW_BYTES + taken
+}
+
+/// The number of the window that a call's count is of.
+pub const fn window_named(stream: u32, count: u32) -> usize {
+    window_of(count / WINDOW_BYTES * BANK + stream % BANK)
+}
 
 /// The most bytes that one operation reads.
 pub const MAX_READ: usize = 64 << 20;

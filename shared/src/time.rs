@@ -21,3 +21,12 @@ pub struct Moment {
     /// What `mktime` makes of it.
     pub seconds: i64,
 }
+
+/// What it sends instead for a zone of any other name.
+#[repr(C)]
+pub struct ZonedMoment {
+    /// The date.
+    pub moment: Moment,
+    /// A C string, unless the name is too long.
+    pub zone: [u8; 64],
+}

@@ -6,8 +6,8 @@ use std::sync::atomic::Ordering::{self, Acquire, Relaxed, Release};
 
 use loom::cell::UnsafeCell;
 
-use loom::sync::atomic::{AtomicU32, AtomicU64, fence};
-use wavelibc_wire::heap::{Block, COUNTERS, Memory, PAGE, Shape, claim};
+use loom::sync::atomic::{AtomicU64, fence};
+use wavelibc_wire::heap::{Alone, Block, COUNTERS, Cell, Memory, PAGE, Shape, claim};
 
 const ARENA: u64 = 7 * PAGE;
 
@@ -16,7 +16,7 @@ const GRAIN: u64 = 512;
 
 struct Heap {
     words: Vec<AtomicU64>,
-    counters: [AtomicU32; COUNTERS],
+    counters: [AtomicU64; COUNTERS],
     /// `loom` fails if two threads write one of these in no order.
     grains: Vec<UnsafeCell<u32>>,
     /// A fence that is left out.
@@ -32,28 +32,20 @@ impl Memory for &Heap {
         self.words.len() as u32
     }
 
-    fn word(self, page: u32) -> u64 {
-        self.words[page as usize].load(Relaxed)
+    fn load(self, cell: Cell) -> u64 {
+        self.atomic(cell).load(Relaxed)
     }
 
-    fn add_to_word(self, page: u32, amount: u64) -> u64 {
-        self.words[page as usize].fetch_add(amount, Relaxed)
+    fn swap(self, cell: Cell, value: u64) -> u64 {
+        self.atomic(cell).swap(value, Relaxed)
     }
 
-    fn replace_word(self, page: u32, old: u64, new: u64) -> Result<u64, u64> {
-        self.words[page as usize].compare_exchange(old, new, Relaxed, Relaxed)
+    fn add(self, cell: Cell, amount: u64) -> u64 {
+        self.atomic(cell).fetch_add(amount, Relaxed)
     }
 
-    fn counter(self, index: usize) -> u32 {
-        self.counters[index].load(Relaxed)
-    }
-
-    fn add_to_counter(self, index: usize, amount: u32) -> u32 {
-        self.counters[index].fetch_add(amount, Relaxed)
-    }
-
-    fn set_counter(self, index: usize, value: u32) {
-        self.counters[index].store(value, Relaxed);
+    fn replace(self, cell: Cell, old: u64, new: u64) -> Result<u64, u64> {
+        (self.atomic(cell)).compare_exchange(old, new, Relaxed, Relaxed)
     }
 
     fn fence(self, order: Ordering) {
@@ -67,7 +59,7 @@ impl Heap {
     fn new(pages: u64, without: Option<Ordering>) -> Self {
         Self {
             words: (0..pages).map(|_| AtomicU64::new(0)).collect(),
-            counters: std::array::from_fn(|_| AtomicU32::new(0)),
+            counters: std::array::from_fn(|_| AtomicU64::new(0)),
             grains: (0..pages * PAGE / GRAIN)
                 .map(|_| UnsafeCell::new(0))
                 .collect(),
@@ -75,11 +67,17 @@ impl Heap {
         }
     }
 
+    fn atomic(&self, cell: Cell) -> &AtomicU64 {
+        match cell {
+            Cell::Word(page) => &self.words[page as usize],
+            Cell::Counter(index) => &self.counters[index as usize],
+        }
+    }
+
     /// Claims a block, and writes all of it.
     fn take(&self, size: u64) -> Option<u64> {
         let shape = Shape::new(size, 16);
-        let claim = Some(claim(self, shape, 1)).filter(|claim| claim.count == 1)?;
-        let address = claim.address(self, shape, 0);
+        let address = claim(self, Alone, shape, false)?.block(self, 0, shape);
         for grain in
             &self.grains[((address - ARENA) / GRAIN) as usize..][..size.div_ceil(GRAIN) as usize]
         {

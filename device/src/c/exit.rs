@@ -27,6 +27,7 @@ pub extern "C" fn abort() -> ! {
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub extern "C" fn exit(status: c_int) -> ! {
     crate::hooks::exit();
+    crate::hooks::settle(crate::stream::stdin());
     end_with(Op::Exit, status)
 }
 

@@ -7,7 +7,7 @@ use core::ptr::{null_mut, without_provenance_mut};
 
 use wavelibc_wire::call::Op;
 
-use crate::request::{Input, Request};
+use crate::request::{Input, Request, in_parts};
 use crate::transport::{Chosen, Transport};
 use crate::{Stream, stdout};
 
@@ -58,8 +58,8 @@ pub unsafe extern "C" fn puts(text: *const c_char) -> c_int {
 #[rustc_no_mir_inline]
 pub unsafe extern "C" fn fputs(text: *const c_char, stream: Stream) -> c_int {
     // SAFETY: the caller's promise.
-    let written = unsafe { write(stream, Input::c(text), false) };
-    if written < 0 { EOF } else { 1 }
+    let written = unsafe { in_parts(text.cast(), None, |part| write(stream, part, false)) };
+    written.map_or(EOF, |()| 1)
 }
 
 /// Writes the low byte of `character` to `stream`. Returns that byte, or [`EOF`].
@@ -91,7 +91,7 @@ pub extern "C" fn putchar(character: c_int) -> c_int {
     fputc(character, stdout())
 }
 
-/// Writes `count` items of `size` bytes as one call. Returns `count`, or 0 if it wrote nothing.
+/// Writes `count` items of `size` bytes. Returns how many have arrived.
 ///
 /// # Safety
 /// `items` points to `size * count` readable bytes. Under `llvm-rpc`, `stream` is open.
@@ -106,15 +106,18 @@ pub unsafe extern "C" fn fwrite(
     if size == 0 || count == 0 {
         return 0;
     }
-    let text = Input::counted(items.cast(), size.saturating_mul(count));
+    let len = Some(size.saturating_mul(count));
     // SAFETY: the caller's promise.
-    let written = unsafe { write(stream, text, false) };
-    if written < 0 { 0 } else { count }
+    let written = unsafe { in_parts(items.cast(), len, |part| write(stream, part, false)) };
+    written.map_or_else(|bytes| bytes / size, |()| count)
 }
 
 /// Waits until the host has written out `stream`, or every stream if it is null. Returns 0 or [`EOF`].
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub extern "C" fn fflush(stream: Stream) -> c_int {
+    if !stream.is_null() {
+        crate::hooks::settle(stream);
+    }
     control(Op::Flush, stream, stream.is_null().into())
 }
 
@@ -137,7 +140,7 @@ pub unsafe extern "C" fn fopen(path: *const c_char, mode: *const c_char) -> Stre
 /// Flushes and closes `stream`. Returns 0 or [`EOF`].
 #[cfg_attr(feature = "c-symbols", unsafe(no_mangle))]
 pub extern "C" fn fclose(stream: Stream) -> c_int {
-    crate::hooks::close(stream);
+    crate::hooks::settle(stream);
     control(Op::Close, stream, 0)
 }
 

@@ -31,6 +31,8 @@ pub fn send<'room>(
         .numbers([encoded.upload, encoded.uploaded])
         .inputs([input(signature.as_bytes()), input(&encoded.tail)])
         .output(room.as_mut_ptr().cast(), room.len());
+    // The function may read standard input itself.
+    crate::hooks::settle(crate::stream::stdin());
     // SAFETY: the inputs and the output are slices.
     let answer = unsafe { Chosen::call(request) };
     match answer.error {

@@ -1,6 +1,7 @@
 //! One lane's request as words.
 
 use wavelibc_wire::call::NULL_INPUT;
+use wavelibc_wire::record::MAX_LANE_WORDS;
 
 use super::inputs::Inputs;
 use super::plan::Plan;
@@ -87,7 +88,11 @@ impl Source for RequestWords {
         } else {
             0
         };
-        self.inputs.add_strings(self.scalars() + first + second)
+        // Without its inputs it still tells the host which stream has lost a call.
+        match self.inputs.add_strings(self.scalars() + first + second) {
+            words @ ..=MAX_LANE_WORDS => words,
+            _ => self.scalars(),
+        }
     }
 
     #[inline(always)]

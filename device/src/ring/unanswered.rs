@@ -16,7 +16,7 @@ use super::record::{self, Record};
 use super::request_words::RequestWords;
 use super::words::{Room, Source};
 use crate::arch::Wave;
-use crate::request::{Input, Request};
+use crate::request::{Input, Request, in_parts};
 use crate::{Stream, stdout, stream};
 
 /// Says that `printf` and the other plain names are this crate's.
@@ -128,7 +128,7 @@ unsafe extern "C" fn __wavelibc_unanswered_puts(text: *const c_char) {
 #[unsafe(no_mangle)]
 unsafe extern "C" fn __wavelibc_unanswered_fputs(text: *const c_char, stream: Stream) {
     // SAFETY: as for `fputs`.
-    unsafe { write(stream, Input::c(text), false) }
+    unsafe { write_all(stream, text.cast(), None) }
 }
 
 #[unsafe(no_mangle)]
@@ -139,9 +139,8 @@ unsafe extern "C" fn __wavelibc_unanswered_fwrite(
     stream: Stream,
 ) {
     if size != 0 && count != 0 {
-        let text = Input::counted(items, size.saturating_mul(count));
         // SAFETY: as for `fwrite`.
-        unsafe { write(stream, text, false) }
+        unsafe { write_all(stream, items, Some(size.saturating_mul(count))) }
     }
 }
 
@@ -160,6 +159,19 @@ extern "C" fn __wavelibc_unanswered_putc(character: c_int, stream: Stream) {
 #[unsafe(no_mangle)]
 extern "C" fn __wavelibc_unanswered_putchar(character: c_int) {
     __wavelibc_unanswered_fputc(character, stdout());
+}
+
+/// # Safety
+/// As for [`in_parts`].
+#[inline(always)]
+unsafe fn write_all(stream: Stream, start: *const u8, len: Option<usize>) {
+    // SAFETY: the caller's promise.
+    _ = unsafe {
+        in_parts(start, len, |part| {
+            write(stream, part, false);
+            0
+        })
+    };
 }
 
 /// # Safety

@@ -196,6 +196,7 @@ impl Builder {
     ) -> Result<Artifact, Error> {
         let package = cargo::describe(toolchain.cargo(), dir)?;
         let target_dir = &self.chosen_target_dir(&package)?;
+        crate::pruning::prune(target_dir);
         let mut flags = self.flags.sorted();
         // They are made in any case and dropped last. So both kinds of build share rustc's work and
         // `OUT_DIR`, whose path goes into the ids of sites in generated files.

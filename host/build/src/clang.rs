@@ -12,7 +12,7 @@ use std::{env, fs};
 
 use wavelibc_wire::target::TargetId;
 
-pub use self::language::Language;
+pub use self::language::{Language, is_for_clang, known_extensions};
 use crate::input::Input;
 use crate::{Error, cargo, files, settings};
 

@@ -14,6 +14,7 @@ mod lld;
 mod remarks;
 mod source;
 mod spills;
+mod stack_limit;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -27,9 +28,9 @@ use crate::input::Input;
 use crate::llvm::{Context, Module};
 use crate::rewrites::{
     block_limit, computed_goto, convergent, finite_values, flat_scratch, generic_pointers,
-    global_pointers, hidden_arguments, internal, library_fences, math, modes, never_inline,
-    out_of_line, panics, processor, program, shared_memory, stack_checks, static_locals,
-    struct_parameters, target_features, thread_locals, unanswered, version,
+    global_pointers, hidden_arguments, internal, kernel_ends, large_locals, library_fences, math,
+    modes, never_inline, out_of_line, panics, processor, program, shared_memory, stack_checks,
+    static_locals, struct_parameters, target_features, thread_locals, unanswered, version,
 };
 use crate::rustc::Rustc;
 use crate::{Error, builtins, settings};
@@ -118,11 +119,17 @@ impl Job<'_> {
         shared.insert(OVERFLOW_SYMBOL.into());
         internal::apply(&mut module, &shared);
         unanswered::apply(&mut module);
+        kernel_ends::give_back_input(&module);
         shared_memory::apply(&mut module).map_err(self.failure())?;
         if vendor == Vendor::Amd {
             never_inline::apply(&module);
             library_fences::apply(&mut module);
             global_pointers::apply(&mut module);
+            let handlers = kernel_ends::exit_handlers(&context, &module);
+            if let Some(handlers) = handlers.map_err(self.failure())? {
+                prepare(&handlers);
+                module.link(handlers).map_err(self.failure())?;
+            }
         }
 
         let builtins = || {
@@ -141,14 +148,17 @@ impl Job<'_> {
             }
         }
         libc::seal(&mut module);
-        if vendor == Vendor::Amd
-            && self.library_of.is_empty()
-            && stack_checks::may_be_needed(&module)
-        {
-            exports.insert(OVERFLOW_SYMBOL.into());
+        let mut for_stacks = exports.clone();
+        for_stacks.extend(
+            (large_locals::FUNCTIONS.into_iter().chain([OVERFLOW_SYMBOL])).map(String::from),
+        );
+        internal::apply(&mut module, &for_stacks);
+        thread_locals::apply(&mut module).map_err(self.failure())?;
+        if vendor == Vendor::Amd && self.library_of.is_empty() {
+            large_locals::apply(&mut module, self.gpu);
+            exports.extend(stack_checks::may_be_needed(&module).then(|| OVERFLOW_SYMBOL.into()));
         }
         internal::apply(&mut module, &exports);
-        thread_locals::apply(&mut module).map_err(self.failure())?;
 
         // Builtins are optimised with their callers, which may bring out the need for more.
         for round in 1.. {
@@ -182,6 +192,7 @@ impl Job<'_> {
         }
         self.cures.rewrite_last(&mut module, vendor);
         let code = lld.generate(&module, &objects)?;
+        stack_limit::check(&code).map_err(self.failure())?;
         warnings += &lld.into_warnings();
         Ok(Finished { code, warnings })
     }

@@ -26,6 +26,8 @@ mod input;
 mod llvm;
 mod processor_folder;
 mod progress;
+#[doc(hidden)]
+pub mod pruning;
 mod rewrites;
 mod rustc;
 mod settings;
@@ -33,5 +35,7 @@ mod toolchain;
 
 pub use artifact::Artifact;
 pub use builder::Builder;
+#[doc(hidden)]
+pub use clang::{is_for_clang, known_extensions};
 pub use error::Error;
 pub use wavelibc_wire::target::{TargetError, TargetId};

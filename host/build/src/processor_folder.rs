@@ -6,22 +6,23 @@ use std::path::Path;
 use std::process::Command;
 
 use crate::progress::Progress;
+use crate::pruning::Scratch;
 use crate::settings::PROFILE;
 use crate::{Error, files};
 
 const LOCK: &str = ".lock";
 
 /// Waits until no other build uses the folder. Dropping the file frees it.
-pub fn take(folder: &Path, progress: &Progress) -> Result<File, Error> {
+pub fn take(folder: &Path, target_dir: &Path, progress: &Progress) -> Result<File, Error> {
     let lock = files::lock(&folder.join(LOCK), progress)?;
     if !folder.join(PROFILE).exists() {
-        copy_macros_from_a_neighbour(folder).map_err(Error::io(folder))?;
+        copy_macros_from_a_neighbour(folder, target_dir).map_err(Error::io(folder))?;
     }
     Ok(lock)
 }
 
 /// Macros and build scripts run on the host, so they are the same for every processor.
-fn copy_macros_from_a_neighbour(folder: &Path) -> io::Result<()> {
+fn copy_macros_from_a_neighbour(folder: &Path, target_dir: &Path) -> io::Result<()> {
     let idle = |neighbour: fs::DirEntry| {
         let lock = File::open(neighbour.path().join(LOCK)).ok()?;
         lock.try_lock_shared().ok()?;
@@ -34,7 +35,7 @@ fn copy_macros_from_a_neighbour(folder: &Path) -> io::Result<()> {
         return Ok(());
     };
     // Cargo compares the times of the files, which `-a` keeps.
-    let partial = tempfile::tempdir_in(folder)?;
+    let partial = Scratch::new(target_dir)?;
     let mut copy = Command::new("cp");
     let copied = copy.arg("-a").arg(built).arg(partial.path()).output()?;
     if !copied.status.success() {

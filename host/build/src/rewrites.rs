@@ -4,6 +4,7 @@
 pub mod absolute_differences;
 pub mod barriers;
 pub mod block_limit;
+mod callers;
 pub mod computed_goto;
 pub mod convergent;
 pub mod division;
@@ -20,6 +21,8 @@ pub mod half_ranges;
 pub mod hidden_arguments;
 pub mod internal;
 pub mod joined_loads;
+pub mod kernel_ends;
+pub mod large_locals;
 pub mod library_fences;
 pub mod long_products;
 pub mod math;

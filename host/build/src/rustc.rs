@@ -59,7 +59,7 @@ impl Rustc<'_> {
     /// Takes [`folder`](Self::folder). Cargo's own lock ends too early: its output must stay ours
     /// until we have read it.
     pub fn lock(&self) -> Result<File, Error> {
-        processor_folder::take(&self.folder(), self.progress)
+        processor_folder::take(&self.folder(), self.target_dir, self.progress)
     }
 
     /// Builds the crate in `dir`. `finish_command` adds cargo's and rustc's flags for it alone.

@@ -46,7 +46,8 @@ impl ServerFlags {
 
     /// The options of a server whose text goes through the views to `sink`.
     pub fn options(&self, sink: impl Sink + 'static) -> Options {
-        (self.grants.add_to(self.printing.options())).sink(self.view.around(sink))
+        let options = self.grants.add_to(self.printing.options());
+        options.stdin_of_c().sink(self.view.around(sink))
     }
 }
 

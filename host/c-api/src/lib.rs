@@ -8,7 +8,7 @@ mod callback;
 pub mod flags;
 mod tool;
 
-pub use tool::{FLAGS_VARIABLE, NOTHING_SERVED, SEEN_VARIABLE};
+pub use tool::{FLAGS_VARIABLE, LOSS_MARK, MARKS_VARIABLE, NOTHING_SERVED, SERVED_MARK};
 
 /// The text of `wavelibc.h`.
 pub const HEADER: &str = include_str!("wavelibc.h");

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use wavelibc_build::{Artifact, Builder, TargetId};
+use wavelibc_build::{Artifact, Builder, TargetId, known_extensions};
 use wavelibc_host::{CodeObject, Gpu};
 
 use crate::error::{Error, Result, check_writable};
@@ -142,7 +142,12 @@ impl BuildFlags {
 
     /// Reads a finished code object, and refuses the flags that mean nothing for one.
     pub fn read_built(&self, path: &Path) -> Result<CodeObject> {
-        let code = CodeObject::read(path)?;
+        let code = CodeObject::read(path).map_err(|error| match fs::read_to_string(path) {
+            Ok(_) if path.extension().is_some_and(|extension| extension != "ptx") => {
+                Error::wrong(format!("{error}; {}", known_extensions()))
+            }
+            _ => error.into(),
+        })?;
         let flags = [
             ("--features", !self.features.is_empty()),
             ("--no-default-features", self.no_default_features),
@@ -174,8 +179,9 @@ pub fn check_source(path: &Path) -> Result {
         return Ok(());
     }
     Err(Error::wrong(format!(
-        "{} is not a kernel crate's folder or a C file",
-        path.display()
+        "{} is not a kernel crate's folder or a C file: {}",
+        path.display(),
+        known_extensions()
     )))
 }
 
@@ -188,8 +194,7 @@ fn crate_dir(path: &Path) -> PathBuf {
 }
 
 fn is_for_clang(path: &Path) -> bool {
-    let endings = ["c", "cc", "cpp", "cxx", "hip", "cl"];
-    endings.iter().any(|ending| has_extension(path, ending)) && !path.is_dir()
+    wavelibc_build::is_for_clang(path) && !path.is_dir()
 }
 
 fn has_extension(path: &Path, wanted: &str) -> bool {

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
 use wavelibc_build::Builder;
+use wavelibc_build::pruning::{Scratch, mark_used};
 
 use crate::error::{Error, Result};
 
@@ -89,21 +90,23 @@ fn with_members_among(files: &[(&str, &str)], workspace: &str) -> String {
 pub fn builder(name: &str, source: &str) -> Result<Builder> {
     let cache = cache_dir()?;
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one((FILES, source));
-    let dir = cache.join(format!("{name}-{hash:016x}"));
+    let dir = cache.join(format!("crates/{name}-{hash:016x}"));
     if !dir.exists() {
         unpack(&cache, &dir, name, source).map_err(Error::cannot("write", &dir))?;
     }
+    mark_used(&dir);
     Ok(Builder::new(dir).target_dir(cache))
 }
 
 fn unpack(cache: &Path, dir: &Path, name: &str, source: &str) -> io::Result<()> {
-    fs::create_dir_all(cache)?;
-    let partial = tempfile::tempdir_in(cache)?;
+    fs::create_dir_all(dir.with_file_name(""))?;
+    let scratch = Scratch::new(cache)?;
+    let partial = scratch.path().join("crate");
     // Inside its target folder, cargo takes a crate at the same relative path for the one that it
     // first built there, which may be an older command's.
     let version = BuildHasherDefault::<DefaultHasher>::new().hash_one(FILES);
     let vendor = format!("vendor/wavelibc-{version:016x}");
-    write_with_library_in(&vendor, partial.path(), name, source)?;
+    write_with_library_in(&vendor, &partial, name, source)?;
     // Another process may have got there first, with the same files.
     fs::rename(&partial, dir).or_else(|cause| if dir.exists() { Ok(()) } else { Err(cause) })
 }

@@ -70,6 +70,9 @@ enum Command {
 }
 
 fn main() -> ExitCode {
+    if std::env::args_os().next() == Some(exec::witness::NAME.into()) {
+        return u8::from(exec::witness::serve().is_err()).into();
+    }
     status_of(Command::try_parse().map_or_else(explain, execute)).into()
 }
 

@@ -46,7 +46,7 @@ pub struct Run {
     block: [u32; 3],
     #[arg(long = "arg", value_name = "TYPE:VALUE", help = argument::HELP)]
     arguments: Vec<Argument>,
-    /// Stack per thread, for a kernel with recursion or indirect calls [default: 16KiB more than its frames]
+    /// Stack per thread, for a kernel with recursion or indirect calls [default: 16KiB more than its frames; for a program, the most]
     #[arg(long, value_name = "BYTES", value_parser = parse::size::<u32>)]
     stack: Option<u32>,
     /// Dynamic LDS (shared memory) per workgroup

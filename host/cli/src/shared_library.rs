@@ -9,6 +9,8 @@ use std::path::{self, Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, io};
 
+use wavelibc_build::pruning::{mark_used, prune};
+
 use crate::error::{Error, Result};
 use crate::{library, note};
 
@@ -35,7 +37,9 @@ pub fn path() -> Result<PathBuf> {
     let key = (FILES, MANIFEST, LINK_FLAGS, level);
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(key);
     let library = cache.join(format!("{hash:016x}")).join(NAME);
+    mark_used(&library.with_file_name(""));
     if !library.is_file() {
+        prune(&cache.with_file_name(""));
         build(&cache, &library).map_err(Error::cannot("build", &library))?;
     }
     Ok(library)
@@ -50,6 +54,7 @@ fn build(cache: &Path, library: &Path) -> io::Result<()> {
     }
     note(&format!("building {NAME}, which is needed only once"));
     let source = cache.join("source");
+    mark_used(&source);
     let vendor = source.join("vendor");
     if vendor.exists() {
         fs::remove_dir_all(&vendor)?;

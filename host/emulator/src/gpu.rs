@@ -9,7 +9,8 @@ use crate::family::Family;
 use crate::image::{self, Elf};
 use crate::launch::Launch;
 use crate::llvm::Disassembler;
-use crate::memory::{AddressSpace, Block, GARBAGE, Region};
+use crate::memory::{AddressSpace, Region};
+use crate::pages::Pages;
 use crate::processor::{self, Processor};
 use crate::program::Program;
 use crate::scheduler::Scheduler;
@@ -68,10 +69,18 @@ impl Gpu {
 
     /// Allocates page-aligned device memory, which is not zeroed. [`unmap`](Self::unmap) frees it.
     pub fn allocate(&self, len: usize) -> Result<u64, Error> {
-        let block = Block::new(len as u64, GARBAGE)?;
+        let pages = Pages::of_garbage(len as u64)?;
         let mut space = self.space_mut();
         let start = space.reserve(len as u64);
-        space.insert(Region::owned(start, block))
+        space.insert(Region::owned(start, pages))
+    }
+
+    /// Zeroes the first bytes of an allocation. Like its others, they take no memory until they are written.
+    pub fn clear(&self, address: u64, len: usize) -> Result<(), Error> {
+        let space = self.space();
+        let region = space.find(address).filter(|region| region.start == address);
+        let pages = region.and_then(|region| region.pages.as_ref());
+        pages.ok_or(Error::Unmapped { address, len })?.clear(len)
     }
 
     /// Maps the caller's memory and returns its GPU address: `address`, or with `None` a fresh one

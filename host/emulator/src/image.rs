@@ -7,7 +7,8 @@ use object::elf::{self, FileHeader64};
 use object::read::elf::{FileHeader, ProgramHeader, Rela, SectionHeader, SectionTable, Sym};
 
 use crate::Error;
-use crate::memory::{Block, Region};
+use crate::memory::Region;
+use crate::pages::Pages;
 use crate::processor::{self, Processor};
 
 const MAX_IMAGE: u64 = 1 << 30;
@@ -111,7 +112,7 @@ impl<'a> Elf<'a> {
     }
 
     pub fn load(&self, base: u64) -> Result<(Image, Region), Error> {
-        let mut block = Block::new(self.size()?, 0)?;
+        let mut block = Pages::of_zeros(self.size()?)?;
         let mut writable_from = u64::MAX;
         for segment in self.segments()? {
             let data = segment

@@ -30,6 +30,7 @@ mod launch;
 mod listing;
 mod llvm;
 mod memory;
+mod pages;
 mod processor;
 mod program;
 mod scheduler;

@@ -1,10 +1,9 @@
 //! The GPU's address space: one sorted table of ranges, each backed by a host pointer.
 
-use std::alloc::{self, Layout};
 use std::ops::Range;
-use std::ptr::NonNull;
 
 use crate::Error;
+use crate::pages::Pages;
 
 /// Every byte of memory that nobody has written.
 pub(crate) const GARBAGE: u8 = 0xcd;
@@ -17,8 +16,6 @@ pub(crate) const PRIVATE_APERTURE: u64 = 2 << 48;
 const OWN_ADDRESSES: Range<u64> = 0x1000_0000_0000..0x5000_0000_0000;
 /// Unmapped bytes after each allocation, so that an overrun faults.
 const GUARD: u64 = 1 << 20;
-const PAGE: usize = 4096;
-const MAX_ALLOCATION: u64 = 16 << 30;
 
 /// Where mapped memory lives, which decides what a kernel may assume about it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -30,41 +27,6 @@ pub enum MemoryKind {
     Host,
 }
 
-/// Page-aligned memory that the emulator owns.
-pub(crate) struct Block {
-    pointer: NonNull<u8>,
-    layout: Layout,
-}
-
-impl Block {
-    pub fn new(len: u64, fill: u8) -> Result<Self, Error> {
-        let failed = Error::OutOfMemory(len);
-        if len > MAX_ALLOCATION {
-            return Err(failed);
-        }
-        let layout =
-            Layout::from_size_align(len.max(1) as usize, PAGE).map_err(|_| failed.clone())?;
-        // SAFETY: the layout is not empty.
-        let pointer = NonNull::new(unsafe { alloc::alloc(layout) }).ok_or(failed)?;
-        // SAFETY: the allocation has `layout.size()` bytes.
-        unsafe { pointer.write_bytes(fill, layout.size()) };
-        Ok(Self { pointer, layout })
-    }
-
-    pub fn bytes(&mut self) -> &mut [u8] {
-        // SAFETY: `new` initialised the allocation, and nothing else points into a block that is
-        // not yet mapped.
-        unsafe { std::slice::from_raw_parts_mut(self.pointer.as_ptr(), self.layout.size()) }
-    }
-}
-
-impl Drop for Block {
-    fn drop(&mut self) {
-        // SAFETY: `new` allocated the pointer with this layout.
-        unsafe { alloc::dealloc(self.pointer.as_ptr(), self.layout) };
-    }
-}
-
 pub(crate) struct Region {
     pub start: u64,
     pub len: u64,
@@ -74,7 +36,8 @@ pub(crate) struct Region {
     pub writable_from: u64,
     /// The functions of a loaded code object, by offset.
     pub functions: Vec<(Range<u64>, String)>,
-    _owner: Option<Block>,
+    /// Its memory, if that is the emulator's own.
+    pub pages: Option<Pages>,
 }
 
 // SAFETY: the memory behind `pointer` is either owned, or promised by the caller of `Gpu::map`
@@ -92,7 +55,7 @@ impl Region {
             kind,
             writable_from: 0,
             functions: Vec::new(),
-            _owner: None,
+            pages: None,
         }
     }
 
@@ -102,10 +65,10 @@ impl Region {
         self.pointer.wrapping_add((address - self.start) as usize)
     }
 
-    pub fn owned(start: u64, block: Block) -> Self {
-        let (pointer, len) = (block.pointer.as_ptr(), block.layout.size());
+    pub fn owned(start: u64, pages: Pages) -> Self {
+        let (pointer, len) = (pages.start, pages.len);
         Self {
-            _owner: Some(block),
+            pages: Some(pages),
             ..Self::borrowed(start, pointer, len, MemoryKind::Device)
         }
     }

@@ -163,12 +163,6 @@ impl Sites {
         self.sites[..self.macros].iter()
     }
 
-    /// Whether the code object has calls of C functions that do not wait for the host.
-    #[doc(hidden)]
-    pub fn has_unanswered_calls(&self) -> bool {
-        self.macros < self.sites.len()
-    }
-
     /// The site that a record's `id` names.
     #[inline]
     pub fn get(&self, id: u64) -> Option<&Site> {

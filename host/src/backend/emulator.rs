@@ -102,6 +102,10 @@ impl Device for Emulated {
         Ok(Memory::new(address, ptr::null_mut(), free))
     }
 
+    fn clear(&self, address: u64, len: usize) -> Result<(), Error> {
+        self.gpu.clear(address, len).map_err(convert)
+    }
+
     fn allocate_host(&self, len: usize, coherent: bool) -> Result<Option<Memory>, Error> {
         if coherent && !self.coherent_memory {
             return Ok(None);
@@ -218,10 +222,8 @@ fn counted(count: u64, noun: &str) -> String {
 /// Calls `run` with a flag that is set at the launch's time-out or cancellation.
 fn with_stop_flag<T>(dispatch: &Dispatch, run: impl FnOnce(&AtomicBool) -> T) -> T {
     let stop = &AtomicBool::new(false);
-    if dispatch.timeout.is_none() {
-        return run(dispatch.cancel.unwrap_or(stop));
-    }
     let start = Instant::now();
+    stop.store(dispatch.interruption(start).is_some(), Ordering::Relaxed);
     thread::scope(|scope| {
         let (_running, ended) = mpsc::channel::<()>();
         scope.spawn(move || {

@@ -73,14 +73,21 @@ pub(super) fn optional_global<T>(
     code: &CodeObject,
     name: &str,
 ) -> Result<Option<u64>, Error> {
-    // HIP would keep a failed search as the user's last error, so the file is asked first.
-    if !code.exports(name) {
-        return Ok(None);
-    }
-    let found = image
-        .global(name)?
-        .filter(|&(_, size)| size == size_of::<T>());
+    let found = exported(image, code, name)?.filter(|&(_, size)| size == size_of::<T>());
     Ok(found.map(|(address, _)| address))
+}
+
+/// The address and size of a variable, if the code object has it.
+pub(super) fn exported(
+    image: &dyn Image,
+    code: &CodeObject,
+    name: &str,
+) -> Result<Option<(u64, usize)>, Error> {
+    // HIP would keep a failed search as the user's last error, so the file is asked first.
+    match code.exports(name) {
+        true => image.global(name),
+        false => Ok(None),
+    }
 }
 
 /// The address of a global that has at least `len` bytes.

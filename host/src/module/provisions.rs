@@ -6,10 +6,10 @@ use std::os::unix::ffi::OsStrExt;
 use std::sync::Arc;
 
 use bytemuck::{Pod, bytes_of, bytes_of_mut};
-use wavelibc_wire::heap::{self, Header, PAGE};
+use wavelibc_wire::heap::{self, COUNTERS, Header, PAGE};
 use wavelibc_wire::process::{self, Process};
 
-use super::link::optional_global;
+use super::link::{exported, optional_global};
 use crate::Error;
 use crate::backend::{Device, Image, Memory};
 use crate::code_object::CodeObject;
@@ -22,6 +22,8 @@ pub(crate) struct Provisions {
     device: Arc<dyn Device>,
     /// The addresses of the code object's variables, if it has them.
     heap: Option<u64>,
+    /// Of the heap's variable: the header, and then whatever the device keeps there, which starts as zeros.
+    heap_len: usize,
     process: Option<u64>,
     /// An earlier `getenv` may have handed out a pointer into any of it.
     memory: Vec<Memory>,
@@ -42,9 +44,12 @@ impl Provisions {
         image: &dyn Image,
         code: &CodeObject,
     ) -> Result<Self, Error> {
+        let heap = exported(image, code, heap::SYMBOL)?;
+        let heap = heap.filter(|&(_, len)| len >= size_of::<Header>());
         Ok(Self {
             device: Arc::clone(device),
-            heap: optional_global::<Header>(image, code, heap::SYMBOL)?,
+            heap: heap.map(|(address, _)| address),
+            heap_len: heap.map_or(0, |(_, len)| len),
             process: optional_global::<Process>(image, code, process::SYMBOL)?,
             memory: Vec::new(),
             is_given: false,
@@ -109,21 +114,24 @@ impl Provisions {
 
     /// The words come first, so that a write past the last block does not reach them.
     fn give_heap(&mut self, address: u64, pages: u32) -> Result<(), Error> {
-        let (words, bytes) = (size_of::<u64>() * pages as usize, u64::from(pages) * PAGE);
+        let (counters, bytes) = (size_of::<[u64; COUNTERS]>(), u64::from(pages) * PAGE);
+        let words = counters + size_of::<u64>() * pages as usize;
         let memory = (self.device.allocate(words + (bytes + PAGE) as usize)).map_err(|error| {
             Error::Runtime(format!(
                 "cannot allocate a heap of {bytes} bytes (see --heap): {error}"
             ))
         })?;
-        self.device.write(memory.address, &vec![0; words])?;
+        self.device.clear(memory.address, words)?;
         let header = Header {
             arena: (memory.address + words as u64).next_multiple_of(PAGE),
-            words: memory.address,
+            words: memory.address + counters as u64,
             pages,
-            ..Header::EMPTY
+            has_told: 0,
         };
         self.memory.push(memory);
-        self.device.write(address, bytes_of(&header))
+        let mut bytes = bytes_of(&header).to_vec();
+        bytes.resize(self.heap_len, 0);
+        self.device.write(address, &bytes)
     }
 
     /// The address of a list of pointers to them, which ends with null.

@@ -38,7 +38,7 @@ impl FailedStreams {
     }
 
     /// The same error, for both streams.
-    pub(super) fn widen(error: io::Error) -> io::Error {
+    pub(crate) fn widen(error: io::Error) -> io::Error {
         error
             .downcast::<Self>()
             .map_or_else(|other| other, |ours| ours.first)

@@ -202,3 +202,33 @@ fn selections() {
         assert!(text.parse::<Selection>().is_err(), "{text}");
     }
 }
+
+#[test]
+fn a_writer_does_not_send_later_what_has_failed() {
+    struct FailsOnce<'a>(bool, &'a mut Vec<u8>);
+    impl io::Write for FailsOnce<'_> {
+        fn write(&mut self, text: &[u8]) -> io::Result<usize> {
+            match std::mem::take(&mut self.0) {
+                true => Err(io::ErrorKind::StorageFull.into()),
+                false => self.1.write(text),
+            }
+        }
+
+        fn flush(&mut self) -> io::Result<()> {
+            Ok(())
+        }
+    }
+    let mut text = Vec::new();
+    let mut sink = Writer::new(FailsOnce(true, &mut text));
+    for (line, arrives) in [("lost", false), ("kept", true)] {
+        sink.write(&Call::new(
+            Stream::Stdout,
+            Origin::default(),
+            line.as_bytes(),
+        ))
+        .unwrap();
+        assert_eq!(sink.flush().is_ok(), arrives);
+    }
+    drop(sink);
+    assert_eq!(text, b"kept");
+}

@@ -1,6 +1,6 @@
 //! Sinks made from a writer or a closure.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 
 use super::{BATCH, Call, Sink};
 
@@ -8,12 +8,34 @@ use super::{BATCH, Call, Sink};
 ///
 /// wavelibc's own messages go to standard error, so the writer gets the kernel's bytes alone.
 #[derive(Debug)]
-pub struct Writer<W: Write>(BufWriter<W>);
+pub struct Writer<W: Write> {
+    writer: W,
+    pending: Vec<u8>,
+}
 
 impl<W: Write + Send> Writer<W> {
     /// Takes a file, a socket or any other writer.
     pub fn new(writer: W) -> Writer<W> {
-        Writer(BufWriter::with_capacity(BATCH, writer))
+        let pending = Vec::new();
+        Writer { writer, pending }
+    }
+}
+
+impl<W: Write> Writer<W> {
+    /// Unlike a `BufWriter` it forgets text that has failed, which the server counts as dropped.
+    fn send(&mut self) -> io::Result<()> {
+        let mut text = std::mem::take(&mut self.pending);
+        self.writer.write_all(&text)?;
+        text.clear();
+        self.pending = text;
+        Ok(())
+    }
+}
+
+impl<W: Write> Drop for Writer<W> {
+    fn drop(&mut self) {
+        // Whoever cares about errors has flushed already.
+        _ = self.send();
     }
 }
 
@@ -23,11 +45,15 @@ impl<W: Write + Send> Sink for Writer<W> {
     }
 
     fn write(&mut self, call: &Call<'_>) -> io::Result<()> {
-        self.0.write_all(call.text)
+        self.pending.extend_from_slice(call.text);
+        match self.pending.len() < BATCH {
+            true => Ok(()),
+            false => self.send(),
+        }
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.send().and_then(|()| self.writer.flush())
     }
 }
 

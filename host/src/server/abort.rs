@@ -41,8 +41,8 @@ pub(super) fn register(server: &Arc<Shared>) {
 
 /// Makes `SIGABRT` deliver all that kernels have published before the process ends.
 ///
-/// HIP 6 aborts the process when a kernel traps or faults. Under a hostcall server, panics, `abort`
-/// and the C functions are safe without this.
+/// HIP 6 aborts the process when a kernel traps or faults. The first server on a GPU installs such a
+/// handler itself, so this is for `then`, or for a program that has replaced it since.
 ///
 /// `then` gets each server's report. It can still read buffers, and may end the process itself.
 /// If it returns, the abort goes
@@ -51,7 +51,7 @@ pub fn drain_on_abort(then: impl FnOnce(&[Report]) + Send + 'static) -> Result<(
     install::<FOR_THE_PROGRAM>(|conclusion| *conclusion = Some(Box::new(then)))
 }
 
-/// A C call that does not wait for the host must outlive the process's end, as one that waits does.
+/// A call that does not wait for the host must outlive the process's end, as one that waits does.
 pub(super) fn guard_unanswered_calls() -> Result<(), Error> {
     // SAFETY: the hook is a plain function that does not unwind.
     install::<FOR_UNANSWERED_CALLS>(|_| _ = unsafe { libc::atexit(on_exit) })
@@ -108,7 +108,8 @@ fn servers() -> Vec<Arc<Shared>> {
 extern "C" fn on_exit() {
     // A forked child would print its parent's calls again.
     if LINE.get().is_some_and(|(_, owner)| *owner == process::id()) {
-        (servers().iter()).for_each(|server| server.catch_up_within(PATIENCE_AT_EXIT));
+        let catch_up = |server: &Arc<Shared>| server.catch_up_within(PATIENCE_AT_EXIT);
+        super::without_termination(|| servers().iter().for_each(catch_up));
     }
 }
 
@@ -123,7 +124,21 @@ fn drain_all() -> Vec<Report> {
 }
 
 extern "C" fn on_abort<const REASON: usize>(signal: i32) {
-    let (Some((line, owner)), Some(previous)) = (LINE.get(), PREVIOUS[REASON].get()) else {
+    let Some(previous) = PREVIOUS[REASON].get() else {
+        return;
+    };
+    await_drain();
+    // SAFETY: these calls are async-signal-safe, and the pointer is to a live value.
+    unsafe {
+        libc::sigaction(signal, previous, ptr::null_mut());
+        libc::raise(signal);
+    }
+}
+
+/// Has every server drained for good. A signal handler may call it.
+pub(super) fn await_drain() {
+    // A forked child shares the line, and would stop its parent's servers.
+    let Some((line, _)) = LINE.get().filter(|(_, owner)| *owner == process::id()) else {
         return;
     };
     let mut done = libc::pollfd {
@@ -131,14 +146,20 @@ extern "C" fn on_abort<const REASON: usize>(signal: i32) {
         events: libc::POLLIN,
         revents: 0,
     };
+    let lost = b"wavelibc: output is lost: its reader took too long when the process had to end\n";
     // SAFETY: these calls are async-signal-safe, and their pointers are to live values.
     unsafe {
-        // A forked child shares the line, and would stop its parent's servers.
-        if process::id() == *owner {
-            libc::send(done.fd, [0u8].as_ptr().cast(), 1, libc::MSG_NOSIGNAL);
-            libc::poll(&mut done, 1, PATIENCE_MILLISECONDS);
+        libc::send(done.fd, [0u8].as_ptr().cast(), 1, libc::MSG_NOSIGNAL);
+        loop {
+            match libc::poll(&mut done, 1, PATIENCE_MILLISECONDS) {
+                0 => {
+                    libc::write(libc::STDERR_FILENO, lost.as_ptr().cast(), lost.len());
+                    break;
+                }
+                1.. => break,
+                // Another signal has come.
+                _ => {}
+            }
         }
-        libc::sigaction(signal, previous, ptr::null_mut());
-        libc::raise(signal);
     }
 }

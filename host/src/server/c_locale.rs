@@ -1,6 +1,6 @@
 //! The system's own `strtod` and `strftime`, in the C locale whatever the process has chosen.
 
-use std::ffi::{CString, c_char};
+use std::ffi::{CStr, CString, c_char};
 use std::sync::LazyLock;
 use std::{io, ptr};
 
@@ -53,7 +53,12 @@ pub(super) fn parse_float(text: &[u8], size: usize) -> ParsedFloat {
 }
 
 /// `None` if the text has more than `room` bytes.
-pub(super) fn format_time(format: &[u8], moment: &Moment, room: usize) -> Option<Vec<u8>> {
+pub(super) fn format_time(
+    format: &[u8],
+    moment: &Moment,
+    zone: &CStr,
+    room: usize,
+) -> Option<Vec<u8>> {
     let [
         tm_sec,
         tm_min,
@@ -65,7 +70,6 @@ pub(super) fn format_time(format: &[u8], moment: &Moment, room: usize) -> Option
         tm_yday,
         tm_isdst,
     ] = moment.fields;
-    let tm_zone = if moment.is_gmt == 1 { c"GMT" } else { c"UTC" }.as_ptr();
     let time = tm {
         tm_sec,
         tm_min,
@@ -77,7 +81,7 @@ pub(super) fn format_time(format: &[u8], moment: &Moment, room: usize) -> Option
         tm_yday,
         tm_isdst,
         tm_gmtoff: moment.offset,
-        tm_zone,
+        tm_zone: zone.as_ptr(),
     };
     // The space tells an empty text from one that does not fit.
     let format = c_string(&[b" ", &*with_seconds(format, moment.seconds, room)?].concat());

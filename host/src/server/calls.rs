@@ -125,7 +125,12 @@ impl Calls {
                 self.tell_damage();
                 Ok(Reply::failed(errno::EINVAL))
             }
-            None => Err(Refusal::new(errno::EMSGSIZE, too_long())),
+            None => {
+                self.streams
+                    .console
+                    .note_error(&std::io::Error::other(too_long()));
+                Err(Refusal::new(errno::EMSGSIZE, too_long()))
+            }
         };
         self.host_calls
             .reply(&mut self.streams.console, slot, reply);

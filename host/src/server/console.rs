@@ -4,6 +4,9 @@ use std::collections::HashSet;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::{io, mem};
 
+use wavelibc_wire::call::errno;
+
+use super::options::OnLoss;
 use crate::core_dumps::NoCoreDumps;
 use crate::output::{Call, FailedStreams, Sink, Stream};
 use crate::report::Report;
@@ -15,6 +18,9 @@ pub(super) struct Console {
     sink: Box<dyn Sink>,
     /// The streams that get no more text in this launch, so that what they have has no gap.
     failed: [bool; 2],
+    /// The error number of each one's last loss, until `clearerr` or the launch's end.
+    pub(super) losses: [Option<u32>; 2],
+    pub(super) on_loss: Option<OnLoss>,
     /// A sink that has panicked is never called again.
     panicked: bool,
     pub(super) wants_arguments: bool,
@@ -38,6 +44,8 @@ impl Console {
             wants_only_text: sink.wants_only_text(),
             sink,
             failed: [false; 2],
+            losses: [None; 2],
+            on_loss: None,
             panicked: false,
             unflushed: [0; 2],
             flushed: [0; 2],
@@ -55,7 +63,12 @@ impl Console {
 
     /// Lets a stream that has failed try again.
     pub(super) fn forgive(&mut self, stream: Stream) {
-        self.failed[stream as usize] = false;
+        (self.failed[stream as usize], self.losses[stream as usize]) = (false, None);
+    }
+
+    /// The error number, if the stream has lost text.
+    pub(super) fn loss(&self, stream: Stream) -> Option<u32> {
+        self.losses[stream as usize].or(self.panicked.then_some(errno::EIO))
     }
 
     /// Passes on text that ends `calls` calls, and says whether the sink took it.
@@ -119,8 +132,10 @@ impl Console {
         self.complain(message);
     }
 
-    pub(super) fn note_error(&mut self, error: String) {
-        self.report.output_error.get_or_insert(error);
+    /// Text has been lost, so the launch fails.
+    pub(super) fn note_error(&mut self, error: &io::Error) {
+        self.on_loss.iter().for_each(|on_loss| on_loss(error));
+        (self.report.output_error).get_or_insert_with(|| error.to_string());
     }
 
     /// Ends a launch: lets the sink release what it held back, and starts a new count.
@@ -147,9 +162,9 @@ impl Console {
             self.guard(|sink| sink.flush());
         }
         if self.panicked {
-            self.note_error("the sink panicked".into());
+            self.note_error(&sink_panicked());
         }
-        (self.failed, self.no_core_dumps) = ([false; 2], None);
+        (self.failed, self.losses, self.no_core_dumps) = ([false; 2], [None; 2], None);
         mem::take(&mut self.report)
     }
 
@@ -160,10 +175,10 @@ impl Console {
         }
         match catch_unwind(AssertUnwindSafe(|| action(&mut *self.sink))) {
             Ok(Ok(())) => return true,
-            Ok(Err(error)) => self.fail(FailedStreams::of(&error), error.to_string()),
+            Ok(Err(error)) => self.fail(error),
             Err(_) => {
                 self.panicked = true;
-                self.fail([true; 2], "the sink panicked".into());
+                self.fail(sink_panicked());
             }
         }
         false
@@ -171,11 +186,19 @@ impl Console {
 
     /// Nobody knows which of their unflushed calls got through, so they all count as dropped.
     #[cold]
-    fn fail(&mut self, streams: [bool; 2], error: String) {
+    fn fail(&mut self, error: io::Error) {
+        let (streams, error) = (FailedStreams::of(&error), FailedStreams::widen(error));
+        let number = error
+            .raw_os_error()
+            .map_or(errno::EIO, |number| number as u32);
         for stream in (0..2).filter(|&stream| streams[stream]) {
-            self.failed[stream] = true;
+            (self.failed[stream], self.losses[stream]) = (true, Some(number));
             self.unwritten += mem::take(&mut self.unflushed[stream]);
         }
-        self.note_error(error);
+        self.note_error(&error);
     }
+}
+
+fn sink_panicked() -> io::Error {
+    io::Error::other("the sink panicked")
 }

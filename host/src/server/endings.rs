@@ -1,7 +1,7 @@
 //! Reports of panics, failed assertions, stack overflows, `abort` and `exit`.
 
 use wavelibc_format::Out;
-use wavelibc_wire::call::Op;
+use wavelibc_wire::call::{MAX_ENDING_TEXT, Op};
 use wavelibc_wire::panic::Reason;
 
 use super::console::Console;
@@ -17,7 +17,12 @@ const MAX_TEXT: usize = 64 << 10;
 
 /// Records a request that ends the kernel.
 pub(super) fn request(console: &mut Console, origin: Origin, request: &Request) {
-    let text = |index| String::from_utf8_lossy(request.input(index).unwrap_or_default());
+    let text = |index| match request.input(index).unwrap_or_default() {
+        bytes if bytes.len() == MAX_ENDING_TEXT && !bytes.ends_with(b"...") => {
+            String::from_utf8_lossy(bytes) + "..."
+        }
+        bytes => String::from_utf8_lossy(bytes),
+    };
     let [column, line, _] = request.numbers;
     console.expect_trap();
     match request.op {

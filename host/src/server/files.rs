@@ -1,43 +1,31 @@
-//! The files that a kernel has opened.
+//! The files that a kernel has opened, by their handles.
 
 use std::collections::HashMap;
-use std::ffi::OsStr;
-use std::fs::File;
-use std::io::{self, BufWriter, ErrorKind, Seek, SeekFrom, Write};
-use std::mem;
+use std::io::{self, ErrorKind};
 use std::ops::Range;
-use std::os::fd::FromRawFd;
-use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use wavelibc_wire::input::{WINDOWS, window_of};
 use wavelibc_wire::stream;
 
 use super::console::Console;
-use super::folders::{Folders, Mode};
-use super::reader::{Indicators, Reader, Reading};
-use super::reply::{Refusal, Reply};
+use super::folders::Folders;
+use super::mode::Mode;
+use super::open_file::OpenFile;
+use super::temporary;
 
 const MAX_OPEN: usize = 256;
+const STANDARD: [u32; 3] = [stream::STDIN, stream::STDOUT, stream::STDERR];
+const _: () = assert!(MAX_OPEN + STANDARD.len() <= WINDOWS as usize);
 
 pub(super) struct Files {
     pub(super) folders: Folders,
     open: HashMap<u32, OpenFile>,
     /// Handles are not reused, so a closed one stays invalid.
     unused_handles: Range<u32>,
-    /// The files with unflushed calls.
+    /// The files that have got text since the last flush.
     dirty: Vec<u32>,
-}
-
-pub(super) struct OpenFile {
-    writer: BufWriter<File>,
-    pub(super) reader: Reader,
-    pub(super) mode: Mode,
-    /// Empty for a temporary file.
-    pub(super) path: PathBuf,
-    unflushed: u64,
-    /// Whether a write has failed. While this is set, the file gets no more text.
-    pub(super) failed: bool,
-    pub(super) indicators: Indicators,
+    temporary: temporary::Total,
 }
 
 impl Files {
@@ -47,57 +35,59 @@ impl Files {
             open: HashMap::new(),
             unused_handles: stream::FILES,
             dirty: Vec::new(),
+            temporary: temporary::Total::default(),
         }
     }
 
     /// Opens a file as `fopen` does, under the handle of one that was closed, or else a new one.
     pub(super) fn open(&mut self, path: &Path, mode: Mode, handle: Option<u32>) -> io::Result<u32> {
-        self.add(handle, mode, |folders| {
-            let (file, path) = folders.open(path, mode)?;
-            Ok((file.into_std(), path))
+        self.add(handle, |files| {
+            let file = files.folders.open(path, mode)?;
+            OpenFile::new(file, path.display().to_string(), None, mode)
         })
     }
 
-    /// The file is in memory, so it needs no grant.
     pub(super) fn open_temporary(&mut self) -> io::Result<u32> {
-        self.add(None, Mode::TEMPORARY, |_| {
-            // SAFETY: the name is a C string.
-            match unsafe { libc::memfd_create(c"wavelibc".as_ptr(), libc::MFD_CLOEXEC) } {
-                -1 => Err(io::Error::last_os_error()),
-                // SAFETY: the descriptor is new, and nothing else owns it.
-                descriptor => Ok((unsafe { File::from_raw_fd(descriptor) }, PathBuf::new())),
-            }
+        self.add(None, |files| {
+            let (file, share) = files.temporary.open()?;
+            OpenFile::new(
+                file,
+                "a temporary file".into(),
+                Some(share),
+                Mode::TEMPORARY,
+            )
         })
+    }
+
+    /// Gives an open file another mode, or closes it if that fails. It has been flushed.
+    pub(super) fn reopen(&mut self, handle: u32, mode: io::Result<Mode>) -> io::Result<u32> {
+        let file = self.open.remove(&handle).expect("it is open");
+        self.add(Some(handle), |files| file.reopen(mode?, &files.folders))
     }
 
     fn add(
         &mut self,
         handle: Option<u32>,
-        mode: Mode,
-        open: impl FnOnce(&Folders) -> io::Result<(File, PathBuf)>,
+        open: impl FnOnce(&Self) -> io::Result<OpenFile>,
     ) -> io::Result<u32> {
         let exhausted = |why: String| Err(io::Error::new(ErrorKind::QuotaExceeded, why));
         if self.open.len() == MAX_OPEN {
             return exhausted(format!("{MAX_OPEN} files are open already"));
         }
-        let (mut file, path) = open(&self.folders)?;
-        if mode.starts_at_the_end() {
-            file.seek(SeekFrom::End(0))?;
-        }
-        let Some(handle) = handle.or_else(|| self.unused_handles.next()) else {
+        let Some(handle) = handle.or_else(|| self.next_handle()) else {
             return exhausted("the server has run out of handles".into());
         };
-        let file = OpenFile {
-            writer: BufWriter::with_capacity(if mode.writes { 64 << 10 } else { 0 }, file),
-            reader: Reader::default(),
-            mode,
-            path,
-            unflushed: 0,
-            failed: false,
-            indicators: Indicators::default(),
-        };
+        let file = open(self)?;
         self.open.insert(handle, file);
+        self.unused_handles.start = self.unused_handles.start.max(handle + 1);
         Ok(handle)
+    }
+
+    /// One whose window no open stream has.
+    fn next_handle(&self) -> Option<u32> {
+        let mut is_taken = [false; WINDOWS as usize];
+        (self.open.keys().chain(&STANDARD)).for_each(|&handle| is_taken[window_of(handle)] = true);
+        (self.unused_handles.clone()).find(|&handle| !is_taken[window_of(handle)])
     }
 
     pub(super) fn get(&mut self, handle: u32) -> Option<&mut OpenFile> {
@@ -112,93 +102,28 @@ impl Files {
         calls: u64,
         console: &mut Console,
     ) -> bool {
-        let Some(file) = self.open.get_mut(&handle) else {
-            return false;
-        };
-        let written = !file.failed && file.check(|file| file.write(text), console);
-        if !written {
-            console.unwritten += calls;
-        } else {
-            if file.unflushed == 0 {
-                self.dirty.push(handle);
-            }
-            file.unflushed += calls;
+        if !self.dirty.contains(&handle) {
+            self.dirty.push(handle);
         }
-        written
+        (self.get(handle)).is_some_and(|file| file.write(text, calls, console))
     }
 
-    /// Flushes every file, and says whether that worked.
-    pub(super) fn flush(&mut self, console: &mut Console) -> bool {
-        let mut flushed = true;
+    pub(super) fn flush(&mut self, console: &mut Console) {
         for handle in self.dirty.drain(..) {
             if let Some(file) = self.open.get_mut(&handle) {
-                flushed &= file.flush(console);
+                file.flush(console);
             }
         }
-        flushed
     }
 
-    /// Whether a write has failed on any file that is open.
-    pub(super) fn any_has_failed(&self) -> bool {
-        self.open.values().any(|file| file.failed)
+    /// The error number of any open file that has lost text.
+    pub(super) fn any_loss(&self) -> Option<u32> {
+        self.open.values().find_map(|file| file.loss)
     }
 
-    /// Closes a file, and says whether all of its text was written.
-    pub(super) fn close(&mut self, handle: u32, console: &mut Console) -> bool {
-        self.open
-            .remove(&handle)
-            .is_some_and(|mut file| file.flush(console))
+    /// Closes a file, and gives the error number if any of its text was lost.
+    pub(super) fn close(&mut self, handle: u32, console: &mut Console) -> Option<u32> {
+        self.dirty.retain(|&other| other != handle);
+        self.open.remove(&handle)?.close(console)
     }
-}
-
-impl OpenFile {
-    fn write(&mut self, text: &[u8]) -> io::Result<()> {
-        if self.reader.ahead() > 0 {
-            self.seek(SeekFrom::Current(0))?;
-        }
-        self.writer.write_all(text)
-    }
-
-    /// The file has been flushed.
-    pub(super) fn read(&mut self, reading: Reading) -> Result<Reply, Refusal> {
-        (self.reader).serve(self.writer.get_mut(), &self.indicators, reading, || true)
-    }
-
-    pub(super) fn position(&mut self) -> io::Result<u64> {
-        Ok((self.writer.stream_position()?).saturating_sub(self.reader.ahead() as u64))
-    }
-
-    pub(super) fn seek(&mut self, mut goal: SeekFrom) -> io::Result<()> {
-        if let SeekFrom::Current(offset) = goal {
-            let position = self.position()?.checked_add_signed(offset);
-            goal = SeekFrom::Start(position.ok_or(ErrorKind::InvalidInput)?);
-        }
-        self.writer.seek(goal)?;
-        self.reader = Reader::default();
-        Ok(())
-    }
-
-    fn flush(&mut self, console: &mut Console) -> bool {
-        let flushed = !self.failed && self.check(|file| file.writer.flush(), console);
-        console.report.calls += mem::take(&mut self.unflushed);
-        flushed
-    }
-
-    fn check(
-        &mut self,
-        action: impl FnOnce(&mut Self) -> io::Result<()>,
-        console: &mut Console,
-    ) -> bool {
-        let Err(error) = action(self) else {
-            return true;
-        };
-        self.failed = true;
-        console.unwritten += mem::take(&mut self.unflushed);
-        console.note_error(format!("{}: {error}", self.path.display()));
-        false
-    }
-}
-
-pub(super) fn path_of(bytes: &[u8]) -> &Path {
-    Path::new(OsStr::from_bytes(bytes))
 }

@@ -1,79 +1,59 @@
 //! The folders that a kernel may read under, and those that it may change.
 //!
-//! Every path is followed by `cap_std` from an open folder, so neither `..` nor a link leads out.
+//! A name means what it means to the system, and the grants only say yes or no. `cap_std` then opens
+//! it from a granted folder, so not even a link that appears meanwhile leads out.
 
+use std::collections::HashSet;
+use std::fs::{self, File};
 use std::io::{self, ErrorKind};
+use std::os::fd::AsRawFd;
 use std::path::{self, Path, PathBuf};
 
-use cap_std::fs::{Dir, File, OpenOptions, OpenOptionsExt};
+use cap_std::fs::Dir;
 
+use super::mode::Mode;
+use super::options::Options;
+use super::paths::{self, Dead, Entry};
 use crate::Error;
 
 #[derive(Default)]
 pub(super) struct Folders {
     readable: Vec<Folder>,
     writable: Vec<Folder>,
+    /// The folders on the way to those. A path may pass through them, and through no others, which
+    /// would show that they exist.
+    ways: HashSet<PathBuf>,
+    /// Where relative paths start, if not in the process's working folder.
+    working: Option<PathBuf>,
 }
 
 struct Folder {
     dir: Dir,
-    /// As it was given, made absolute.
-    given: PathBuf,
     real: PathBuf,
 }
 
-/// A path below a folder.
+/// What a call needs to be granted.
 #[derive(Clone, Copy)]
-struct Place<'a>(&'a Folder, &'a Path);
-
-/// What `fopen`'s second argument asks for.
-#[derive(Clone, Copy)]
-pub(super) struct Mode {
-    letter: u8,
-    is_exclusive: bool,
-    pub(super) reads: bool,
-    pub(super) writes: bool,
+enum Right {
+    Read,
+    Change,
 }
 
-impl Mode {
-    pub(super) const TEMPORARY: Self = Self {
-        letter: b'w',
-        is_exclusive: false,
-        reads: true,
-        writes: true,
-    };
+impl Right {
+    /// That of the folder from which a file is opened.
+    fn of(mode: Mode) -> Self {
+        if mode.writes {
+            Self::Change
+        } else {
+            Self::Read
+        }
+    }
 
-    /// As glibc does, it looks at seven letters, and ignores those that it does not know.
-    pub(super) fn parse(text: &[u8]) -> io::Result<Self> {
-        let Some((&letter @ (b'r' | b'w' | b'a'), rest)) = text[..text.len().min(7)].split_first()
-        else {
-            return Err(io::Error::other("the mode must start with r, w or a"));
-        };
-        Ok(Self {
-            letter,
-            is_exclusive: letter != b'r' && rest.contains(&b'x'),
-            reads: letter == b'r' || rest.contains(&b'+'),
-            writes: letter != b'r' || rest.contains(&b'+'),
+    fn refusal(self) -> io::Error {
+        denied(match self {
+            Self::Read => "it is outside the folders that may be read (see --allow-read)",
+            Self::Change => "it is outside the folders that may be changed (see --allow-dir)",
         })
-    }
-
-    pub(super) fn starts_at_the_end(self) -> bool {
-        self.letter == b'a' && !self.reads
-    }
-
-    fn options(self) -> OpenOptions {
-        let mut options = OpenOptions::new();
-        options
-            .read(self.reads)
-            .write(self.writes)
-            .create(self.letter != b'r');
-        options
-            .truncate(self.letter == b'w')
-            .append(self.letter == b'a')
-            .create_new(self.is_exclusive);
-        // Opening a named pipe must not stall the server.
-        options.custom_flags(libc::O_NONBLOCK | libc::O_NOCTTY);
-        options
     }
 }
 
@@ -81,163 +61,131 @@ fn denied(why: &str) -> io::Error {
     io::Error::new(ErrorKind::PermissionDenied, why)
 }
 
-const UNREADABLE: &str = "it is outside the folders that may be read (see --allow-read)";
+impl Folders {
+    pub(super) fn new(options: &Options) -> Result<Self, Error> {
+        let refusal = |verb: &str, path: &Path, error: io::Error| {
+            Error::Invalid(format!(
+                "cannot {verb} the folder {}: {error}",
+                path.display()
+            ))
+        };
+        let mut ways = HashSet::new();
+        let mut open = |path: &PathBuf| {
+            let dir = Dir::open_ambient_dir(path, cap_std::ambient_authority())?;
+            _ = paths::follow("/".into(), &path::absolute(path)?, true, |way| {
+                ways.insert(way.to_owned());
+                true
+            });
+            let real = path.canonicalize()?;
+            Ok(Folder { dir, real })
+        };
+        let mut open_all = |paths: &[PathBuf]| -> Result<_, Error> {
+            (paths.iter())
+                .map(|path| open(path).map_err(|error| refusal("allow", path, error)))
+                .collect()
+        };
+        let working = (options.working_dir.as_ref()).map(|path| {
+            (path.join("").canonicalize()).map_err(|error| refusal("work in", path, error))
+        });
+        Ok(Self {
+            readable: open_all(&options.readable_dirs)?,
+            writable: open_all(&options.allowed_dirs)?,
+            working: working.transpose()?,
+            ways,
+        })
+    }
 
-/// Each way to reach an absolute path from one of `folders`.
-fn places<'a>(folders: &'a [Folder], path: &'a Path) -> impl Iterator<Item = Place<'a>> {
-    folders.iter().filter_map(move |folder| {
-        let below = path
-            .strip_prefix(&folder.given)
-            .or(path.strip_prefix(&folder.real));
-        Some(Place(folder, below.ok()?))
-    })
-}
+    /// The grant that covers the names in `folder`.
+    fn grant(&self, right: Right, folder: &Path) -> io::Result<&Folder> {
+        let all = match right {
+            Right::Read => &self.readable,
+            Right::Change => &self.writable,
+        };
+        (all.iter().find(|each| folder.starts_with(&each.real))).ok_or_else(|| right.refusal())
+    }
 
-impl Place<'_> {
-    /// The file, and an absolute path to it.
-    fn open(self, mode: Mode) -> io::Result<(File, PathBuf)> {
-        let Self(folder, path) = self;
-        let file = folder.dir.open_with(path, &mode.options())?;
+    /// Where a path leads. Outside the grants, every failure looks the same.
+    fn follow(&self, path: &Path, to_the_end: bool, right: Right) -> io::Result<Entry> {
+        if path.as_os_str().is_empty() {
+            return Err(io::Error::from_raw_os_error(libc::ENOENT));
+        }
+        let start = match &self.working {
+            _ if path.is_absolute() => "/".into(),
+            Some(folder) => folder.clone(),
+            None => std::env::current_dir()?,
+        };
+        let may_enter = |folder: &Path| {
+            let is_granted = |right| self.grant(right, folder).is_ok();
+            start.starts_with(folder)
+                || self.ways.contains(folder)
+                || [Right::Read, Right::Change].into_iter().any(is_granted)
+        };
+        paths::follow(start.clone(), path, to_the_end, may_enter).map_err(|dead| match dead {
+            Dead::In(folder, error) if self.grant(right, &folder).is_ok() => error,
+            _ => right.refusal(),
+        })
+    }
+
+    /// A granted folder, and the way from it to an entry.
+    fn place(&self, entry: &Entry, right: Right) -> io::Result<(&Dir, PathBuf)> {
+        let grant = self.grant(right, &entry.folder)?;
+        let below = entry.folder.strip_prefix(&grant.real);
+        Ok((&grant.dir, below.expect("it covers it").join(&entry.name)))
+    }
+
+    /// This comes before opening, which may empty the file.
+    fn check(&self, folder: &Path, mode: Mode) -> io::Result<()> {
+        let rights = [(mode.writes, Right::Change), (mode.reads, Right::Read)];
+        (rights.into_iter().filter(|&(is_needed, _)| is_needed))
+            .try_for_each(|(_, right)| self.grant(right, folder).map(drop))
+    }
+
+    /// A regular file.
+    pub(super) fn open(&self, path: &Path, mode: Mode) -> io::Result<File> {
+        let entry = self.follow(path, !mode.is_exclusive, Right::of(mode))?;
+        self.check(&entry.folder, mode)?;
+        let (dir, below) = self.place(&entry, Right::of(mode))?;
+        let file = dir.open_with(below, &mode.options())?.into_std();
         match file.metadata()? {
-            found if found.is_file() => Ok((file, folder.real.join(path))),
+            found if found.is_file() => Ok(file),
             found if found.is_dir() => Err(ErrorKind::IsADirectory.into()),
             _ => Err(io::Error::other("it is not a regular file")),
         }
     }
 
-    /// Where its name is, with the links that lead there resolved.
-    fn real_entry(self) -> io::Result<PathBuf> {
-        let Self(folder, path) = self;
-        let name = path.file_name().ok_or(ErrorKind::IsADirectory)?;
-        let parent = folder
-            .dir
-            .canonicalize(Path::new(".").join(path).with_file_name("."))?;
-        Ok(folder.real.join(parent).join(name))
-    }
-
-    /// Where the file is, or will be.
-    fn real_file(self) -> io::Result<PathBuf> {
-        let Self(folder, path) = self;
-        match folder.dir.symlink_metadata(path) {
-            Ok(_) => Ok(folder.real.join(folder.dir.canonicalize(path)?)),
-            Err(_) => self.real_entry(),
+    /// The same file in another mode, whatever has become of its name.
+    pub(super) fn reopen(&self, file: &File, mode: Mode, is_temporary: bool) -> io::Result<File> {
+        let link = format!("/proc/self/fd/{}", file.as_raw_fd());
+        if !is_temporary {
+            self.check(&fs::read_link(&link)?.with_file_name(""), mode)?;
         }
-    }
-}
-
-impl Folders {
-    pub(super) fn new(readable: &[PathBuf], writable: &[PathBuf]) -> Result<Self, Error> {
-        let open = |path: &PathBuf| {
-            Ok(Folder {
-                dir: Dir::open_ambient_dir(path, cap_std::ambient_authority())?,
-                given: path::absolute(path)?,
-                real: path.canonicalize()?,
-            })
-        };
-        let open_all = |paths: &[PathBuf]| -> Result<_, Error> {
-            let refuse = |path: &PathBuf, error: io::Error| {
-                Error::Invalid(format!(
-                    "cannot allow the folder {}: {error}",
-                    path.display()
-                ))
-            };
-            paths
-                .iter()
-                .map(|path| open(path).map_err(|error| refuse(path, error)))
-                .collect()
-        };
-        Ok(Self {
-            readable: open_all(readable)?,
-            writable: open_all(writable)?,
-        })
-    }
-
-    /// A regular file, and an absolute path to it.
-    pub(super) fn open(&self, path: &Path, mode: Mode) -> io::Result<(File, PathBuf)> {
-        if path.as_os_str().is_empty() {
-            return Err(io::Error::from_raw_os_error(libc::ENOENT));
-        }
-        if !mode.writes {
-            return self.open_to_read(path, mode);
-        }
-        let place = self.to_change(path)?;
-        // This comes first, since opening may empty the file.
-        if mode.reads && !self.may_read(&place.real_file()?) {
-            return Err(denied(UNREADABLE));
-        }
-        place.open(mode)
-    }
-
-    /// A relative path is tried in each readable folder, where it would be written, and in the
-    /// working folder.
-    fn open_to_read(&self, path: &Path, mode: Mode) -> io::Result<(File, PathBuf)> {
-        let starts =
-            (self.readable.iter().chain(self.writable.first())).map(|folder| folder.real.clone());
-        let mut error = denied(UNREADABLE);
-        for whole in starts
-            .chain(std::env::current_dir())
-            .map(|start| start.join(path))
-        {
-            for place in places(&self.readable, &whole) {
-                match place.open(mode) {
-                    Err(escape)
-                        if escape.kind() == ErrorKind::PermissionDenied
-                            && escape.raw_os_error().is_none() => {}
-                    Err(absent)
-                        if matches!(
-                            absent.kind(),
-                            ErrorKind::NotFound | ErrorKind::NotADirectory
-                        ) =>
-                    {
-                        error = absent
-                    }
-                    decided => return decided,
-                }
-            }
-        }
-        // The user learns why a file that they can see was not found. The kernel does not.
-        match error.kind() == ErrorKind::NotFound && path.exists() {
-            true => Err(io::Error::new(ErrorKind::NotFound, UNREADABLE)),
-            false => Err(error),
-        }
-    }
-
-    fn to_change<'a>(&'a self, path: &'a Path) -> io::Result<Place<'a>> {
-        let Some(first) = self.writable.first() else {
-            return Err(denied("the host allows no folder (see --allow-dir)"));
-        };
-        match path.is_relative() {
-            true => Ok(Place(first, path)),
-            false => (places(&self.writable, path).next())
-                .ok_or_else(|| denied("it is outside the allowed folders")),
-        }
-    }
-
-    fn may_read(&self, real: &Path) -> bool {
-        self.readable
-            .iter()
-            .any(|folder| real.starts_with(&folder.real))
+        mode.plain_options().open(link)
     }
 
     pub(super) fn remove(&self, path: &Path) -> io::Result<()> {
-        let Place(folder, path) = self.to_change(path)?;
-        match folder.dir.remove_file(path) {
-            Err(error) if error.kind() == ErrorKind::IsADirectory => folder.dir.remove_dir(path),
+        let entry = self.follow(path, false, Right::Change)?;
+        let (dir, below) = self.place(&entry, Right::Change)?;
+        match dir.remove_file(&below) {
+            Err(error) if error.kind() == ErrorKind::IsADirectory => dir.remove_dir(below),
             removed => removed,
         }
     }
 
     /// A folder or a link could take a granted folder's place, so only files move.
     pub(super) fn rename(&self, old: &Path, new: &Path) -> io::Result<()> {
-        let (old, new) = (self.to_change(old)?, self.to_change(new)?);
-        if !old.0.dir.symlink_metadata(old.1)?.is_file() {
+        let old = self.follow(old, false, Right::Change)?;
+        let new = self.follow(new, false, Right::Change)?;
+        let (from, old_path) = self.place(&old, Right::Change)?;
+        let (to, new_path) = self.place(&new, Right::Change)?;
+        if !from.symlink_metadata(&old_path)?.is_file() {
             return Err(denied("only regular files can be renamed"));
         }
-        if self.may_read(&new.real_entry()?) && !self.may_read(&old.real_entry()?) {
+        let may_read = |entry: &Entry| self.grant(Right::Read, &entry.folder).is_ok();
+        if may_read(&new) && !may_read(&old) {
             return Err(denied(
                 "that would let the kernel read it (see --allow-read)",
             ));
         }
-        old.0.dir.rename(old.1, &new.0.dir, new.1)
+        from.rename(old_path, to, new_path)
     }
 }

@@ -21,7 +21,7 @@ use super::functions::Functions;
 use super::link::SharedMemory;
 use super::region::Region;
 use super::service::{Service, Setup};
-use super::stdin::Stdin;
+use super::stdin::{Input, Stdin};
 use super::streams::Streams;
 use crate::output::{Call, Sink};
 
@@ -189,7 +189,7 @@ fn with_server(flags: u8, script: &[u8], then: impl FnOnce(&mut Service, &mut Ke
     let streams = Streams::new(
         Console::new(Box::new(Discard(flags & 2 != 0))),
         Files::new(Folders::default()),
-        Stdin::new(Box::new(&b"12 ab 0x1p3\n"[..])),
+        Stdin::new(Input::Own(Box::new(&b"12 ab 0x1p3\n"[..]))),
     );
     let functions = Functions::new(vec![Arc::new(Echo)]).unwrap();
     let mut service = Service::new(setup, region, sites, streams, functions);

@@ -8,7 +8,7 @@ use std::mem;
 use std::time::Instant;
 
 use wavelibc_format::{CFormat, Out};
-use wavelibc_wire::call::{Op, errno};
+use wavelibc_wire::call::{FAILED, Op, errno};
 use wavelibc_wire::plan::PLAN_ENTRIES;
 
 use super::endings::{self, Start};
@@ -39,7 +39,7 @@ pub(super) fn of(op: Op) -> Handler {
         Op::Error => files::error,
         Op::Ended => files::ended,
         Op::ClearError => files::clear_error,
-        Op::Seek | Op::Tell => files::seek,
+        Op::Seek | Op::Tell | Op::Settle => input::move_in,
         Op::Remove | Op::Rename => files::remove_or_rename,
         Op::Read | Op::ReadByte | Op::ReadLine | Op::Unread | Op::Scan => input::read,
         Op::ScanText => input::scan_text,
@@ -65,7 +65,7 @@ pub(super) struct State {
     /// Only a server that runs beside the kernel has these.
     pub(super) answers: Option<(Mailboxes, PlanTable)>,
     /// The current record's lanes that were told "written". If the flush fails, they are told that.
-    pub(super) written: Vec<(Slot, Destination)>,
+    pub(super) written: Vec<(Slot, Stream)>,
     /// An empty list, kept for its allocation.
     pub(super) strings: Vec<Option<&'static [u8]>>,
 }
@@ -113,9 +113,22 @@ impl Context<'_> {
     }
 
     /// The reply to a call that wrote `len` bytes, or whose stream has failed.
-    fn wrote(&mut self, destination: Destination, len: Option<usize>) -> Reply {
-        (self.state.written).extend(self.slot.map(|slot| (slot, destination)));
-        len.map_or(Reply::failed(errno::EIO), |len| Reply::of(len as i64))
+    fn wrote(&mut self, request: &Request, destination: Destination, len: Option<usize>) -> Reply {
+        let Streams { files, console, .. } = self.streams;
+        let has_arrived = match (destination, self.slot) {
+            (Destination::File(handle), Some(_)) => {
+                files.get(handle).is_some_and(|file| file.flush(console))
+            }
+            (Destination::Standard(stream), Some(slot)) => {
+                self.state.written.push((slot, stream));
+                true
+            }
+            (_, None) => true,
+        };
+        match len.filter(|_| has_arrived) {
+            Some(len) => Reply::of(len as i64),
+            None => Reply::failed(self.streams.loss(request.stream).unwrap_or(errno::EIO)),
+        }
     }
 
     /// Runs `then` on the request's format, its `va_list`'s block and the strings in that.
@@ -176,7 +189,7 @@ fn print(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
             };
             streams.print(destination, call, |out| format.render(block, strings, out))
         })?;
-        Ok(context.wrote(destination, len))
+        Ok(context.wrote(request, destination, len))
     })
 }
 
@@ -216,6 +229,7 @@ fn write(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
             .ok_or_else(|| Refusal::invalid("a call to write text got a null pointer"))?;
         let newline = request.numbers[0] == 1;
         let call = Call::new(Stream::Stdout, context.origin, &[]);
+        let start = (context.streams.files.get(request.stream)).map(|file| file.taken());
         let len = context.streams.print(destination, call, |out| {
             for (index, piece) in text.chunks(64 << 10).enumerate() {
                 if index > 0 {
@@ -226,7 +240,14 @@ fn write(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
             out.buffer().extend(newline.then_some(b'\n'));
             Ok(text.len() + usize::from(newline))
         })?;
-        Ok(context.wrote(destination, len))
+        let mut reply = context.wrote(request, destination, len);
+        if let Some((file, start)) = context.streams.files.get(request.stream).zip(start)
+            && reply.value == FAILED
+            && !newline
+        {
+            reply.value -= file.sent.saturating_sub(start) as i64;
+        }
+        Ok(reply)
     })
 }
 

@@ -9,6 +9,7 @@ use super::console::Console;
 use super::formats::{Formats, PlanTable};
 use super::functions::Functions;
 use super::handlers::{self, Context, State};
+use super::macro_calls::too_long;
 use super::mailboxes::{Mailboxes, Slot};
 use super::reply::{Handled, Job, Refusal, Reply};
 use super::request::Request;
@@ -87,6 +88,12 @@ impl HostCalls {
         let (op, slot) = (request.op, slot.filter(|_| self.state.answers.is_some()));
         let handled = if op.needs_answer() && slot.is_none() {
             Err(self.cannot_answer(request))
+        } else if request.is_too_long() {
+            let why = too_long();
+            if matches!(op, Op::Print | Op::Write) {
+                streams.lose(request.stream, &why);
+            }
+            Err(Refusal::new(errno::EMSGSIZE, why))
         } else if (op == Op::Plan || op.blocks()) && !self.listening {
             // The call that was planned would never come, and a result would go nowhere.
             self.unheard += 1;
@@ -156,9 +163,9 @@ impl HostCalls {
         };
         // The flush comes first, so that return values tell the truth.
         if !self.state.written.is_empty() && !streams.flush() {
-            for &(slot, destination) in &self.state.written {
-                if streams.has_failed(destination) {
-                    mailboxes.send(slot, Reply::failed(errno::EIO));
+            for &(slot, stream) in &self.state.written {
+                if !streams.console.is_working(stream) {
+                    mailboxes.send(slot, Reply::status(streams.console.loss(stream)));
                 }
             }
         }

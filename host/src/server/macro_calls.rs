@@ -80,7 +80,10 @@ impl<'a> MacroCall<'a> {
         let mut texts = ready.each().skip(done);
         for (lane, words) in run.iter().skip(done) {
             let origin = origin(header, lane);
-            self.deliver_one(streams, destination, origin, words, texts.next());
+            match (words, texts.next()) {
+                (Some(words), text) => self.deliver_one(streams, destination, origin, words, text),
+                (None, _) => self.lose(streams, header, too_long()),
+            }
         }
     }
 
@@ -89,12 +92,9 @@ impl<'a> MacroCall<'a> {
         streams: &mut Streams,
         destination: Destination,
         origin: Origin,
-        words: Option<&[u8]>,
+        words: &[u8],
         text: Option<&[u8]>,
     ) {
-        let Some(words) = words else {
-            return self.refuse(streams, too_long());
-        };
         // If the words are wrong, rendering them says so.
         let arguments = (streams.console.wants_arguments)
             .then(|| self.sites.arguments(self.site, self.id, words).ok())
@@ -129,9 +129,15 @@ impl<'a> MacroCall<'a> {
                     self.fail(streams, origin(header, lane), words.ok().as_deref());
                 }
                 Ok(words) => self.print(streams, header, Run::of_one(lane, &words)),
-                Err(why) => self.refuse(streams, why),
+                Err(why) => self.lose(streams, header, why),
             }
         }
+    }
+
+    #[cold]
+    fn lose(&self, streams: &mut Streams, header: &Header, why: String) {
+        streams.lose(header.target(), &why);
+        self.refuse(streams, why);
     }
 
     #[cold]

@@ -12,6 +12,7 @@ use std::time::Duration;
 use wavelibc_wire::function::HostFunction;
 use wavelibc_wire::ring::{Capacity, MAX_CAPACITY, PIECE};
 
+use super::stdin::Input;
 use crate::Error;
 use crate::output::{Sink, Stdio};
 
@@ -112,11 +113,16 @@ pub struct Options {
     pub(crate) log_level: LogLevel,
     pub(super) allowed_dirs: Vec<PathBuf>,
     pub(super) readable_dirs: Vec<PathBuf>,
+    pub(super) working_dir: Option<PathBuf>,
     pub(crate) gifts: Gifts,
-    pub(super) stdin: Box<dyn Read + Send>,
+    pub(super) stdin: Input,
+    pub(crate) on_loss: Option<OnLoss>,
     pub(crate) sink: Box<dyn Sink>,
     pub(super) functions: Vec<Arc<dyn HostFunction>>,
 }
+
+/// Hears of each failure to write, on the serving thread.
+pub(crate) type OnLoss = Box<dyn Fn(&io::Error) + Send>;
 
 /// What a code object gets in the GPU's memory, if it uses it.
 #[derive(Clone, Debug, Default)]
@@ -139,7 +145,9 @@ impl Options {
             allowed_dirs: Vec::new(),
             readable_dirs: Vec::new(),
             gifts: Gifts::default(),
-            stdin: Box::new(io::stdin()),
+            working_dir: None,
+            stdin: Input::OfRust,
+            on_loss: None,
             sink: Box::new(Stdio::new()),
             functions: Vec::new(),
         }
@@ -189,18 +197,25 @@ impl Options {
         self
     }
 
-    /// Lets the kernel write, remove and rename files under `dir`, but not read them. Relative paths
-    /// start at the first such folder.
+    /// Lets the kernel write, remove and rename files under `dir`, but not read them.
     #[must_use]
     pub fn allow_dir(mut self, dir: impl Into<PathBuf>) -> Self {
         self.allowed_dirs.push(dir.into());
         self
     }
 
-    /// Lets the kernel read the files under `dir`. A relative path is tried in each such folder first.
+    /// Lets the kernel read the files under `dir`.
     #[must_use]
     pub fn allow_read(mut self, dir: impl Into<PathBuf>) -> Self {
         self.readable_dirs.push(dir.into());
+        self
+    }
+
+    /// Has the kernel's relative paths start in `dir`, and not in the process's working folder. It
+    /// grants nothing.
+    #[must_use]
+    pub fn working_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.working_dir = Some(dir.into());
         self
     }
 
@@ -233,7 +248,15 @@ impl Options {
     /// Gives the kernel `input` as its standard input, in place of the process's.
     #[must_use]
     pub fn stdin(mut self, input: impl Read + Send + 'static) -> Self {
-        self.stdin = Box::new(input);
+        self.stdin = Input::Own(Box::new(input));
+        self
+    }
+
+    /// Shares the process's standard input with C's `stdin`, and not with Rust's. Not part of the API.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn stdin_of_c(mut self) -> Self {
+        self.stdin = Input::OfC;
         self
     }
 
@@ -302,6 +325,7 @@ impl fmt::Debug for Options {
             .field("log_level", &self.log_level)
             .field("allowed_dirs", &self.allowed_dirs)
             .field("readable_dirs", &self.readable_dirs)
+            .field("working_dir", &self.working_dir)
             .field("heap", &self.gifts.heap)
             .finish_non_exhaustive()
     }

@@ -1,7 +1,7 @@
 //! Reads a stream for a kernel. A call looks ahead as far as it needs, and takes its bytes only at
 //! its end, so that one which fails or is given up loses nothing.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Seek, SeekFrom};
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -11,9 +11,14 @@ use wavelibc_wire::input::MAX_READ;
 use super::mailboxes::MAX_KEPT_BYTES;
 use super::reply::{Refusal, Reply};
 use super::scan::{self, Rests, Text};
+use super::source::Source;
 
-/// The least that is asked of the system.
-const CHUNK: usize = 64 << 10;
+/// The least and the most that a call looks at in one step.
+const LEAST_STEP: usize = 4 << 10;
+const MOST_STEP: usize = 1 << 20;
+
+/// The most bytes that `ungetc` can have waiting in a stream.
+const MOST_PUT_BACK: usize = 64 << 10;
 
 /// C's two indicators of a stream. They order no other data.
 #[derive(Default)]
@@ -22,7 +27,7 @@ pub(super) struct Indicators {
     pub(super) failed: AtomicBool,
 }
 
-/// One call that reads.
+/// One call that reads, or moves.
 pub(super) struct Reading {
     pub(super) want: Want,
     /// The most bytes of output that the lane takes.
@@ -35,6 +40,8 @@ pub(super) enum Want {
     Bytes,
     /// One byte, with those after it that are at hand.
     Byte,
+    /// The same, but that byte stays in the stream too.
+    Glance,
     /// If it must be whole and does not fit, only its length.
     Line {
         delimiter: u8,
@@ -42,72 +49,117 @@ pub(super) enum Want {
     },
     PutBack(u8),
     Scan(scan::Format, Rests),
+    Position,
+    Seek(SeekFrom),
+    Nothing,
 }
 
-/// The bytes that have been read from the system, and that no call has taken.
+/// The bytes that come before those of the source: they were put back, or a call has failed on them.
 #[derive(Default)]
 pub(super) struct Reader {
     bytes: Vec<u8>,
     start: usize,
+    /// How many of them are from `ungetc`.
+    from_ungetc: usize,
 }
 
 impl Reader {
-    pub(super) fn ahead(&self) -> usize {
+    fn ahead(&self) -> usize {
         self.bytes.len() - self.start
     }
 
-    pub(super) fn skip(&mut self, len: usize) {
-        self.start += len.min(self.ahead());
-        if self.start > self.ahead().max(CHUNK) {
-            *self = Self {
-                bytes: self.bytes[self.start..].to_vec(),
-                start: 0,
-            };
+    /// Takes bytes that a call has looked at.
+    pub(super) fn skip(&mut self, source: &mut dyn Source, len: usize) {
+        let own = len.min(self.ahead());
+        if len > own {
+            source.consume(len - own);
+        }
+        self.start += own;
+        self.from_ungetc = self.from_ungetc.saturating_sub(own);
+        if self.start > self.ahead() {
+            (self.bytes, self.start) = (self.bytes[self.start..].to_vec(), 0);
         }
     }
 
-    fn put_back(&mut self, byte: u8) {
-        if self.start == 0 {
-            self.start = self.bytes.len().max(1);
-            self.bytes.splice(..0, vec![0; self.start]);
+    pub(super) fn put_back(&mut self, bytes: &[u8]) {
+        if self.start < bytes.len() {
+            let room = self.bytes.len().max(bytes.len());
+            self.bytes.splice(..0, vec![0; room]);
+            self.start += room;
         }
-        self.start -= 1;
-        self.bytes[self.start] = byte;
+        self.start -= bytes.len();
+        self.bytes[self.start..][..bytes.len()].copy_from_slice(bytes);
+    }
+
+    /// Forgets its bytes, and moves the source back by as many, if that is a file.
+    pub(super) fn give_back(&mut self, source: &mut dyn Source) -> io::Result<()> {
+        match self.ahead() {
+            0 => Ok(()),
+            _ => self.seek(source, SeekFrom::Current(0)),
+        }
+    }
+
+    fn position(&self, source: &mut dyn Source) -> io::Result<u64> {
+        Ok((source.file()?.stream_position()?).saturating_sub(self.ahead() as u64))
+    }
+
+    fn seek(&mut self, source: &mut dyn Source, mut goal: SeekFrom) -> io::Result<()> {
+        if let SeekFrom::Current(offset) = goal {
+            let position = self.position(source)?.checked_add_signed(offset);
+            goal = SeekFrom::Start(position.ok_or(ErrorKind::InvalidInput)?);
+        }
+        source.file()?.seek(goal)?;
+        *self = Self::default();
+        Ok(())
+    }
+
+    fn unget(&mut self, byte: u8) -> Result<Reply, Refusal> {
+        if self.from_ungetc == MOST_PUT_BACK {
+            let why = format!("ungetc can put back {MOST_PUT_BACK} bytes, and no more");
+            return Err(Refusal::new(errno::ENOMEM, why));
+        }
+        self.put_back(&[byte]);
+        self.from_ungetc += 1;
+        Ok(Reply::of(byte.into()))
     }
 
     /// Completes a call, unless by then it is no longer `wanted`.
     pub(super) fn serve(
         &mut self,
-        source: &mut dyn Read,
+        source: &mut dyn Source,
         indicators: &Indicators,
-        reading: Reading,
+        Reading { want, room, limit }: Reading,
         wanted: impl FnOnce() -> bool,
     ) -> Result<Reply, Refusal> {
-        let has_ended = indicators.ended.load(Relaxed);
+        let go_on = || indicators.ended.store(false, Relaxed);
         let mut view = Lookahead {
             reader: self,
             source,
-            stop: has_ended.then_some(Stop::End),
+            peeked: 0,
+            stop: indicators.ended.load(Relaxed).then_some(Stop::End),
             has_stopped: false,
         };
-        let Reading { want, room, limit } = reading;
         let room = room.min(MAX_READ);
         let found = match want {
             Want::Bytes => Ok(whole(view.first(room))),
             Want::Byte => Ok(view.byte(room)),
+            Want::Glance => Ok((view.byte(room).0, 0)),
             Want::Line { delimiter, whole } => Ok(view.line(delimiter, room, whole)),
-            Want::PutBack(byte) => {
-                self.put_back(byte);
-                indicators.ended.store(false, Relaxed);
-                return Ok(Reply::of(byte.into()));
-            }
             Want::Scan(format, rests) => {
                 let scan = format.scan(&mut view);
                 let taken = scan.taken;
                 rests.reply(scan, room).map(|reply| (reply, taken))
             }
+            Want::PutBack(byte) => return self.unget(byte).inspect(|_| go_on()),
+            Want::Position => return Ok(Reply::of_result(self.position(source))),
+            Want::Seek(goal) => {
+                let moved = self.seek(source, goal).inspect(|()| go_on());
+                return Ok(Reply::of_result(moved.map(|()| 0)));
+            }
+            Want::Nothing => return Ok(Reply::of(0)),
         };
-        let stop = view.stop.filter(|_| view.has_stopped);
+        let (peeked, stop) = (view.peeked, view.stop.filter(|_| view.has_stopped));
+        self.bytes.truncate(self.bytes.len() - peeked);
         if !wanted() {
             return Ok(Reply::failed(errno::ENOTCONN));
         }
@@ -123,7 +175,7 @@ impl Reader {
             _ => Ok((reply, taken)),
         });
         let (reply, taken) = found.inspect_err(|_| indicators.failed.store(true, Relaxed))?;
-        self.skip(taken);
+        self.skip(source, taken);
         match stop {
             Some(Stop::Failed(error)) => {
                 indicators.failed.store(true, Relaxed);
@@ -158,7 +210,9 @@ enum Stop {
 
 struct Lookahead<'a> {
     reader: &'a mut Reader,
-    source: &'a mut dyn Read,
+    source: &'a mut dyn Source,
+    /// How many of the reader's last bytes are only a copy of the source's next.
+    peeked: usize,
     stop: Option<Stop>,
     /// Whether the call has asked for a byte beyond the stop.
     has_stopped: bool,
@@ -176,11 +230,17 @@ impl Lookahead<'_> {
                 self.stop = Some(Stop::TooFar);
                 break;
             }
-            let mut chunk = [0; CHUNK];
-            match self.source.read(&mut chunk) {
+            if self.peeked > 0 {
+                self.source.consume(self.peeked);
+            }
+            let step = (2 * self.peeked).clamp(LEAST_STEP, MOST_STEP);
+            let mut chunk = vec![0; step];
+            self.peeked = 0;
+            match self.source.peek(&mut chunk) {
                 Ok(0) => self.stop = Some(Stop::End),
                 Ok(len) => {
                     self.reader.bytes.extend_from_slice(&chunk[..len]);
+                    self.peeked = len;
                     return true;
                 }
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}

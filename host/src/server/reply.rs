@@ -56,24 +56,33 @@ impl Reply {
         }
     }
 
-    /// 0, or the error of a stream that has failed.
-    pub(super) fn status(worked: bool) -> Self {
-        match worked {
-            true => Self::of(0),
-            false => Self::failed(errno::EIO),
-        }
+    /// 0, unless a stream has lost text with this error number.
+    pub(super) fn status(loss: Option<u32>) -> Self {
+        loss.map_or(Self::of(0), Self::failed)
     }
 
     pub(super) fn of_error(error: &io::Error) -> Self {
-        let number = error.raw_os_error().unwrap_or(match error.kind() {
-            ErrorKind::NotFound => libc::ENOENT,
-            ErrorKind::PermissionDenied => libc::EACCES,
-            ErrorKind::IsADirectory => libc::EISDIR,
-            ErrorKind::QuotaExceeded => libc::EMFILE,
-            _ => libc::EINVAL,
-        });
-        Self::failed(number as u32)
+        Self::failed(errno_of(error))
     }
+
+    pub(super) fn of_result(result: io::Result<u64>) -> Self {
+        result.map_or_else(
+            |error| Self::of_error(&error),
+            |value| Self::of(value as i64),
+        )
+    }
+}
+
+/// The system's error number, or the nearest to an error of our own.
+pub(super) fn errno_of(error: &io::Error) -> u32 {
+    error.raw_os_error().unwrap_or(match error.kind() {
+        ErrorKind::NotFound => libc::ENOENT,
+        ErrorKind::PermissionDenied => libc::EACCES,
+        ErrorKind::IsADirectory => libc::EISDIR,
+        ErrorKind::QuotaExceeded => libc::EMFILE,
+        ErrorKind::StorageFull => libc::ENOSPC,
+        _ => libc::EINVAL,
+    }) as u32
 }
 
 impl Refusal {
@@ -91,7 +100,12 @@ impl Refusal {
 
 impl From<wavelibc_format::Error> for Refusal {
     fn from(error: wavelibc_format::Error) -> Self {
-        Self::invalid(error)
+        let number = match error {
+            wavelibc_format::Error::WideCharacter(_) => errno::EILSEQ,
+            wavelibc_format::Error::TooLong => errno::EOVERFLOW,
+            _ => errno::EINVAL,
+        };
+        Self::new(number, error)
     }
 }
 

@@ -56,6 +56,11 @@ impl<'a> Request<'a> {
         })
     }
 
+    /// Such a lane leaves out its inputs.
+    pub(super) fn is_too_long(&self) -> bool {
+        self.op.inputs() > 0 && self.inputs.is_empty()
+    }
+
     /// The first two numbers, as the halves of one.
     pub(super) fn wide_number(&self) -> u64 {
         u64::from(self.numbers[0]) | u64::from(self.numbers[1]) << 32

@@ -1,9 +1,10 @@
 //! Finds the stream that a handle names, and sends a call's text to it.
 
-use std::mem;
 use std::sync::atomic::Ordering::Relaxed;
+use std::{io, mem};
 
 use wavelibc_format::{Error, Out};
+use wavelibc_wire::call::errno;
 use wavelibc_wire::stream::{STDERR, STDIN, STDOUT};
 
 use super::console::Console;
@@ -121,7 +122,7 @@ impl Streams {
             return;
         };
         match self.files.get(owner) {
-            Some(file) => file.reader.skip(len),
+            Some(file) => file.skip(len),
             None => self.stdin.skip(len),
         }
     }
@@ -207,18 +208,37 @@ impl Streams {
         }
     }
 
-    /// Flushes every stream, and says whether that worked.
+    /// Flushes every stream, and says whether the standard ones still work.
     pub(super) fn flush(&mut self) -> bool {
         self.unanswered = None;
-        self.files.flush(&mut self.console) & self.console.flush()
+        self.files.flush(&mut self.console);
+        self.console.flush()
     }
 
-    /// Whether a write has failed.
-    pub(super) fn has_failed(&mut self, destination: Destination) -> bool {
-        match destination {
-            Destination::Standard(stream) => !self.console.is_working(stream),
-            Destination::File(handle) => self.files.get(handle).is_some_and(|file| file.failed),
+    /// The error number, if the stream has lost text since `clearerr`.
+    pub(super) fn loss(&mut self, handle: u32) -> Option<u32> {
+        match self.open(handle)? {
+            Open::Stdin => None,
+            Open::Standard(stream) => self.console.loss(stream),
+            Open::File(_) => self.files.get(handle)?.loss,
         }
+    }
+
+    /// The same, for any stream.
+    pub(super) fn any_loss(&mut self) -> Option<u32> {
+        (self.loss(STDOUT).or(self.loss(STDERR))).or(self.files.any_loss())
+    }
+
+    /// A call's text is beyond a limit, so its stream has lost it.
+    #[cold]
+    pub(super) fn lose(&mut self, handle: u32, why: &str) {
+        let loss = match self.find(handle) {
+            Some(Destination::Standard(stream)) => &mut self.console.losses[stream as usize],
+            Some(Destination::File(_)) => &mut self.files.get(handle).expect("it is open").loss,
+            None => return,
+        };
+        *loss = Some(errno::EMSGSIZE);
+        self.console.note_error(&io::Error::other(why));
     }
 
     pub(super) fn clear_error(&mut self, open: Open) {
@@ -229,28 +249,29 @@ impl Streams {
         match open {
             Open::Stdin => {}
             Open::Standard(stream) => self.console.forgive(stream),
-            Open::File(handle) => self
-                .files
-                .get(handle)
-                .into_iter()
-                .for_each(|file| file.failed = false),
+            Open::File(handle) => {
+                (self.files.get(handle).into_iter()).for_each(|file| file.loss = None)
+            }
         }
     }
 
-    /// Closes a stream, and says whether all of its text was written.
-    pub(super) fn close(&mut self, handle: u32, open: Open) -> bool {
-        self.windows.forget(handle);
-        self.standard(handle)
-            .into_iter()
-            .for_each(|standard| *standard = Standard::Closed);
+    /// Closes a stream, and gives the error number if any of its text was lost.
+    pub(super) fn close(&mut self, handle: u32, open: Open) -> Option<u32> {
+        self.forget(handle);
         match open {
-            Open::Stdin => true,
+            Open::Stdin => None,
             Open::Standard(stream) => {
                 self.console.flush();
-                self.console.is_working(stream)
+                self.console.loss(stream)
             }
             Open::File(handle) => self.files.close(handle, &mut self.console),
         }
+    }
+
+    /// The stream is about to be closed.
+    pub(super) fn forget(&mut self, handle: u32) {
+        self.windows.forget(handle);
+        (self.standard(handle).into_iter()).for_each(|standard| *standard = Standard::Closed);
     }
 }
 

@@ -1,12 +1,14 @@
 //! The host's end of the windows that `getc` reads from. [`wavelibc_wire::input`] has the protocol.
 
-use wavelibc_wire::input::{WINDOW_BYTES, WINDOWS};
+use std::collections::HashMap;
+
+use wavelibc_wire::input::{WINDOW_BYTES, window_named};
 
 /// As much as comes with one round trip.
 const LEAST_OFFER: usize = 192;
 
 #[derive(Default)]
-pub(super) struct Windows([Window; WINDOWS as usize]);
+pub(super) struct Windows(HashMap<usize, Window>);
 
 #[derive(Default)]
 struct Window {
@@ -19,27 +21,29 @@ struct Window {
 }
 
 impl Windows {
-    fn of(&mut self, stream: u32) -> &mut Window {
-        &mut self.0[(stream % WINDOWS) as usize]
+    fn of(&mut self, stream: u32, count: u32) -> &mut Window {
+        self.0.entry(window_named(stream, count)).or_default()
     }
 
     /// Takes a call's count. Returns the stream that must move on, and by how many bytes.
     pub(super) fn settle(&mut self, stream: u32, count: u32) -> Option<(u32, usize)> {
-        let window = self.of(stream);
+        let window = self.of(stream, count);
         window.growth = (count.wrapping_sub(window.count) % WINDOW_BYTES) as usize;
         window.count = count;
         Some((window.owner.take()?, window.growth))
     }
 
     /// How many bytes to offer. What is not used before the next call is wasted, so it follows the use.
-    pub(super) fn offer(&mut self, stream: u32) -> usize {
-        let window = self.of(stream);
+    pub(super) fn offer(&mut self, stream: u32, count: u32) -> usize {
+        let window = self.of(stream, count);
         window.owner = Some(stream);
         (4 * window.growth).clamp(LEAST_OFFER, WINDOW_BYTES as usize - 1)
     }
 
     /// The stream has been closed.
     pub(super) fn forget(&mut self, stream: u32) {
-        self.of(stream).owner.take_if(|owner| *owner == stream);
+        for window in self.0.values_mut() {
+            window.owner.take_if(|owner| *owner == stream);
+        }
     }
 }

@@ -46,6 +46,12 @@ extern "gpu-kernel" fn share_lines() {
     }
 }
 
+/// Prints one line of standard input in capitals.
+#[unsafe(no_mangle)]
+extern "gpu-kernel" fn echo_line() {
+    while wavelibc::putchar(toupper(getchar())) != b'\n'.into() {}
+}
+
 /// Counts each value of byte. Threads take more than one at a time only if `mixes` is set.
 #[unsafe(no_mangle)]
 unsafe extern "gpu-kernel" fn share_bytes(counts: *const [AtomicU32; 256], mixes: u32) {

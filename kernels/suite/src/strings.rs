@@ -72,6 +72,8 @@ unsafe extern "gpu-kernel" fn long_strings(text: *const u8, len: u32) {
 #[unsafe(no_mangle)]
 unsafe extern "gpu-kernel" fn too_long(text: *const u8) {
     // SAFETY: the call is refused for its length alone.
-    let written = unsafe { wavelibc::fwrite(text.cast(), 1 << 20, 129, wavelibc::stdout()) };
-    printf!("%zu\n", written);
+    printf!("%s", unsafe {
+        core::slice::from_raw_parts(text, 129 << 20)
+    });
+    printf!("%d\n", wavelibc::ferror(wavelibc::stdout()));
 }

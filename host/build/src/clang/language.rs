@@ -23,15 +23,33 @@ const CPP: [&str; 4] = [
 /// A product and a sum round twice, as on the CPU. HIP and OpenCL keep their own habit.
 const UNFUSED: &str = "-ffp-contract=off";
 
+/// As gcc and clang read them.
+const EXTENSIONS: [(Language, &[&str]); 4] = [
+    (Language::C, &["c"]),
+    (
+        Language::Cpp,
+        &["cc", "cp", "cpp", "cxx", "c++", "C", "CC", "CPP", "CXX"],
+    ),
+    (Language::Hip, &["hip"]),
+    (Language::OpenCl, &["cl"]),
+];
+
+/// Whether its name is that of a source file which clang compiles.
+pub fn is_for_clang(file: &Path) -> bool {
+    Language::of(file).is_some()
+}
+
+/// For a message about a file with another.
+pub fn known_extensions() -> String {
+    let all = EXTENSIONS.map(|(_, extensions)| extensions).concat();
+    format!("the source files that are known end in .{}", all.join(" ."))
+}
+
 impl Language {
     pub fn of(file: &Path) -> Option<Language> {
-        Some(match file.extension()?.to_str()? {
-            "c" => Language::C,
-            "cc" | "cpp" | "cxx" => Language::Cpp,
-            "hip" => Language::Hip,
-            "cl" => Language::OpenCl,
-            _ => return None,
-        })
+        let extension = file.extension()?.to_str()?;
+        let mut languages = EXTENSIONS.into_iter();
+        languages.find_map(|(language, known)| known.contains(&extension).then_some(language))
     }
 
     /// Those that choose the language and the GPU.

@@ -22,7 +22,7 @@ const HOOK: &str = "__wavelibc_hook_";
 const HOOKS: [(&str, &str); 3] = [
     ("error", "__errno_location"),
     ("exit", "atexit"),
-    ("close", "fgetc"),
+    ("settle", "fgetc"),
 ];
 
 /// If the program defines one of these, the builtins call that, so that it has one heap.

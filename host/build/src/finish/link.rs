@@ -24,7 +24,10 @@ impl<'c> Unit<'c> {
                     context.api().major(),
                     cause.lines().next().unwrap_or_default()
                 ),
-                false => format!("{name} is not a C, object or bitcode file"),
+                false => format!(
+                    "{name} is not a C, object or bitcode file: {}",
+                    crate::known_extensions()
+                ),
             })
         })?;
         Ok(Unit {

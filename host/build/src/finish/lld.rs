@@ -7,13 +7,13 @@ use std::mem;
 use std::path::Path;
 use std::process::Command;
 
-use tempfile::TempDir;
 use wavelibc_wire::stack::RESERVE;
 use wavelibc_wire::target::Vendor;
 
 use super::link::{Objects, Unit};
 use super::{Job, failure, remarks, spills};
 use crate::llvm::{Context, Module};
+use crate::pruning::Scratch;
 use crate::rewrites::modes;
 use crate::rewrites::stack_checks::Checks;
 use crate::toolchain::{Linker, Llvm};
@@ -30,7 +30,7 @@ const LOOP_SHAPES: &CStr = c"fix-irreducible,unify-loop-exits";
 pub struct Lld<'a> {
     job: &'a Job<'a>,
     linker: &'a Linker,
-    dir: TempDir,
+    dir: Scratch,
     llvm_flags: Vec<String>,
     stack_checks: Option<Checks>,
     warnings: String,
@@ -62,7 +62,7 @@ impl<'a> Lld<'a> {
         Ok(Lld {
             job,
             linker: &llvm.linker,
-            dir: tempfile::tempdir_in(target_dir).map_err(Error::io(target_dir))?,
+            dir: Scratch::new(target_dir).map_err(Error::io(target_dir))?,
             llvm_flags: settings::llvm(job.gpu, version, job.cures),
             stack_checks: None,
             warnings: String::new(),

@@ -131,6 +131,10 @@ functions! {
     LLVMGetInstructionOpcode(Ref) -> c_int;
     LLVMGetDebugLocFilename(Ref, *mut c_uint) -> Bytes;
     LLVMGetDebugLocDirectory(Ref, *mut c_uint) -> Bytes;
+    LLVMGetSubprogram(Ref) -> Ref;
+    LLVMInstructionGetDebugLoc(Ref) -> Ref;
+    LLVMInstructionSetDebugLoc(Ref, Ref);
+    LLVMDIBuilderCreateDebugLocation(Ref, c_uint, c_uint, Ref, Ref) -> Ref;
     LLVMGetDebugLocLine(Ref) -> c_uint;
     LLVMGetDebugLocColumn(Ref) -> c_uint;
     LLVMGetCalledValue(Ref) -> Ref;

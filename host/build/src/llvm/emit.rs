@@ -71,10 +71,24 @@ impl<'m> Emitter<'m> {
     ) -> Value<'m> {
         let values: Vec<Ref> = arguments.iter().map(|value| value.raw).collect();
         let (ty, count, name) = (signature.raw(), values.len() as c_uint, NO_NAME.as_ptr());
-        target.other(call!(
+        let raw = call!(
             self,
             LLVMBuildCall2(self.raw, ty, target.raw, values.as_ptr(), count, name)
-        ))
+        );
+        // In a function with lines, a call that can be inlined must have one, if only line 0.
+        let scope = call!(self, LLVMGetSubprogram(self.place.function().raw));
+        if target.as_function().is_some_and(|callee| callee.has_body())
+            && !scope.is_null()
+            && call!(self, LLVMInstructionGetDebugLoc(raw)).is_null()
+        {
+            let (context, outer) = (self.place.module.context.raw, std::ptr::null_mut());
+            let nowhere = call!(
+                self,
+                LLVMDIBuilderCreateDebugLocation(context, 0, 0, scope, outer)
+            );
+            call!(self, LLVMInstructionSetDebugLoc(raw, nowhere));
+        }
+        target.other(raw)
     }
 
     /// Between an integer and a float of the same value.

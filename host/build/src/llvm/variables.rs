@@ -36,6 +36,13 @@ impl Module<'_> {
         self.as_generic(self.add_bytes(bytes, align, GLOBAL_SPACE))
     }
 
+    /// Adds a variable that starts as zeros, and gives a generic pointer to it.
+    pub fn add_zeros(&self, len: u64, align: u32) -> Value<'_> {
+        let variable = self.add_bytes(&vec![0; len as usize], align, GLOBAL_SPACE);
+        call!(self, LLVMSetGlobalConstant(variable.raw, 0));
+        self.as_generic(variable)
+    }
+
     /// Adds an exported constant, which AMD's scalar unit can read.
     pub fn add_table(&self, name: &str, bytes: &[u8]) -> Value<'_> {
         let table = self.add_bytes(bytes, 4, CONSTANT_SPACE);

@@ -1,8 +1,10 @@
 //! Makes kernels of an ordinary program: one for its constructors, one for `main`, and one for its end.
 
 use wavelibc_wire::process::{FINISH_KERNEL, MAIN_KERNEL, START_KERNEL};
+use wavelibc_wire::stream::STDIN;
 use wavelibc_wire::target::Vendor;
 
+use super::kernel_ends::SETTLE;
 use crate::llvm::{Context, Emitter, Function, Kind, Module, Value};
 
 /// The builtin that gives `main` its arguments and keeps its result.
@@ -55,10 +57,15 @@ pub fn kernels<'c>(
         declare void @{MAIN_FUNCTION}()
         declare void @{RUN_MAIN}(ptr)
         declare void @__wavelibc_hook_exit()
+        declare void @{SETTLE}(ptr)
         define internal i32 @call_main(i32, ptr, ptr) {{ {body} }}
         define {kernel} void @{START_KERNEL}() {{ ret void }}
         define {kernel} void @{MAIN_KERNEL}() {{ call void @{RUN_MAIN}(ptr @call_main) ret void }}
-        define {kernel} void @{FINISH_KERNEL}() {{ call void @__wavelibc_hook_exit() ret void }}",
+        define {kernel} void @{FINISH_KERNEL}() {{
+            call void @__wavelibc_hook_exit()
+            call void @{SETTLE}(ptr inttoptr (i64 {STDIN} to ptr))
+            ret void
+        }}",
         module.triple(),
         module.layout()
     );

@@ -3,10 +3,14 @@
 //! The back ends have no such thing. So a kernel that needs them keeps them on its stack. That is at
 //! the same address in every thread, and a word of shared memory tells it to the called functions.
 //! Where those are inlined, the optimiser removes the word and keeps the variables in registers.
+//!
+//! A program's first thread lives through three kernels, so its variables are in global memory. There
+//! the word leads to a pointer on the stack, and that to the thread's variables.
 
-use std::collections::HashSet;
+use wavelibc_wire::process::{MAIN_KERNEL, START_KERNEL};
 
-use crate::llvm::{Call, Emitter, Function, Instruction, Module, Value};
+use super::callers;
+use crate::llvm::{Call, Emitter, Function, Instruction, Module, Opcode, Value};
 
 /// All other functions must be internal by now, but for those that machine code calls.
 pub fn apply(module: &mut Module) -> Result<(), String> {
@@ -32,6 +36,8 @@ fn addresses<'m>(module: &'m Module) -> Result<Vec<(Call<'m>, Value<'m>)>, Strin
     }
 
     let word = module.add_shared(Some(8), 8);
+    let start = module.function(START_KERNEL);
+    let of_first_thread = start.map(|_| module.add_zeros(size, alignment));
     let mut replacements = Vec::new();
     for (variable, &offset) in variables.iter().zip(&offsets) {
         for request in variable
@@ -40,23 +46,56 @@ fn addresses<'m>(module: &'m Module) -> Result<Vec<(Call<'m>, Value<'m>)>, Strin
             .filter_map(as_request)
         {
             let emitter = Emitter::before(*request);
-            let address = emitter.offset(emitter.load(module.pointer_type(), word, 8), offset);
+            let follow = |pointer| emitter.load(module.pointer_type(), pointer, 8);
+            let block = of_first_thread
+                .iter()
+                .fold(follow(word), |cell, _| follow(cell));
+            let address = emitter.offset(block, offset);
             // The optimiser folds this cast with the one back to a generic pointer, which follows.
             replacements.push((request, emitter.cast_pointer(address, request.ty())));
         }
     }
-    for kernel in kernels {
-        let emitter = Emitter::before(kernel.instructions().next().expect("it has a body"));
-        let block = emitter.allocate(size, alignment);
+    let initialise = |emitter: &Emitter<'m>, block| {
         for (variable, &offset) in variables.iter().zip(&offsets) {
             emitter.copy(emitter.offset(block, offset), *variable, variable.size());
         }
-        emitter.store(block, word);
+        block
+    };
+    for kernel in kernels {
+        let emitter = Emitter::before(kernel.first());
+        let own = || initialise(&emitter, emitter.allocate(size, alignment));
+        let Some(of_first_thread) = of_first_thread else {
+            emitter.store(own(), word);
+            continue;
+        };
+        let block = match kernel.name() == MAIN_KERNEL {
+            true => emitter.select(is_first_thread(module, &emitter), of_first_thread, own()),
+            false => of_first_thread,
+        };
+        let cell = emitter.allocate(8, 8);
+        emitter.store(block, cell);
+        emitter.store(cell, word);
+    }
+    if let Some((start, block)) = start.zip(of_first_thread) {
+        initialise(&Emitter::before(start.first()), block);
     }
     for variable in variables {
         variable.make_template();
     }
     Ok(replacements)
+}
+
+fn is_first_thread<'m>(module: &'m Module, emitter: &Emitter<'m>) -> Value<'m> {
+    let places = match module.triple().starts_with("nvptx") {
+        true => ["nvvm.read.ptx.sreg.tid", "nvvm.read.ptx.sreg.ctaid"],
+        false => ["amdgcn.workitem.id", "amdgcn.workgroup.id"],
+    };
+    let word = module.integer_type(32);
+    let names = places.map(|place| ["x", "y", "z"].map(|axis| format!("llvm.{place}.{axis}")));
+    let any = (names.as_flattened().iter()).fold(word.constant(0), |any, name| {
+        emitter.compute(Opcode::Or, any, emitter.call(name, &[], word))
+    });
+    emitter.is_below(any, word.constant(1))
 }
 
 fn as_request(instruction: Instruction) -> Option<Call> {
@@ -68,7 +107,6 @@ fn as_request(instruction: Instruction) -> Option<Call> {
     .then_some(call)
 }
 
-/// A function whose address is taken may be reached by any call through a pointer.
 fn kernels_that_reach<'m>(
     module: &'m Module,
     variables: &[Value<'m>],
@@ -86,32 +124,14 @@ fn kernels_that_reach<'m>(
             found.push(user.function());
         }
     }
-    let (mut seen, mut kernels, mut through_pointers) = (HashSet::new(), Vec::new(), false);
-    while let Some(function) = found.pop() {
-        if !seen.insert(*function) {
-            continue;
-        }
-        if function.is_kernel() {
-            kernels.push(function);
-            continue;
-        }
-        if function.is_exported() {
-            return Err(format!(
-                "error: `{}` needs `errno` or another thread-local variable, which a caller in machine code cannot \
-                 give it: compile that file with -flto",
-                function.source_name()
-            ));
-        }
-        let calls = function.calls();
-        if calls.len() < function.users().len() && !std::mem::replace(&mut through_pointers, true) {
-            let calls = module.instructions().filter_map(Instruction::as_call);
-            found.extend(
-                calls
-                    .filter(|call| call.callee().is_none() && call.calls_code())
-                    .map(|call| call.function()),
-            );
-        }
-        found.extend(calls.iter().map(|call| call.function()));
+    let (kernels, others): (Vec<_>, Vec<_>) =
+        (callers::of(module, found).into_iter()).partition(|each| each.is_kernel());
+    match others.into_iter().find(|each| each.is_exported()) {
+        Some(function) => Err(format!(
+            "error: `{}` needs `errno` or another thread-local variable, which a caller in machine code cannot \
+             give it: compile that file with -flto",
+            function.source_name()
+        )),
+        None => Ok(kernels),
     }
-    Ok(kernels)
 }

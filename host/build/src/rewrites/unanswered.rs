@@ -49,8 +49,6 @@ pub fn apply(module: &mut Module) {
                 replaced.extend(swap(module, call, name).map(|()| call));
             }
         }
-        // Even with no format, a descriptor tells the host that there are such calls.
-        formats.extend((!replaced.is_empty()).then(Vec::new));
 
         let prints = FORMATTERS.into_iter().flat_map(|(name, index)| {
             (unused_calls(module, name).into_iter())

@@ -94,6 +94,7 @@ fn launches_that_cannot_be() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn targets_that_do_not_fit() {
     run("ids --gpu gfx942").is_refused(&["for gfx1100", "is gfx942", "--gpu gfx942"]);
     run("ids --gpu gfx1100:xnack+").is_refused(&["gfx1100 has no xnack"]);

@@ -84,6 +84,7 @@ fn changes_and_mistakes_are_noticed() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn linked_objects_must_agree_on_the_target() {
     if !has_tools("linked_objects_must_agree_on_the_target", &["clang-22"]) {
         return;

@@ -20,6 +20,7 @@ fn agree(expected: &str, got: &str) -> bool {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn every_builtin_gives_the_cpus_result() {
     if !has_tools("every_builtin_gives_the_cpus_result", &["clang-22"]) {
         return;

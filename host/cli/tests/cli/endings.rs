@@ -141,9 +141,9 @@ fn a_signal_stops_the_kernel_and_drains() {
 }
 
 #[test]
-fn a_closed_pipe_fails_the_run_without_hanging_it() {
+fn a_closed_pipe_ends_a_kernel_that_would_print_on() {
     let mut command =
-        run("flood --block 64 --arg u32:1000 --arg buf:4 --buffer 4096 --timeout 100");
+        run("flood --block 64 --arg u32:4000000000 --arg buf:4 --buffer 4096 --timeout 100");
     let mut child = command
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())

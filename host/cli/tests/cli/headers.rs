@@ -191,6 +191,7 @@ fn the_derived_table_lists_every_function() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn c_and_cpp_accept_each_header_alone_and_all_together() {
     if !has_tools(
         "c_and_cpp_accept_each_header_alone_and_all_together",

@@ -166,6 +166,7 @@ fn output_is_captured_unless_that_is_switched_off() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn a_test_gets_its_launch_and_fresh_statics() {
     let report = on_emulator("launch").ends_with(1).stdout;
     assert_holds(&report, &["3 passed; 2 failed"]);
@@ -216,6 +217,7 @@ fn a_test_that_ends_badly_fails_alone() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn a_signal_ends_the_run_with_a_report() {
     let mut command = on_emulator("hangs works_after --include-ignored --nocapture");
     let command = command.stdout(Stdio::piped()).stderr(Stdio::piped());
@@ -277,7 +279,7 @@ fn a_crate_keeps_its_own_panic_handler_and_gets_its_flags() {
         fn unchecked() { debug_assert!(false) }
         #[wavelibc::test]
         fn writes() {
-            let file = unsafe { wavelibc::fopen(c"out.txt".as_ptr(), c"w".as_ptr()) };
+            let file = unsafe { wavelibc::fopen(c"src/out.txt".as_ptr(), c"w".as_ptr()) };
             wavelibc::fprintf!(file, "written");
         }"#;
     let dir = outside_crate(source, "wavelibc.default-features = false");

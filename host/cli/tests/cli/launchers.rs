@@ -4,6 +4,7 @@ mod c_api;
 mod exec;
 mod failures;
 mod python;
+mod streams;
 mod whole_hip;
 
 use std::path::{Path, PathBuf};
@@ -96,6 +97,13 @@ fn code_for(gpu: &str) -> String {
         .build()
         .unwrap();
     artifact.path().display().to_string()
+}
+
+/// A code object for gfx1100 with the kernels of a file in `tests/c`.
+fn with_c(file: &str) -> String {
+    let builder = Builder::new(repository("examples/hello")).gpu("gfx1100");
+    let builder = builder.link(repository(&format!("host/cli/tests/c/{file}")));
+    builder.build().unwrap().path().display().to_string()
 }
 
 /// A folder with `old.elf`, a file for gfx1100 that claims wire version 1.

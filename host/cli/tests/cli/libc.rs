@@ -1,6 +1,8 @@
 //! Ordinary C programs on the GPU, against the same source on the CPU with glibc.
 
 mod cjson;
+mod files;
+mod heap;
 mod math;
 mod programs;
 
@@ -133,6 +135,13 @@ fn assert_same(on_cpu: Command, on_gpu: Command, files: &[(&str, &[u8])]) {
         expected.files == got.files,
         "{call}: the files differ\n{stderr}"
     );
+}
+
+fn run_c(source: &str, flags: &str) -> (tempfile::TempDir, Command) {
+    let dir = folder(&[("k.c", source.as_bytes())]);
+    let mut command = wavelibc(&format!("run k.c --backend emulator {flags}"));
+    command.current_dir(&dir);
+    (dir, command)
 }
 
 fn has_clang(test: &str) -> bool {

@@ -71,6 +71,7 @@ fn every_value_arrives() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn each_race_shows_without_its_cure() {
     if !has_tools("each_race_shows_without_its_cure", &["clang-22"]) {
         return;

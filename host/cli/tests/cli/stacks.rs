@@ -21,7 +21,7 @@ const UNBOUNDED: [&str; 9] = [
 fn built(gpu: &str) -> CodeObject {
     let builder = Builder::new(repository("examples/hello")).gpu(gpu);
     let builder = builder.link(repository("host/cli/tests/c/stacks.c"));
-    CodeObject::parse(builder.build().unwrap().bytes().to_vec()).unwrap()
+    CodeObject::parse(builder.build().unwrap().bytes()).unwrap()
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Runs the command, and builds what several tests share.
 
-use std::io::Write;
+use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output, Stdio};
 use std::sync::LazyLock;
 use std::{env, fs};
 
@@ -241,4 +241,13 @@ pub fn processors() -> &'static [&'static str] {
         Some(_) => all,
         None => &all[..2],
     }
+}
+
+/// Starts a command with pipes for all three streams, and waits for its first line.
+pub fn first_line(command: &mut Command) -> (Child, String) {
+    let piped = command.stdin(Stdio::piped()).stdout(Stdio::piped());
+    let (mut child, mut line) = (piped.stderr(Stdio::piped()).spawn().unwrap(), String::new());
+    let mut unbuffered = BufReader::with_capacity(1, child.stdout.as_mut().unwrap());
+    unbuffered.read_line(&mut line).unwrap();
+    (child, line)
 }

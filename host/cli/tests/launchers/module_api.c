@@ -69,6 +69,15 @@ static char **run(char **word) {
             else while (hipEventQuery(event)) usleep(100);
         } else if IS("say") {
             puts(*word++);
+        } else if IS("read") { /* With C's stdin. */
+            char line[80];
+            printf("host %s", fgets(line, sizeof line, stdin));
+        } else if IS("system") {
+            fflush(stdout), system(*word++);
+        } else if IS("sleep") {
+            sleep(atoi(*word++));
+        } else if IS("_exit") {
+            _exit(0);
         } else if IS("threads") { /* PREFIX EXPECTED. One that was started or joined takes a moment to show it. */
             for (int tries = 1000; tries-- && threads(word[0]) != atoi(word[1]);) usleep(10000);
             printf("threads %d\n", threads(word[0]));

@@ -1,14 +1,15 @@
-//! Opening, closing and moving in streams, and changing whole files.
+//! Opening, flushing and closing streams, and changing whole files.
 
-use std::io::{self, ErrorKind, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::io;
+use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
 use wavelibc_wire::call::Op;
 
 use super::Context;
-use crate::server::files::{OpenFile, path_of};
-use crate::server::folders::Mode;
+use crate::server::files::Files;
+use crate::server::mode::Mode;
+use crate::server::paths::path_of;
 use crate::server::reply::{Handled, Refusal, Reply};
 use crate::server::request::Request;
 use crate::server::streams::{Open, Streams};
@@ -29,42 +30,51 @@ fn checked(path: &Path) -> io::Result<&Path> {
 }
 
 /// Programs try files that may be absent, so the system's own refusal of a read is left to `errno`.
-fn open_file(streams: &mut Streams, request: &Request, path: &Path, handle: Option<u32>) -> Reply {
+fn open_with(
+    streams: &mut Streams,
+    request: &Request,
+    open: impl FnOnce(&mut Files, io::Result<Mode>) -> io::Result<u32>,
+) -> Reply {
     let mode = Mode::parse(request.input(1).unwrap_or_default());
     let only_reads = mode.as_ref().is_ok_and(|mode| !mode.writes);
-    match mode.and_then(|mode| streams.files.open(checked(path)?, mode, handle)) {
-        Ok(handle) => {
-            streams.replace(handle);
-            Reply::of(handle.into())
-        }
+    let opened = open(&mut streams.files, mode);
+    match &opened {
+        Ok(handle) => streams.replace(*handle),
+        Err(error) if only_reads && error.raw_os_error().is_some() => {}
         Err(error) => {
-            if !only_reads || error.raw_os_error().is_none() {
-                let caller = request.op.caller();
-                (streams.console).complain(format!("{caller} cannot open {path:?}: {error}"));
-            }
-            Reply::of_error(&error)
+            let (caller, path) = (request.op.caller(), path_in(request, 0));
+            (streams.console).complain(format!("{caller} cannot open {path:?}: {error}"));
         }
     }
+    Reply::of_result(opened.map(u64::from))
+}
+
+fn open_by_name(streams: &mut Streams, request: &Request, handle: Option<u32>) -> Reply {
+    open_with(streams, request, |files, mode| {
+        mode.and_then(|mode| files.open(checked(path_in(request, 0))?, mode, handle))
+    })
 }
 
 pub(super) fn open(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
     // The macros may have written to the same file.
     context.streams.flush();
-    Ok(open_file(context.streams, request, path_in(request, 0), None).into())
+    Ok(open_by_name(context.streams, request, None).into())
 }
 
 pub(super) fn reopen(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
     let handle = request.stream;
-    context.on_any_stream(request, |streams, open| {
-        let path = match (request.input(0), streams.files.get(handle)) {
-            (Some(_), _) => path_in(request, 0).to_owned(),
-            (None, Some(file)) => PathBuf::clone(&file.path),
-            // Programs ask this to get binary mode, which a standard stream has already.
-            (None, None) => return Reply::of(handle.into()),
-        };
-        streams.flush();
-        streams.close(handle, open);
-        open_file(streams, request, &path, Some(handle))
+    context.streams.flush();
+    context.on_any_stream(request, |streams, open| match (request.input(0), open) {
+        (Some(_), _) => {
+            streams.close(handle, open);
+            open_by_name(streams, request, Some(handle))
+        }
+        (None, Open::File(_)) => {
+            streams.forget(handle);
+            open_with(streams, request, |files, mode| files.reopen(handle, mode))
+        }
+        // Programs ask this to get binary mode, which a standard stream has already.
+        (None, _) => Reply::of(handle.into()),
     })
 }
 
@@ -105,17 +115,17 @@ pub(super) fn close(context: &mut Context, request: &Request) -> Result<Handled,
     })
 }
 
-fn has_lost_text(streams: &mut Streams, handle: u32) -> bool {
-    (streams.find(handle)).is_some_and(|destination| streams.has_failed(destination))
-}
-
 pub(super) fn flush(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
-    let all_worked = context.streams.flush() && !context.streams.files.any_has_failed();
+    context.streams.flush();
     if request.numbers[0] == 1 {
-        return Ok(Reply::status(all_worked).into());
+        return Ok(Reply::status(context.streams.any_loss()).into());
     }
-    context.on_any_stream(request, |streams, _| {
-        Reply::status(!has_lost_text(streams, request.stream))
+    context.on_any_stream(request, |streams, open| {
+        match open {
+            Open::Stdin => streams.stdin.flush(),
+            _ => (streams.files.get(request.stream).into_iter()).for_each(|file| file.give_back()),
+        }
+        Reply::status(streams.loss(request.stream))
     })
 }
 
@@ -127,7 +137,7 @@ pub(super) fn error(
     let failed = streams.open(request.stream).is_none_or(|open| {
         (streams.indicators(open)).is_some_and(|indicators| indicators.failed.load(Relaxed))
     });
-    Ok(Reply::of((failed || has_lost_text(streams, request.stream)).into()).into())
+    Ok(Reply::of((failed || streams.loss(request.stream).is_some()).into()).into())
 }
 
 pub(super) fn ended(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
@@ -143,32 +153,4 @@ pub(super) fn clear_error(context: &mut Context, request: &Request) -> Result<Ha
         streams.clear_error(open);
         Reply::of(0)
     })
-}
-
-pub(super) fn seek(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
-    context.streams.flush();
-    context.on_any_stream(request, |streams, open| {
-        let result = match (open, streams.files.get(request.stream)) {
-            (Open::File(_), Some(file)) if request.op == Op::Tell => {
-                file.position().map(|at| at as i64)
-            }
-            (Open::File(_), Some(file)) => move_in(file, request).map(|()| 0),
-            _ => Err(io::Error::from_raw_os_error(libc::ESPIPE)),
-        };
-        result.map_or_else(|error| Reply::of_error(&error), Reply::of)
-    })
-}
-
-fn move_in(file: &mut OpenFile, request: &Request) -> io::Result<()> {
-    let offset = request.input(0).and_then(|bytes| bytes.try_into().ok());
-    file.seek(
-        match (request.numbers[1] as i32, offset.map(i64::from_le_bytes)) {
-            (libc::SEEK_SET, Some(offset @ 0..)) => SeekFrom::Start(offset as u64),
-            (libc::SEEK_CUR, Some(offset)) => SeekFrom::Current(offset),
-            (libc::SEEK_END, Some(offset)) => SeekFrom::End(offset),
-            _ => return Err(ErrorKind::InvalidInput.into()),
-        },
-    )?;
-    file.indicators.ended.store(false, Relaxed);
-    Ok(())
 }

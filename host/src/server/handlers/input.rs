@@ -1,6 +1,8 @@
-//! Reading streams, and scanning texts.
+//! Reading streams and moving in them, and scanning texts.
 
-use wavelibc_wire::call::Op;
+use std::io::SeekFrom;
+
+use wavelibc_wire::call::{Op, errno};
 use wavelibc_wire::input::Scanned;
 
 use super::{Context, format_of};
@@ -22,7 +24,7 @@ pub(super) fn read(context: &mut Context, request: &Request) -> Result<Handled, 
     if !is_stdin && !mode.is_some_and(|mode| mode.reads) {
         return Ok(context.bad_stream(request, "read").into());
     }
-    let [_, byte, whole] = request.numbers;
+    let [count, byte, whole] = request.numbers;
     let mut room = request.room;
     let want = match request.op {
         Op::Read => Want::Bytes,
@@ -36,11 +38,39 @@ pub(super) fn read(context: &mut Context, request: &Request) -> Result<Handled, 
             // A macro that writes does not say how far `getc` has got, so such a stream has no window.
             room = match room == 0 || mode.is_some_and(|mode| mode.writes) {
                 true => 0,
-                false => room.min(context.streams.windows.offer(handle)),
+                false => room.min(context.streams.windows.offer(handle, count)),
             };
             Want::Byte
         }
     };
+    serve(context, handle, want, room)
+}
+
+pub(super) fn move_in(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
+    let offset = request.input(0).and_then(|bytes| bytes.try_into().ok());
+    let want = match (
+        request.op,
+        request.numbers[1] as i32,
+        offset.map(i64::from_le_bytes),
+    ) {
+        (Op::Settle, ..) => Want::Nothing,
+        (Op::Tell, ..) => Want::Position,
+        // The system refuses a negative one.
+        (_, libc::SEEK_SET, Some(offset)) => Want::Seek(SeekFrom::Start(offset as u64)),
+        (_, libc::SEEK_CUR, Some(offset)) => Want::Seek(SeekFrom::Current(offset)),
+        (_, libc::SEEK_END, Some(offset)) => Want::Seek(SeekFrom::End(offset)),
+        _ => return Ok(Reply::failed(errno::EINVAL).into()),
+    };
+    match context.streams.open(request.stream) {
+        None if request.op == Op::Settle => Ok(Reply::of(0).into()),
+        None => Ok(context.bad_stream(request, "use").into()),
+        Some(Open::Standard(_)) => Ok(Reply::failed(libc::ESPIPE as u32).into()),
+        Some(_) => serve(context, request.stream, want, 0),
+    }
+}
+
+/// The stream is a file, or standard input.
+fn serve(context: &mut Context, handle: u32, want: Want, room: usize) -> Result<Handled, Refusal> {
     let reading = Reading {
         want,
         room,

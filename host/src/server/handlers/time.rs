@@ -1,5 +1,6 @@
 //! Clocks, sleeping, and dates as text.
 
+use std::ffi::CStr;
 use std::sync::LazyLock;
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
@@ -54,9 +55,22 @@ pub(super) fn sleep(context: &mut Context, request: &Request) -> Result<Handled,
 }
 
 pub(super) fn format(_: &mut Context, request: &Request) -> Result<Handled, Refusal> {
-    let moment: Moment = bytemuck::try_pod_read_unaligned(request.input(1).unwrap_or_default())
-        .map_err(|_| Refusal::invalid("strftime got no date"))?;
-    match c_locale::format_time(format_of(request)?, &moment, request.room.min(MAX_DATE)) {
+    let (moment, zone) = (request.input(1).unwrap_or_default())
+        .split_at_checked(size_of::<Moment>())
+        .ok_or_else(|| Refusal::invalid("strftime got no date"))?;
+    let moment: Moment = bytemuck::pod_read_unaligned(moment);
+    let zone = match zone {
+        [] if moment.is_gmt == 1 => c"GMT",
+        [] => c"UTC",
+        name => CStr::from_bytes_until_nul(name)
+            .map_err(|_| Refusal::invalid("the name of a zone for strftime may have 63 bytes"))?,
+    };
+    match c_locale::format_time(
+        format_of(request)?,
+        &moment,
+        zone,
+        request.room.min(MAX_DATE),
+    ) {
         Some(text) => Ok(Reply::with(text.len() as i64, text).into()),
         None if request.room <= MAX_DATE => Ok(Reply::of(0).into()),
         None => Err(Refusal::new(

@@ -65,6 +65,7 @@ fn sorted_output_is_the_same_with_any_number_of_threads() {
 
 /// Under a buffered server the tickets' order depends on the seed alone.
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn unsorted_output_is_in_ticket_order() {
     for seed in (0..runs(20)).map(|run| 2 * run + 1) {
         let alone = flood(seed, 1, None);

@@ -276,6 +276,7 @@ fn the_emulator_catches_each_missing_step_of_an_acquire() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn the_heap_needs_its_write_backs_where_the_l2_is_split() {
     let churns = |code: &CodeObject| {
         let gpu = emulated("gfx942", |_| {});

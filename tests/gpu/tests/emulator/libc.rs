@@ -35,7 +35,7 @@ fn malloc_is_small_and_calls_no_host() {
         );
         let instructions = finished.outcome.emulator.unwrap().wave_instructions;
         assert!(
-            instructions <= 430 && finished.report.ring_bytes == 0,
+            instructions <= 400 && finished.report.ring_bytes == 0,
             "{processor}: {instructions}"
         );
     }

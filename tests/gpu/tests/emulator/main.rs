@@ -8,6 +8,7 @@ mod libc;
 mod platform;
 mod readme;
 mod schedules;
+mod standard_input;
 
 use wavelibc_gpu_tests::{Variant, build_for, processors};
 use wavelibc_host::{BackendKind, CodeObject, EmulatorSettings, Gpu};

@@ -60,6 +60,7 @@ fn c_calls_survive_a_frozen_ticket_holder_and_the_oldest_wave_first() {
 
 /// Every resident wave has a call in progress, and the workers answer them in any order.
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn each_of_4096_waves_gets_its_own_answers() {
     const WAVES: u32 = 4096;
     // More lanes would only make it slower.

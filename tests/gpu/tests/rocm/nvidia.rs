@@ -124,6 +124,7 @@ fn assert_kernels_fit(tools: &Path, ptx: &str) {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn every_kernel_assembles_and_fits_its_largest_block() {
     let Some(tools) = tools() else { return };
     let bundled = [&[][..], &["wavelibc/cuda-vprintf"]].map(bundle_kernels);

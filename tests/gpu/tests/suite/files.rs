@@ -8,6 +8,10 @@ use wavelibc_gpu_tests::{Finished, Variant, assert_same_lines, build, gpu, run, 
 use wavelibc_host::output::{Call, Capture, Sink};
 use wavelibc_host::{Failure, Launch, Options};
 
+fn working_in(folder: &Path) -> Options {
+    Options::new().allow_dir(folder).working_dir(folder)
+}
+
 fn open_and_write(options: Options, path: impl AsRef<Path>, mode: &str) -> Finished {
     let gpu = gpu();
     let [path, mode] = [path.as_ref().to_str().unwrap(), mode]
@@ -32,7 +36,7 @@ fn assert_refused(finished: Finished) {
 fn a_thousand_threads_write_whole_rows() {
     let folder = tempfile::tempdir().unwrap();
     let finished = run(
-        Options::new().allow_dir(folder.path()).buffer(4096),
+        working_in(folder.path()).buffer(4096),
         Launch::kernel("csv").block(1000),
     );
     assert_eq!(finished.output.stdout(), "0\n");
@@ -47,10 +51,7 @@ fn a_thousand_threads_write_whole_rows() {
 #[test]
 fn modes_truncate_append_and_insist_on_a_new_file() {
     let folder = tempfile::tempdir().unwrap();
-    let (allowed, file) = (
-        || Options::new().allow_dir(folder.path()),
-        folder.path().join("log"),
-    );
+    let (allowed, file) = (|| working_in(folder.path()), folder.path().join("log"));
     for (mode, lines) in [("wx", 1), ("a", 2), ("ab", 3), ("w", 1)] {
         open_and_write(allowed(), "log", mode);
         assert_eq!(
@@ -80,7 +81,7 @@ fn nothing_outside_the_allowed_folder_is_reachable() {
         "absolute-link".into(),
         "up/x".into(),
     ] {
-        assert_refused(open_and_write(Options::new().allow_dir(&inner), path, "w"));
+        assert_refused(open_and_write(working_in(&inner), path, "w"));
     }
     assert_refused(open_and_write(Options::new(), &outside, "w"));
     assert_refused(open_and_write(Options::new(), "x", "w"));
@@ -90,10 +91,7 @@ fn nothing_outside_the_allowed_folder_is_reachable() {
 #[test]
 fn a_closed_or_made_up_stream_gives_error_values() {
     let folder = tempfile::tempdir().unwrap();
-    let finished = run(
-        Options::new().allow_dir(folder.path()),
-        Launch::kernel("bad_streams"),
-    );
+    let finished = run(working_in(folder.path()), Launch::kernel("bad_streams"));
     assert_eq!(finished.output.stdout(), "-1 -1 -1 -1 1\n".repeat(4));
     assert_eq!(
         finished.output.reports(),

@@ -24,7 +24,8 @@ fn reading(gpu: &Gpu, bytes: &[u8], is_file: bool) -> (Module, Capture) {
         );
     }
     fs::write(folder.path().join("input"), bytes).unwrap();
-    let (mut module, output) = load(gpu, &code, Options::new().allow_read(folder.path()));
+    let options = Options::new().allow_read(folder.path());
+    let (mut module, output) = load(gpu, &code, options.working_dir(folder.path()));
     module.launch(&Launch::kernel("open_input")).unwrap();
     (module, output)
 }
@@ -174,6 +175,7 @@ fn no_path_link_or_mode_reaches_what_was_not_granted() {
             .allow_read(at("read"))
             .allow_read(at("write/both"))
             .allow_dir(at("write"))
+            .working_dir(at("read"))
             .buffer(4096)
             .heap(4096);
         let finished = run_on(
@@ -197,7 +199,7 @@ fn no_path_link_or_mode_reaches_what_was_not_granted() {
         ("read/absent", "r", null(ENOENT)),
         ("read/pipe", "r", null(EINVAL)),
         ("write/both/.", "r+", null(EISDIR)),
-        ("write/both/dangling", "a+", null(ENOENT)),
+        ("write/both/dangling", "a+", null(EACCES)),
     ];
     let unreadable = [
         "secret",
@@ -224,13 +226,13 @@ fn no_path_link_or_mode_reaches_what_was_not_granted() {
         ("secret", "-"),
         ("read/file", "-"),
         ("write/../secret", "-"),
-        ("read/file", ">moved"),
-        ("write/file", ">../moved"),
-        ("write/file", ">both/moved"),
-        ("write/file", ">both/up/both/moved"),
-        ("write/both/up/file", ">both/moved"),
-        ("write/away", ">both/moved"),
-        ("write/both", ">moved"),
+        ("read/file", ">../write/moved"),
+        ("write/file", ">moved"),
+        ("write/file", ">../write/both/moved"),
+        ("write/file", ">../write/both/up/both/moved"),
+        ("write/both/up/file", ">../write/both/moved"),
+        ("write/away", ">../write/both/moved"),
+        ("write/both", ">../write/moved"),
     ];
     let cases = (cases.into_iter())
         .chain(denied.map(|(path, mode)| (path, mode, null(EACCES))))

@@ -136,7 +136,9 @@ fn the_heap_scanning_errno_and_text_from_the_device() {
 fn a_file() {
     for bytes in STORED {
         let folder = tempfile::tempdir().unwrap();
-        let options = Options::new().allow_dir(folder.path());
+        let options = Options::new()
+            .allow_dir(folder.path())
+            .working_dir(folder.path());
         let Some(finished) = run(bytes, options, with_three("file")) else {
             continue;
         };

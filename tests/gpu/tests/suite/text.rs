@@ -1,8 +1,10 @@
 //! What the calls print and return.
 
-use wavelibc_gpu_tests::{Variant, assert_same_lines, build, expected_outputs, gpu, run, run_on};
+use wavelibc_gpu_tests::{
+    Variant, assert_same_lines, build, expected_outputs, gpu, load, run, run_on,
+};
 use wavelibc_host::output::Stream;
-use wavelibc_host::{Arg, Launch, Options};
+use wavelibc_host::{Arg, Failure, Launch, Options};
 
 #[test]
 fn kernels_print_the_output_beside_them() {
@@ -75,15 +77,13 @@ fn a_precision_bounds_what_is_read() {
 fn a_call_beyond_the_size_limit_is_refused() {
     let gpu = gpu();
     let text = gpu.buffer::<u8>(16).unwrap();
-    let finished = run_on(
-        &gpu,
-        &build(Variant::DEFAULT),
-        Options::new(),
-        Launch::kernel("too_long").arg(&text),
-    );
-    assert_eq!(finished.output.stdout(), "0\n");
+    let (mut module, output) = load(&gpu, &build(Variant::DEFAULT), Options::new());
+    let error = module.launch(&Launch::kernel("too_long").arg(&text));
+    let why = "one call's arguments may take at most 128 MiB";
     assert_eq!(
-        finished.output.reports(),
-        ["one call's arguments may take at most 128 MiB"]
+        error.unwrap_err().failure(),
+        Some(&Failure::Output(why.into()))
     );
+    assert_eq!(output.stdout(), "1\n");
+    assert!(matches!(&output.reports()[..], [only] if only.ends_with(why)));
 }

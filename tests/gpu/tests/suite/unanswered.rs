@@ -98,6 +98,7 @@ fn long_strings_pass_through_the_smallest_ring() {
 fn calls_keep_their_order_across_streams_and_before_a_read() {
     let folder = tempfile::tempdir().unwrap();
     let options = Options::new()
+        .working_dir(folder.path())
         .allow_dir(folder.path())
         .allow_read(folder.path());
     let finished = run(options, Launch::kernel("one_file_twice"));

@@ -6,7 +6,7 @@ use core::sync::atomic::{AtomicU8, AtomicU64, fence};
 
 use crate::bridge::{self, Answer, Request, Stream};
 use crate::wire::call::Op;
-use crate::wire::input::{WINDOW_BYTES, WINDOWS};
+use crate::wire::input::{WINDOW_BYTES, WINDOWS, count_of, window_of};
 
 const SIZE: u64 = WINDOW_BYTES as u64;
 
@@ -41,7 +41,7 @@ static BYTES: [[AtomicU8; SIZE as usize]; WINDOWS as usize] =
     [const { [const { AtomicU8::new(0) }; _] }; _];
 
 fn index(stream: Stream) -> usize {
-    stream.addr() % WINDOWS as usize
+    window_of(stream.addr() as u32)
 }
 
 /// A later server gives out the same handles.
@@ -64,8 +64,8 @@ impl Window {
     }
 }
 
-fn taken(state: u64) -> u32 {
-    (state / TAKEN % SIZE) as u32
+fn count(stream: Stream, state: u64) -> u32 {
+    count_of(index(stream), (state / TAKEN % SIZE) as u32)
 }
 
 /// Makes a call that needs to know how far `getc` has got.
@@ -75,17 +75,22 @@ fn taken(state: u64) -> u32 {
 #[inline(always)]
 pub unsafe fn send_settled(request: Request) -> Answer {
     let window = &ALL[index(request.stream)];
+    let count = count(request.stream, window.enter());
     // SAFETY: the caller's promise.
-    let answer = unsafe { request.number(0, taken(window.enter())).send() };
+    let answer = unsafe { request.number(0, count).send() };
     window.leave();
     answer
 }
 
+/// Tells the host how far `getc` has got, and forgets the bytes beyond that.
 #[unsafe(no_mangle)]
-extern "C" fn __wavelibc_on_close(stream: Stream) {
-    let window = &ALL[index(stream)];
-    window.enter();
-    window.leave();
+extern "C" fn __wavelibc_on_settle(stream: Stream) {
+    let (owner, key) = (&ALL[index(stream)].owner, key(stream));
+    // The load spares all the threads of a kernel that ends an exchange each.
+    if owner.load(Relaxed) == key && owner.compare_exchange(key, 0, Relaxed, Relaxed).is_ok() {
+        // SAFETY: the request has no pointer.
+        unsafe { send_settled(Request::on(stream, Op::Settle)) };
+    }
 }
 
 /// The stream's next byte, or -1.
@@ -122,11 +127,11 @@ fn refill(stream: Stream, window: &Window, bytes: &[AtomicU8; SIZE as usize]) ->
         1 => (bytes.as_ptr().cast_mut(), SIZE as usize - 1),
         _ => (null_mut(), 0),
     };
-    let request = Request::on(stream, Op::ReadByte).number(0, taken(state));
+    let request = Request::on(stream, Op::ReadByte).number(0, count(stream, state));
     // SAFETY: only a caller that entered alone writes the bytes, and who reads them meanwhile finds
     // that the state has changed.
     let answer = unsafe { request.output(place, room).send() };
-    if answer.len > 0 {
+    if room > 0 && answer.value >= 0 {
         window.owner.store(key(stream), Relaxed);
         window.len.store(answer.len.into(), Relaxed);
     }

@@ -10,7 +10,7 @@ use crate::text::Text;
 use crate::types::{time_t, tm};
 use crate::wire::call::Op;
 use crate::wire::call::errno::{EINVAL, EOVERFLOW};
-use crate::wire::time::Moment;
+use crate::wire::time::{Moment, ZonedMoment};
 use crate::writer::Writer;
 
 /// Formats a date. Returns the length without the NUL, or 0 if both do not fit.
@@ -25,13 +25,19 @@ pub unsafe extern "C" fn strftime(
         return 0;
     }
     // SAFETY: the caller passes a date and a C string. The zone need be set only if the format asks for it.
-    let (date, is_gmt) = unsafe {
+    let (date, zone) = unsafe {
         let has_zone = names_zone(Text::new(format)) && !(*date).tm_zone.is_null();
         (
             &*date,
-            has_zone && strcmp((*date).tm_zone, c"GMT".as_ptr()) == 0,
+            if has_zone {
+                (*date).tm_zone
+            } else {
+                c"UTC".as_ptr()
+            },
         )
     };
+    // SAFETY: both are C strings.
+    let is_gmt = unsafe { strcmp(zone, c"GMT".as_ptr()) } == 0;
     let moment = Moment {
         fields: [
             date.tm_sec,
@@ -48,9 +54,20 @@ pub unsafe extern "C" fn strftime(
         offset: date.tm_gmtoff,
         seconds: local_seconds_of(date),
     };
+    let mut zoned = ZonedMoment {
+        moment,
+        zone: [0; _],
+    };
+    // SAFETY: it is a C string.
+    (zoned.zone.iter_mut().zip(unsafe { Text::new(zone) })).for_each(|(to, byte)| *to = byte);
+    let input = if is_gmt {
+        Input::of(&moment)
+    } else {
+        Input::of(&zoned)
+    };
     let request = Request::new(Op::FormatTime)
         .input(0, Input::c(format))
-        .input(1, Input::of(&moment));
+        .input(1, input);
     // SAFETY: the caller passes `room` bytes, and the NUL goes after no more than `room - 1`.
     unsafe {
         let len = request.output(to, room - 1).send().len as usize;

@@ -10,6 +10,8 @@ static void date(const struct tm *t) {
 static int spread(Random *random, int range) { return (int)below(random, 3 * range) - range; }
 
 int main(int argc, char **argv) {
+    char zoned[40];
+    SHOW(strftime(zoned, sizeof zoned, "%Z %z", &(struct tm){.tm_zone = "CEST", .tm_gmtoff = 7200})), puts(zoned);
     Random random = seeded(argv);
     for (int round = 0; round < 150; round++) {
         time_t seconds = (int64_t)next(&random) >> (4 + below(&random, 40)), other = (int64_t)next(&random) >> round % 64;

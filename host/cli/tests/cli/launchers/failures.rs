@@ -10,12 +10,6 @@ fn failed(mut command: Command) -> Finished {
     finished
 }
 
-fn with_c(file: &str) -> String {
-    let builder = Builder::new(repository("examples/hello")).gpu("gfx1100");
-    let builder = builder.link(repository(&format!("host/cli/tests/c/{file}")));
-    builder.build().unwrap().path().display().to_string()
-}
-
 #[test]
 fn lines_come_before_the_program_hears_of_a_trap_or_a_fault() {
     if !is_ready() {
@@ -55,6 +49,7 @@ fn a_kernels_exit_is_reported() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn a_kernel_gets_its_stack_with_no_call_by_the_program() {
     if !is_ready() {
         return;

@@ -55,6 +55,7 @@ fn assert_pass(test: &str, programs: &str, gpus: &[&str]) {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn cjson_reads_its_examples() {
     assert_pass("cjson_reads_its_examples", "parse_examples", processors());
 }

@@ -6,15 +6,8 @@ use std::process::Command;
 use wavelibc_build::Builder;
 use wavelibc_host::CodeObject;
 
-use super::has_clang;
+use super::{Program, has_clang, run_c};
 use crate::support::*;
-
-fn run_c(source: &str, flags: &str) -> (tempfile::TempDir, Command) {
-    let dir = folder(&[("k.c", source.as_bytes())]);
-    let mut command = wavelibc(&format!("run k.c --backend emulator {flags}"));
-    command.current_dir(&dir);
-    (dir, command)
-}
 
 #[test]
 fn a_programs_own_functions_come_first() {
@@ -181,4 +174,89 @@ fn rust_has_thread_locals_a_main_and_its_own_allocator() {
     assert_eq!(finished.stdout, "10 0\n11 0\n12 0\n");
     let ptx = Builder::new(&dir).gpu("sm_90").build().unwrap();
     assert!(CodeObject::parse(ptx.bytes()).unwrap().is_program());
+}
+
+#[test]
+fn a_program_is_one_threads_life() {
+    if has_clang("a_program_is_one_threads_life") {
+        let program = Program::build("lifetime.c", "gfx1100", &[]);
+        program.assert_agrees(&[], &[]);
+        program.assert_agrees(&["exit"], &[]);
+    }
+}
+
+#[test]
+fn large_locals_work_in_a_program() {
+    if !has_clang("large_locals_work_in_a_program") {
+        return;
+    }
+    for processor in processors() {
+        let program = Program::build("large_locals.c", processor, &[]);
+        let run = |flags: &str| {
+            program.on_gpu(wavelibc(&format!("run --backend emulator {flags}")), &["1"])
+        };
+        let expected = program.on_cpu(&["1"]).prints();
+        assert_eq!(run("--heap 4M").prints(), expected, "{processor}");
+        assert_eq!(
+            run("--block 3 --heap 12M --sort").prints(),
+            expected.repeat(3)
+        );
+        assert_holds(
+            &run("--heap 1M").ends_with(1).stderr,
+            &["--heap", "stack overflow"],
+        );
+    }
+}
+
+#[test]
+#[ignore = "part of `cargo xtask test-all`"]
+fn a_kernel_that_builds_can_be_launched() {
+    if !has_clang("a_kernel_that_builds_can_be_launched") {
+        return;
+    }
+    let source = r#"#include <stdio.h>
+        __attribute__((amdgpu_kernel)) void k(int n) {
+            volatile char one[SIZE], other[SIZE];
+            one[n] = other[n] = 7, printf("%d", one[n] + other[n]);
+        }"#;
+    let run = |size: u32| {
+        run_c(
+            source,
+            &format!("--gpu gfx1201 --arg i32:199999 --c-flag=-DSIZE={size}"),
+        )
+    };
+    assert_eq!(run(1 << 20).1.prints(), "14");
+    assert_holds(
+        &run(200_000).1.ends_with(2).stderr,
+        &["could not build", "`k` needs a stack"],
+    );
+}
+
+#[test]
+fn every_spelling_of_cpp_works_and_static_objects_end_with_a_kernel() {
+    if !has_clang("every_spelling_of_cpp_works_and_static_objects_end_with_a_kernel") {
+        return;
+    }
+    let source = br#"#include <stdio.h>
+        static struct Log { ~Log() { puts("closed"); } } log;
+        extern "C" __attribute__((amdgpu_kernel)) void k() { puts("used"); }"#;
+    let dir = folder(&["k.C", "k.CPP", "k.c++", "k.f90"].map(|name| (name, &source[..])));
+    let run = |words: &str| {
+        let mut command = wavelibc(words);
+        command.current_dir(&dir);
+        command
+    };
+    for name in ["k.C", "k.CPP", "k.c++"] {
+        assert_eq!(
+            run(&format!("run {name} --backend emulator")).prints(),
+            "used\nclosed\n"
+        );
+    }
+    for words in [
+        "run k.f90",
+        "build k.f90 -o k.elf",
+        "build k.C --link k.f90 -o k.elf --gpu gfx1100",
+    ] {
+        run(words).is_refused(&["k.f90", ".c .cc", ".c++", ".hip .cl"]);
+    }
 }
