@@ -1,7 +1,6 @@
-//! Tells the crate whether it is built for a GPU, and what that GPU and this compiler need.
+//! Tells the crate whether it is built for a GPU, and what that GPU needs.
 
 use std::env;
-use std::process::Command;
 
 /// LLVM 22.1 can drop the wait after the L2 write-back on these (llvm-project pull request 178316).
 const BROKEN_RELEASE_FENCE: [&str; 4] = ["gfx90a", "gfx942", "gfx950", "gfx9-4-generic"];
@@ -9,14 +8,11 @@ const BROKEN_RELEASE_FENCE: [&str; 4] = ["gfx90a", "gfx942", "gfx950", "gfx9-4-g
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!(
-        "cargo::rustc-check-cfg=cfg(gpu, gfx9, llvm_rpc, broken_release_fence, old_intrinsic_abi, wavelibc_builder)"
+        "cargo::rustc-check-cfg=cfg(gpu, gfx9, llvm_rpc, broken_release_fence, wavelibc_link_step)"
     );
     let arch = env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
     if arch == "amdgpu" || arch == "nvptx64" {
         println!("cargo::rustc-cfg=gpu");
-        if !has_abi("llvm-intrinsic") {
-            println!("cargo::rustc-cfg=old_intrinsic_abi");
-        }
         let has_feature = |name| env::var_os(format!("CARGO_FEATURE_{name}")).is_some();
         if has_feature("LLVM_RPC") && !has_feature("NO_PRINT") {
             println!("cargo::rustc-cfg=llvm_rpc");
@@ -33,13 +29,4 @@ fn main() {
     if arch == "amdgpu" && processor.is_none_or(|name| BROKEN_RELEASE_FENCE.contains(&name)) {
         println!("cargo::rustc-cfg=broken_release_fence");
     }
-}
-
-fn has_abi(name: &str) -> bool {
-    let mut rustc = Command::new(env::var_os("RUSTC").expect("cargo sets it"));
-    let listed = rustc.arg("--print=calling-conventions").output();
-    let listed = listed.expect("cargo has just run rustc").stdout;
-    String::from_utf8_lossy(&listed)
-        .lines()
-        .any(|abi| abi == name)
 }

@@ -146,7 +146,7 @@ pub unsafe fn resize(block: *mut u8, size: usize, align: usize) -> *mut u8 {
     }
     let (room, mut wanted) = (old.size() as usize, old.room_to_move(size as u64));
     let new = loop {
-        let new = claim(wanted, align as u64);
+        let new = claim_apart(wanted, align as u64);
         if wanted == size as u64 {
             break new;
         }
@@ -166,6 +166,13 @@ pub unsafe fn resize(block: *mut u8, size: usize, align: usize) -> *mut u8 {
         release(block);
     }
     new
+}
+
+/// [`claim`] in a function of its own. Inlined into [`resize`], it makes that spill scalar registers.
+#[cold]
+#[optimize(size)]
+fn claim_apart(size: u64, align: u64) -> *mut u8 {
+    claim(size, align)
 }
 
 #[inline(always)]

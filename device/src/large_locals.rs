@@ -17,21 +17,21 @@ struct Link {
 
 /// About how many bytes of the stack are in use. The builder keeps it out of line.
 #[unsafe(no_mangle)]
-extern "C" fn __wavelibc_bridge_stack_end() -> u32 {
+extern "C" fn __wavelibc_stack_end() -> u32 {
     // The lower half of a pointer to the stack is the offset in it.
     black_box(MaybeUninit::<u32>::uninit().as_ptr()).addr() as u32
 }
 
 /// The bytes to take of the stack for a local. A quarter of it is left to small frames.
 #[unsafe(no_mangle)]
-extern "C" fn __wavelibc_bridge_stack_for(size: usize, stack_end: u32) -> usize {
+extern "C" fn __wavelibc_stack_for(size: usize, stack_end: u32) -> usize {
     let room = (arch::stack_size() / 4 * 3).saturating_sub(stack_end);
     if size <= room as usize { size } else { TOKEN }
 }
 
 /// The local's address, given the bytes that it `has` of the stack. `align` is a power of two.
 #[unsafe(no_mangle)]
-extern "C" fn __wavelibc_bridge_place_local(
+extern "C" fn __wavelibc_place_local(
     list: &mut *mut Link,
     on_stack: *mut u8,
     has: usize,
@@ -64,9 +64,9 @@ fn allocate(size: usize, align: usize) -> *mut u8 {
 /// Frees the locals that were made since the stack ended here.
 ///
 /// # Safety
-/// The list is from `__wavelibc_bridge_place_local`, and nothing uses those locals afterwards.
+/// The list is from `__wavelibc_place_local`, and nothing uses those locals afterwards.
 #[unsafe(no_mangle)]
-unsafe extern "C" fn __wavelibc_bridge_drop_locals(list: &mut *mut Link, stack_end: u32) {
+unsafe extern "C" fn __wavelibc_drop_locals(list: &mut *mut Link, stack_end: u32) {
     // SAFETY: the caller's promise.
     unsafe {
         while !list.is_null() && (**list).stack_end >= stack_end {

@@ -8,9 +8,12 @@
 #![no_std]
 #![cfg_attr(gpu, feature(c_variadic, core_intrinsics, link_llvm_intrinsics))]
 #![cfg_attr(gpu, feature(const_type_name, f16, portable_simd, rustc_attrs))]
-#![cfg_attr(old_intrinsic_abi, feature(abi_unadjusted))]
+#![cfg_attr(gpu, feature(abi_unadjusted))]
 #![cfg_attr(target_arch = "amdgpu", feature(gpu_intrinsics, stdarch_amdgpu))]
-#![cfg_attr(gpu, feature(allow_internal_unstable, optimize_attribute))]
+#![cfg_attr(
+    gpu,
+    feature(allow_internal_unstable, optimize_attribute, thread_local)
+)]
 #![cfg_attr(gpu, allow(internal_features))]
 
 #[cfg(feature = "alloc")]
@@ -21,17 +24,12 @@ extern crate std;
 #[cfg(gpu)]
 mod arch;
 mod args;
-#[cfg(all(gpu, wavelibc_builder))]
-mod bridge;
-#[cfg(gpu)]
-mod c;
+mod errno;
 pub mod gpu;
-#[cfg(all(gpu, any(wavelibc_builder, feature = "global-allocator")))]
-mod heap;
 #[cfg(gpu)]
-mod hooks;
+mod heap;
 mod host_function;
-#[cfg(all(target_arch = "amdgpu", wavelibc_builder))]
+#[cfg(target_arch = "amdgpu")]
 mod large_locals;
 pub mod libc;
 #[cfg(llvm_rpc)]
@@ -42,14 +40,23 @@ mod macros;
 pub mod math;
 #[cfg(all(gpu, feature = "panic-handler"))]
 mod panic;
+#[cfg(gpu)]
+mod parts;
 mod payload;
+mod per_thread;
+#[cfg(all(gpu, not(wavelibc_link_step)))]
+mod plain_cargo;
+#[cfg(gpu)]
+mod program;
+#[cfg(gpu)]
+mod read_ahead;
 #[cfg(gpu)]
 mod request;
 #[cfg(all(gpu, not(llvm_rpc), not(feature = "no-print")))]
 mod ring;
 #[cfg(all(gpu, feature = "no-print"))]
 mod silent;
-#[cfg(all(target_arch = "amdgpu", wavelibc_builder))]
+#[cfg(target_arch = "amdgpu")]
 mod stack;
 mod stream;
 mod testing;
@@ -57,9 +64,13 @@ mod testing;
 mod transport;
 
 pub use args::Format;
-#[cfg(gpu)]
-pub use c::*;
 pub use host_function::HostError;
+#[cfg(gpu)]
+pub use libc::{
+    __assert_fail, EOF, abort, clearerr, exit, fclose, ferror, fflush, fopen, fprintf, fputc,
+    fputs, fwrite, printf, putc, putchar, puts, snprintf, sprintf, vfprintf, vprintf, vsnprintf,
+    vsprintf,
+};
 pub use stream::{FILE, Stream, stderr, stdout};
 pub use wavelibc_macros::{Format, test};
 pub use wavelibc_wire::function::HostFunction;
@@ -78,3 +89,11 @@ pub mod __private {
     pub use crate::host_function::exports as function;
     pub use crate::payload::{Payload, Words};
 }
+
+#[cfg(feature = "source")]
+wavelibc_wire::source!("src" = "$CARGO_MANIFEST_DIR/src"; "build.rs");
+
+/// The files of the crate of macros. Not part of the API.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub static MACROS_SOURCE: wavelibc_wire::source::Source = wavelibc_macros::source!();

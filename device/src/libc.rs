@@ -1,7 +1,7 @@
-//! C's library, with C's names and glibc's results. `docs/libc.md` has the differences.
+//! C's library, with C's names and glibc's results. `docs/reference/libc.md` has the differences.
 //!
-//! The builder supplies these functions, so with cargo alone each is an undefined symbol. On the CPU
-//! they are the system's own, and those that take a stream or a `VaList` do not exist.
+//! An `unsafe` function has C's own rules for its pointers. On the CPU the functions that need no
+//! host are the same code, the others are the system's, and those of `stdio.h` do not exist.
 //!
 //! ```
 //! use wavelibc::libc::{ERANGE, errno, strtol};
@@ -12,68 +12,48 @@
 //! ```
 
 #![allow(non_snake_case, reason = "the names are C's")]
+#![allow(clippy::missing_safety_doc, reason = "the rules are C's")]
 
-/// Declares functions of `device/builtins`.
-macro_rules! declare {
-    ($($(#[$attribute:meta])* $safety:ident fn $name:ident $parameters:tt $(-> $result:ty)?;)*) => {
-        // SAFETY: the declarations are generated from the definitions, which have C's types.
-        unsafe extern "C" {$(
-            $(#[$attribute])*
-            #[cfg_attr(gpu, link_name = concat!("__wavelibc_libc_", stringify!($name)))]
-            pub $safety fn $name $parameters $(-> $result)?;
-        )*}
-    };
-}
+// A module for each header. `cargo xtask headers` derives the headers and `c_names` from their
+// `pub extern "C"` functions.
+mod ctype;
+mod errno;
+mod inttypes;
+mod math;
+#[cfg(gpu)]
+mod stdio;
+mod stdlib;
+mod string;
+mod strings;
+mod time;
 
+#[cfg(gpu)]
+mod c_names;
 mod constants;
-mod generated;
+#[cfg(gpu)]
+#[doc(hidden)]
+pub mod cxx;
+#[cfg(gpu)]
+#[doc(hidden)]
+pub mod openmp;
+#[cfg(not(gpu))]
+mod system;
+mod text;
 mod types;
-
-use core::ffi::{c_int, c_long};
+mod writer;
 
 pub use self::constants::*;
-pub use self::generated::*;
-pub use self::types::*;
+pub use self::ctype::*;
+pub use self::errno::*;
+pub use self::inttypes::*;
+pub use self::math::*;
 #[cfg(gpu)]
-pub use crate::c::*;
+pub use self::stdio::*;
+pub use self::stdlib::*;
+pub use self::string::*;
+pub use self::strings::*;
+#[cfg(not(gpu))]
+pub use self::system::*;
+pub use self::time::*;
+pub use self::types::*;
 pub use crate::stream::{FILE, Stream, stderr, stdin, stdout};
-
-/// This thread's `errno`.
-#[inline]
-pub fn errno() -> c_int {
-    // SAFETY: the address is that of a variable of this thread's.
-    unsafe { *__errno_location() }
-}
-
-/// Sets this thread's `errno`.
-#[inline]
-pub fn set_errno(number: c_int) {
-    // SAFETY: the address is that of a variable of this thread's.
-    unsafe { *__errno_location() = number }
-}
-
-/// What [`div`] and its kin return.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[repr(C)]
-#[allow(non_camel_case_types, reason = "the name is C's")]
-pub struct div_t<T = c_int> {
-    /// The quotient, rounded towards zero.
-    pub quot: T,
-    /// The remainder.
-    pub rem: T,
-}
-
-macro_rules! divisions {
-    ($($name:ident: $type:ty),*) => {$(
-        /// The quotient and the remainder. Panics where `/` does.
-        #[inline]
-        pub const fn $name(dividend: $type, divisor: $type) -> div_t<$type> {
-            div_t {
-                quot: dividend / divisor,
-                rem: dividend % divisor,
-            }
-        }
-    )*};
-}
-
-divisions!(div: c_int, ldiv: c_long, lldiv: i64, imaxdiv: i64);

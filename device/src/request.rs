@@ -16,7 +16,6 @@ use crate::Stream;
 
 /// Bytes for the host.
 #[derive(Clone, Copy)]
-#[repr(C)]
 pub struct Input {
     pub start: *const u8,
     /// The length, or [`Input::TO_NUL`].
@@ -39,11 +38,17 @@ impl Input {
 
     /// `len` bytes. A length too large for the field stays too large for a call.
     #[inline(always)]
-    pub fn counted(start: *const u8, len: usize) -> Self {
+    pub fn counted<T>(start: *const T, len: usize) -> Self {
         Self {
-            start,
+            start: start.cast(),
             len: len.min(i32::MAX as usize) as u32,
         }
+    }
+
+    /// The bytes of a value.
+    #[inline(always)]
+    pub fn of<T>(value: &T) -> Self {
+        Self::counted(value, size_of::<T>())
     }
 
     /// Of a C string, no more than `limit` bytes.
@@ -161,32 +166,35 @@ impl Request {
     }
 
     #[inline(always)]
-    pub const fn stream(self, stream: Stream) -> Self {
-        Self { stream, ..self }
+    pub const fn on(stream: Stream, op: Op) -> Self {
+        Self {
+            stream,
+            ..Self::new(op)
+        }
     }
 
     #[inline(always)]
-    pub fn numbers<const N: usize>(mut self, numbers: [u32; N]) -> Self {
-        self.numbers[..N].copy_from_slice(&numbers);
+    pub const fn number(mut self, index: usize, number: u32) -> Self {
+        self.numbers[index] = number;
         self
     }
 
     #[inline(always)]
-    pub fn inputs<const N: usize>(mut self, inputs: [Input; N]) -> Self {
-        self.inputs[..N].copy_from_slice(&inputs);
+    pub const fn input(mut self, index: usize, input: Input) -> Self {
+        self.inputs[index] = input;
         self
     }
 
     /// A C format, and the block of its `va_list`.
     #[inline(always)]
     pub fn varargs(self, format: *const c_char, block: *const u8) -> Self {
-        self.inputs([Input::c(format), Input::counted(block, 0)])
+        (self.input(0, Input::c(format))).input(1, Input::counted(block, 0))
     }
 
     /// No more than `i32::MAX` bytes of the room are used.
     #[inline(always)]
-    pub fn output(self, start: *mut u8, room: usize) -> Self {
-        let room = room.min(i32::MAX as usize) as u32;
+    pub fn output<T>(self, start: *mut T, room: usize) -> Self {
+        let (start, room) = (start.cast(), room.min(i32::MAX as usize) as u32);
         Self {
             output: Output { start, room },
             ..self
@@ -194,9 +202,8 @@ impl Request {
     }
 }
 
-/// What a host call gave.
+/// What a host call gave. If there is an error, `errno` has it too.
 #[derive(Clone, Copy)]
-#[repr(C)]
 pub struct Answer {
     pub value: i64,
     /// An error number, or 0.

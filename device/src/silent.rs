@@ -6,10 +6,11 @@ use core::sync::atomic::Ordering::Relaxed;
 use wavelibc_wire::call::{Op, errno};
 
 use crate::args::exports::Call;
+use crate::errno::report;
 use crate::payload::Payload;
 use crate::request::{Answer, Ending, Request};
 use crate::transport::Transport;
-use crate::{Stream, arch, hooks};
+use crate::{Stream, arch};
 
 /// The last operation that went nowhere. A launcher of ours reports it.
 #[unsafe(export_name = "__wavelibc_unserved")]
@@ -31,7 +32,7 @@ impl Transport for Silent {
             true => Answer::of(0),
             false => {
                 Self::tell(op, 0);
-                hooks::error(errno::ENOSYS);
+                report(errno::ENOSYS);
                 Answer::failed(errno::ENOSYS)
             }
         }

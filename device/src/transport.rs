@@ -38,12 +38,10 @@ pub trait Transport {
     }
 
     /// Reports `HeapFull` or `BadFree`, in few registers.
-    #[allow(dead_code, reason = "only the heap calls it")]
     fn tell(op: Op, number: u64);
 
     /// A number that changes when another server attaches.
     #[inline(always)]
-    #[allow(dead_code, reason = "only the bridge calls it")]
     fn epoch() -> u32 {
         0
     }
@@ -56,5 +54,17 @@ pub trait Transport {
     #[allow(dead_code, reason = "only the default panic handler calls it")]
     fn end_cheaply(words: [usize; 4], ending: impl Fn([usize; 4]) -> Ending<'static>) -> ! {
         Self::end(ending(words))
+    }
+}
+
+impl Request {
+    /// Makes the call.
+    ///
+    /// # Safety
+    /// As for [`Transport::call`].
+    #[inline(always)]
+    pub unsafe fn send(self) -> Answer {
+        // SAFETY: the caller's promise.
+        unsafe { Chosen::call(self) }
     }
 }

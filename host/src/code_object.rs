@@ -30,6 +30,9 @@ const MAX_SIZE: usize = 256 << 20;
 pub(crate) const CONSTRUCTORS: &str = "amdgcn.device.init";
 pub(crate) const DESTRUCTORS: &str = "amdgcn.device.fini";
 
+/// Marks a whole HIP program of release 3e07bef, which lays out its arguments in another way.
+pub(crate) const OLD_HIP_MARK: &str = "__wavelibc_argument_slots";
+
 /// The variables of wavelibc's that a code object may export.
 const VARIABLES: [&str; 7] = [
     wavelibc_wire::call::UNSERVED_SYMBOL,
@@ -38,7 +41,7 @@ const VARIABLES: [&str; 7] = [
     wavelibc_wire::log::LEVEL_SYMBOL,
     wavelibc_wire::process::SYMBOL,
     wavelibc_wire::stack::NEEDS_SYMBOL,
-    wavelibc_wire::varargs::SLOTS_SYMBOL,
+    OLD_HIP_MARK,
 ];
 
 /// Compiled kernels for one target. Clones share the bytes.

@@ -2,9 +2,11 @@
 
 mod attachment;
 pub(crate) mod closed_pipe;
+mod globals;
 pub(crate) mod link;
 pub(crate) mod placed;
-pub(crate) mod provisions;
+pub(crate) mod program_memory;
+mod take_over;
 mod unserved;
 
 use std::cell::OnceCell;
@@ -16,11 +18,11 @@ use wavelibc_wire::target::TargetId;
 
 pub use self::attachment::Attachment;
 use self::closed_pipe::ClosedPipe;
-use self::provisions::Provisions;
+use self::program_memory::ProgramMemory;
 use self::unserved::Unserved;
 use crate::backend::{Dispatch, Image, Run};
 use crate::code_object::{CodeObject, DESTRUCTORS};
-use crate::core_dumps::NoCoreDumps;
+use crate::process::core_dumps::NoCoreDumps;
 use crate::server::{Options, Owner, Server};
 use crate::{Ending, Error, Failure, Gpu, Launch, Outcome, Report};
 
@@ -31,7 +33,7 @@ pub struct Module {
     // Dropped before the image, which holds its client.
     server: Option<Owner>,
     unserved: Option<Unserved>,
-    provisions: Provisions,
+    program_memory: ProgramMemory,
     closed_pipe: ClosedPipe,
     image: Arc<dyn Image>,
     code: CodeObject,
@@ -58,7 +60,7 @@ impl Gpu {
         if module.code.wire_version().is_some() {
             module.attach(options)?;
         } else {
-            (module.provisions).give(module.provisions.check(&options.gifts)?)?;
+            (module.program_memory).give(module.program_memory.check(&options.grants)?)?;
             module.unserved = Unserved::new(&*module.image, &module.code, options.sink)?;
         }
         Ok(module)
@@ -68,11 +70,11 @@ impl Gpu {
     pub fn load_detached(&self, code: &CodeObject) -> Result<Module, Error> {
         let code = code_for(code, self.info().target)?;
         let image: Arc<dyn Image> = self.device.load(&code)?.into();
-        link::take_over(&*image, &code)?;
+        take_over::take_over(&*image, &code)?;
         Ok(Module {
             server: None,
             unserved: None,
-            provisions: Provisions::new(&self.device, &*image, &code)?,
+            program_memory: ProgramMemory::new(&self.device, &*image, &code)?,
             closed_pipe: ClosedPipe::default(),
             image,
             code,
@@ -174,7 +176,7 @@ impl Module {
         self.closed_pipe.start_launch();
         (dispatches.iter_mut()).for_each(|each| each.closed_pipe = Some(&self.closed_pipe));
         self.server.as_ref().map_or(Ok(()), Owner::ensure_ready)?;
-        self.provisions.prepare()?;
+        self.program_memory.prepare()?;
         // A live server hears of a panic before the trap, and does this then.
         let buffered = self.server.as_ref().is_some_and(|server| !server.is_live());
         let _no_core_dumps = buffered.then(NoCoreDumps::new);
@@ -183,9 +185,9 @@ impl Module {
         let mut run = run_in_turn(&*self.image, &mut dispatches)?;
         (self.stuck, self.is_fresh) = (run.still_running, false);
         if self.stuck {
-            self.provisions.leak();
+            self.program_memory.leak();
         } else if self.code.is_program() && run.failure.is_none() {
-            run.failure = match self.provisions.status() {
+            run.failure = match self.program_memory.status() {
                 Ok(status) => (status != 0).then_some(Failure::Exit(status)),
                 Err(error) => Some(Failure::Fault(error.to_string())),
             };
@@ -227,7 +229,7 @@ impl Module {
     pub fn attach(&mut self, mut options: Options) -> Result<(), Error> {
         self.ensure_not_stuck()?;
         self.closed_pipe.watch(&mut options);
-        let gifts = self.provisions.check(&options.gifts)?;
+        let grants = self.program_memory.check(&options.grants)?;
         let (device, previous) = (&self.gpu.device, &mut self.server);
         self.server = Some(link::attach(
             device,
@@ -236,7 +238,7 @@ impl Module {
             options,
             previous,
         )?);
-        self.provisions.give(gifts)
+        self.program_memory.give(grants)
     }
 
     /// Removes the server and frees its ring. Later prints fail, and the kernel goes on.
@@ -251,7 +253,7 @@ impl Module {
 
     /// Fills `bytes` from the start of a `#[unsafe(no_mangle)]` static.
     pub fn read_global(&self, name: &str, bytes: &mut [u8]) -> Result<(), Error> {
-        let address = link::global(&*self.image, name, bytes.len())?;
+        let address = globals::global(&*self.image, name, bytes.len())?;
         if bytes.is_empty() {
             Ok(())
         } else {
@@ -261,7 +263,7 @@ impl Module {
 
     /// Overwrites the start of such a static. It needs interior mutability, or the compiler folds its reads.
     pub fn write_global(&self, name: &str, bytes: &[u8]) -> Result<(), Error> {
-        let address = link::global(&*self.image, name, bytes.len())?;
+        let address = globals::global(&*self.image, name, bytes.len())?;
         if bytes.is_empty() {
             Ok(())
         } else {

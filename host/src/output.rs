@@ -4,7 +4,6 @@
 //! a [`Callback`] or one of your own. A [`View`] in front of it filters, sorts and labels.
 
 mod capture;
-mod std_lock;
 mod stdio;
 #[cfg(test)]
 mod tests;
@@ -15,8 +14,8 @@ use std::cmp::Ordering;
 use std::{fmt, io};
 
 pub use capture::Capture;
+pub(crate) use stdio::FailedStreams;
 pub use stdio::Stdio;
-pub(crate) use stdio::{FailedStreams, report};
 pub use view::{Selection, View};
 pub use wavelibc_format::{Site, Value};
 pub use writer::{Callback, Writer};
@@ -118,7 +117,7 @@ pub trait Sink: Send {
     fn report(&mut self, message: &str) -> io::Result<()> {
         // A panic's report must not be lost with a stream that has failed.
         let flushed = self.flush();
-        report(message).and(flushed)
+        crate::process::stdout::report(message).and(flushed)
     }
 
     /// A launch has ended: releases whatever was held back, and flushes.

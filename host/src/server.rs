@@ -1,73 +1,39 @@
 //! Completes the calls of one loaded code object.
 //!
-//! Data flows one way: `ring` → `records` → `calls` → `macro_calls`, or `host_calls` and
-//! `handlers` → `streams` → the sink or a file. It knows no back end, only a [`Link`].
+//! Data flows one way: [`ring`] → [`calls`], or [`print`](mod@print) for those that do not wait → [`io`] → the
+//! sink or a file. It knows no back end, only a [`Link`].
 
-mod abort;
-mod backlog;
-mod bulk;
-mod c_locale;
-mod calls;
-mod console;
-mod endings;
-mod files;
-mod folders;
-mod formats;
-mod functions;
+pub(crate) mod calls;
 #[cfg(any(test, feature = "fuzzing"))]
 pub(crate) mod fuzzing;
 mod handle;
-mod handlers;
-mod host_calls;
-mod link;
-mod macro_calls;
-mod mailboxes;
-mod mode;
-mod open_file;
+mod io;
 mod options;
-mod orphans;
-mod paths;
-mod pipeline;
-mod reader;
-mod records;
-mod region;
-mod rendered;
-mod reply;
-mod request;
+mod print;
 mod ring;
-pub(crate) mod scan;
 mod service;
-mod source;
-mod stdin;
-mod streams;
-mod temporary;
-mod termination;
 mod thread;
-mod uploads;
-mod windows;
-mod workers;
 
 use std::mem;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-pub use self::abort::drain_on_abort;
-use self::console::Console;
-use self::files::Files;
-use self::folders::Folders;
-use self::functions::Functions;
+use self::calls::functions::Functions;
 pub use self::handle::Server;
-pub(crate) use self::link::{Link, Loaded, SharedMemory};
-pub(crate) use self::options::Gifts;
+use self::io::console::Console;
+use self::io::files::Files;
+use self::io::folders::Folders;
+use self::io::stdin::Stdin;
+use self::io::streams::Streams;
+pub(crate) use self::options::Grants;
 pub use self::options::{LogLevel, Options, PrintfKind};
-use self::orphans::Orphan;
-use self::region::Region;
+pub(crate) use self::ring::link::{Link, Loaded, SharedMemory};
+use self::ring::orphan::Orphan;
+use self::ring::region::Region;
 use self::service::{Service, Setup};
-use self::stdin::Stdin;
-use self::streams::Streams;
-pub(crate) use self::termination::{drain_on_termination, without_termination};
 use self::thread::{ServingThread, Shared};
 use crate::Error;
+use crate::process::{abort, orphans, servers};
 use crate::report::Report;
 
 /// How long posted calls may still take once a launch has been given up.
@@ -152,7 +118,7 @@ impl Owner {
             abort::guard_unanswered_calls()?;
         }
         owner.loaded.write_client(&client)?;
-        abort::register(&owner.shared);
+        servers::register(Arc::downgrade(&owner.shared) as _);
         Ok(owner)
     }
 
@@ -215,11 +181,11 @@ impl Owner {
         service.stop();
         let start = Instant::now();
         let report = service.drain(None, &|| start.elapsed() > GRACE);
-        orphans::keep(Orphan {
+        orphans::keep(Box::new(Orphan {
             memory,
             len: self.setup.footprint(),
             rings: service.into_rings(),
-        });
+        }));
         report
     }
 }

@@ -19,6 +19,9 @@ pub mod record;
 pub mod ring;
 pub mod rust_format;
 pub mod site;
+#[cfg(feature = "source")]
+#[doc(hidden)]
+pub mod source;
 pub mod stack;
 pub mod stream;
 pub mod target;
@@ -29,3 +32,6 @@ pub mod varargs;
 /// The version of every layout here. A code object carries it in its client, and a host serves no
 /// other.
 pub const VERSION: u32 = 2;
+
+#[cfg(feature = "source")]
+source!("src" = "$CARGO_MANIFEST_DIR/src");

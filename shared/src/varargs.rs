@@ -11,12 +11,7 @@ pub enum Layout {
     Packed,
     /// Every argument on a multiple of its size: nvptx64.
     Natural,
-    /// Every argument on a multiple of 8 bytes, as HIP's own `printf` has them.
-    Slots,
 }
-
-/// A code object with this symbol has [`Layout::Slots`].
-pub const SLOTS_SYMBOL: &str = "__wavelibc_argument_slots";
 
 /// How much of a string a conversion may read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +56,6 @@ impl<'a> Plan<'a> {
             let alignment = match layout {
                 Layout::Packed => 4,
                 Layout::Natural => size,
-                Layout::Slots => 8,
             };
             let offset = align_up(end, alignment);
             // Both lists have one capacity, and every argument starts below `MAX_BLOCK_LEN`.

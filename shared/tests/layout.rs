@@ -1,4 +1,4 @@
-//! The bytes of `docs/wire.md`. If one of these tests must change, so must the wire version.
+//! The bytes of `docs/internals/wire.md`. If one of these tests must change, so must the wire version.
 
 use std::sync::atomic::Ordering;
 

@@ -47,6 +47,15 @@ pub fn all(steps: &mut Steps) {
     );
 
     for target in [AMD, NVIDIA] {
+        let mut intrinsics = for_gpu(
+            steps,
+            "clippy --package wavelibc-intrinsics --features exports",
+            target,
+        );
+        steps.run(
+            &format!("clippy of the intrinsics for {target}"),
+            intrinsics.args(["--", "-D", "warnings"]),
+        );
         steps.run(
             &format!("check for {target}"),
             &mut for_gpu(steps, "check --package wavelibc", target),
@@ -58,10 +67,9 @@ pub fn all(steps: &mut Steps) {
             &format!("clippy --package wavelibc {features}"),
             target,
         );
-        // The checks above are without the builder's flag.
         steps.run(
             &format!("clippy for {target} {features}"),
-            clippy.args(["--", "-D", "warnings", "--cfg=wavelibc_builder"]),
+            clippy.args(["--", "-D", "warnings"]),
         );
     }
 

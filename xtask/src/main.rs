@@ -18,6 +18,7 @@ usage: cargo xtask example NAME [ARG...]   build and run examples/NAME, with mor
        cargo xtask test-gpu [BACKEND]      run the suite on a real GPU (hsa, hip or cuda; default hsa)
        cargo xtask generate [FLAG...]      compare generated kernels with the CPU (--help lists the flags)
        cargo xtask bench [PART...]         measure wavelibc beside its peers (device, libc, builder, host, service, exec)
+       cargo xtask headers                 derive the C headers and C names from the libc's source
        cargo xtask check                   formatting, clippy, `cargo check` and docs, for host and GPU";
 
 fn main() -> ExitCode {
@@ -34,6 +35,12 @@ fn main() -> ExitCode {
         }
         ["generate", ref flags @ ..] => &move |steps| generate(steps, flags),
         ["bench", ref parts @ ..] => &move |steps| bench(steps, parts),
+        ["headers"] => &|steps| {
+            _ = steps.run(
+                "headers",
+                &mut steps.cargo("run --quiet --package wavelibc-headers"),
+            )
+        },
         ["check"] => &check::all,
         _ => {
             eprintln!("{USAGE}");

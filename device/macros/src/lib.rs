@@ -59,3 +59,17 @@ pub fn test(options: TokenStream, function: TokenStream) -> TokenStream {
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }
+
+/// Expands to this crate's `wavelibc_wire::source::Source`, since it can export nothing but macros.
+#[cfg(feature = "source")]
+#[doc(hidden)]
+#[proc_macro]
+pub fn source(_: TokenStream) -> TokenStream {
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src");
+    let (name, manifest) = (env!("CARGO_PKG_NAME"), include_str!("../Cargo.toml"));
+    let source = quote::quote!({
+        use wavelibc_wire::source::{Source, include_dir};
+        Source { name: #name, manifest: #manifest, folders: &[("src", include_dir::include_dir!(#folder))], files: &[] }
+    });
+    source.into()
+}

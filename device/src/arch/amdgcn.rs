@@ -4,7 +4,7 @@ use core::arch::amdgpu as isa;
 use core::sync::atomic::Ordering;
 
 // SAFETY: these are LLVM's signatures, and the intrinsics have no precondition.
-llvm_intrinsics! {
+unsafe extern "unadjusted" {
     #[link_name = "llvm.amdgcn.s.waitcnt"]
     safe fn wait_for_counters(counts: u32);
     #[link_name = "llvm.amdgcn.sched.barrier"]
@@ -108,7 +108,6 @@ pub fn ballot(_lanes: u64, condition: bool) -> u64 {
 
 /// `lanes` is the same in all lanes.
 #[inline(always)]
-#[allow(dead_code, reason = "only the heap calls it")]
 pub fn is_among(lanes: u64) -> bool {
     isa::inverse_ballot(lanes)
 }
@@ -170,7 +169,6 @@ pub fn order_stores() {
 }
 
 /// The bytes of stack that the launch has given each thread.
-#[cfg(wavelibc_builder)]
 #[inline(always)]
 pub fn stack_size() -> u32 {
     let packet = core::intrinsics::gpu::amdgpu_dispatch_ptr().cast::<u32>();
@@ -183,7 +181,7 @@ pub fn stack_size() -> u32 {
 #[inline(always)]
 pub fn interrupt_host(event: u32) {
     // SAFETY: this is LLVM's signature, and the intrinsic has no precondition.
-    llvm_intrinsics! {
+    unsafe extern "unadjusted" {
         #[link_name = "llvm.amdgcn.s.sendmsg"]
         safe fn send_message(message: u32, data: u32);
     }

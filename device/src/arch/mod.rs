@@ -4,16 +4,6 @@
 // Under some features no transport uses the wave operations.
 #![cfg_attr(any(llvm_rpc, feature = "no-print"), allow(dead_code))]
 
-/// Declares LLVM's intrinsics, under whichever name this Rust has for their ABI.
-macro_rules! llvm_intrinsics {
-    ($($declaration:tt)*) => {
-        #[cfg(old_intrinsic_abi)]
-        unsafe extern "unadjusted" { $($declaration)* }
-        #[cfg(not(old_intrinsic_abi))]
-        unsafe extern "llvm-intrinsic" { $($declaration)* }
-    };
-}
-
 #[cfg_attr(target_arch = "amdgpu", path = "amdgcn.rs")]
 #[cfg_attr(target_arch = "nvptx64", path = "nvptx.rs")]
 mod target;
@@ -27,13 +17,13 @@ use wavelibc_wire::ring::writer::Lanes;
 #[inline(always)]
 pub fn global_pointer<T>(address: u64) -> *mut T {
     // SAFETY: the builder replaces each call with a cast.
-    #[cfg(all(wavelibc_builder, target_arch = "amdgpu"))]
+    #[cfg(target_arch = "amdgpu")]
     unsafe extern "C" {
         safe fn __wavelibc_global_pointer(address: u64) -> *mut u8;
     }
-    #[cfg(all(wavelibc_builder, target_arch = "amdgpu"))]
+    #[cfg(target_arch = "amdgpu")]
     return __wavelibc_global_pointer(address).cast();
-    #[cfg(not(all(wavelibc_builder, target_arch = "amdgpu")))]
+    #[cfg(not(target_arch = "amdgpu"))]
     core::ptr::with_exposed_provenance_mut(address as usize)
 }
 

@@ -5,7 +5,7 @@ use core::sync::atomic::Ordering;
 
 // SAFETY: these are LLVM's signatures. Those with a mask need exactly its lanes to call them, which
 // is `Wave`'s rule; the others have no precondition.
-llvm_intrinsics! {
+unsafe extern "unadjusted" {
     #[link_name = "llvm.nvvm.read.ptx.sreg.tid.x"]
     safe fn thread_x() -> u32;
     #[link_name = "llvm.nvvm.read.ptx.sreg.tid.y"]
@@ -107,7 +107,6 @@ pub fn ballot(lanes: u64, condition: bool) -> u64 {
 }
 
 #[inline(always)]
-#[allow(dead_code, reason = "only the heap calls it")]
 pub fn is_among(lanes: u64) -> bool {
     lanes >> lane_id() & 1 != 0
 }

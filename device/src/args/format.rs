@@ -11,7 +11,7 @@ use crate::payload::Words;
 /// `{:?}`. Any other type is formatted on the device, which costs much more.
 ///
 /// It is implemented for numbers, strings, pointers, `core`'s other value types, and collections
-/// of those; `docs/rust-macros.md` has the list. Derive it for your own structs and enums; it
+/// of those; `docs/reference/rust-macros.md` has the list. Derive it for your own structs and enums; it
 /// cannot be implemented by hand.
 ///
 /// ```

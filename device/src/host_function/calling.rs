@@ -8,7 +8,6 @@ use wavelibc_wire::call::{Op, errno};
 
 use super::HostError;
 use crate::request::{Input, Request, new_upload};
-use crate::transport::{Chosen, Transport};
 
 /// Makes a call and returns the reply, which lies in `room`. Without room it does not wait.
 #[inline(always)]
@@ -28,13 +27,15 @@ pub fn send<'room>(
     }
     let (op, room) = room.map_or((Op::Post, &mut [][..]), |room| (Op::Call, room));
     let request = Request::new(op)
-        .numbers([encoded.upload, encoded.uploaded])
-        .inputs([input(signature.as_bytes()), input(&encoded.tail)])
-        .output(room.as_mut_ptr().cast(), room.len());
+        .number(0, encoded.upload)
+        .number(1, encoded.uploaded)
+        .input(0, input(signature.as_bytes()))
+        .input(1, input(&encoded.tail))
+        .output(room.as_mut_ptr(), room.len());
     // The function may read standard input itself.
-    crate::hooks::settle(crate::stream::stdin());
+    crate::read_ahead::give_back(crate::stream::stdin());
     // SAFETY: the inputs and the output are slices.
-    let answer = unsafe { Chosen::call(request) };
+    let answer = unsafe { request.send() };
     match answer.error {
         // SAFETY: the call has written this many bytes of the room.
         0 => Ok(unsafe { core::slice::from_raw_parts(room.as_ptr().cast(), answer.len as usize) }),
@@ -79,9 +80,9 @@ impl Encoded {
             self.upload = new_upload();
         }
         let inputs = [input(&self.tail), input(more)];
-        let request = Request::new(Op::Upload).numbers([self.upload]);
+        let request = Request::new(Op::Upload).number(0, self.upload);
         // SAFETY: the inputs are slices.
-        let error = unsafe { Chosen::call(request.inputs(inputs)) }.error;
+        let error = unsafe { request.input(0, inputs[0]).input(1, inputs[1]).send() }.error;
         self.uploaded = (self.uploaded).saturating_add(inputs[0].len + inputs[1].len);
         self.tail.clear();
         if error != 0 {

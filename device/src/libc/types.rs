@@ -14,6 +14,9 @@ pub type clockid_t = c_int;
 pub type fpos_t = c_long;
 /// A character's code point.
 pub type wchar_t = c_int;
+/// C's `long double`, on a GPU.
+#[doc(hidden)]
+pub type LongDouble = f64;
 /// A size, or -1.
 pub type ssize_t = isize;
 

@@ -24,10 +24,11 @@ use self::files::using;
 use self::port::{Opcode, Port};
 use self::print::print;
 use crate::arch::{self, Wave};
+use crate::errno::report;
 use crate::payload::Payload;
 use crate::request::{Answer, Ending, Input, Request};
 use crate::transport::Transport;
-use crate::{Stream, hooks, stderr, stdout};
+use crate::{Stream, stderr, stdout};
 
 #[cfg(not(target_arch = "amdgpu"))]
 compile_error!("wavelibc's `llvm-rpc` feature supports only amdgcn");
@@ -80,7 +81,7 @@ impl Transport for LlvmRpc {
                 Op::ClearError => on_stream(Opcode::ClearError, stream),
                 _ => {
                     refuse(op.code(), op.caller());
-                    hooks::error(errno::ENOSYS);
+                    report(errno::ENOSYS);
                     return Answer::failed(errno::ENOSYS);
                 }
             }
@@ -88,7 +89,7 @@ impl Transport for LlvmRpc {
         // The server sends no error number.
         match value {
             FAILED => {
-                hooks::error(errno::EIO);
+                report(errno::EIO);
                 Answer::failed(errno::EIO)
             }
             value => Answer::of(value),
@@ -254,7 +255,7 @@ fn end(ending: Ending) -> ! {
         arch::trap();
     }
     if Wave::arrived().is_leader() && !ENDING.swap(true, Relaxed) {
-        report(&ending);
+        report_ending(&ending);
         // Neither of the server's ways to end flushes the host's streams.
         control(Opcode::Flush, 0);
         control(
@@ -273,7 +274,7 @@ fn end(ending: Ending) -> ! {
 }
 
 #[inline(always)]
-fn report(ending: &Ending) {
+fn report_ending(ending: &Ending) {
     let (block, thread) = (arch::block_id(), arch::thread_id());
     let Ending {
         op,

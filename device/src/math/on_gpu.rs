@@ -1,6 +1,4 @@
-//! The methods on a GPU: LLVM's intrinsics where those are right, and else the builder's builtins.
-//!
-//! With cargo alone a builtin is an undefined symbol. `llvm.sin` or `llvm.pow` would be a wrong value.
+//! The methods on a GPU: LLVM's intrinsics where those are right, and else ours.
 
 use core::intrinsics::*;
 
@@ -8,8 +6,8 @@ use super::{Float, sealed};
 
 impl sealed::Sealed for f16 {}
 
-/// Methods that are builtins. Those compute in `$wide`, and have `$suffix` after their names.
-macro_rules! builtins {
+/// Methods that are intrinsics. Those compute in `$wide`, and have `$suffix` after their names.
+macro_rules! intrinsics {
     ($wide:ty, $suffix:literal: $($method:ident($($other:ident)?) = $name:literal),*) => {$(
         #[inline]
         fn $method(self $(, $other: Self)?) -> Self {
@@ -31,7 +29,7 @@ macro_rules! floats {
                 $intrinsic(self)
             })*
 
-            builtins! { $wide, $suffix:
+            intrinsics! { $wide, $suffix:
                 powf(n) = "pow", cbrt() = "cbrt", hypot(other) = "hypot", exp_m1() = "expm1",
                 ln_1p() = "log1p", sin() = "sin", cos() = "cos", tan() = "tan", asin() = "asin",
                 acos() = "acos", atan() = "atan", atan2(other) = "atan2", sinh() = "sinh",

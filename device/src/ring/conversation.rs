@@ -10,8 +10,9 @@ use super::plan::{self, Plan};
 use super::record::Record;
 use super::request_words::RequestWords;
 use crate::arch::Wave;
+use crate::errno::report;
 use crate::request::{Answer, Input, Output, Request};
-use crate::{hooks, stream};
+use crate::stream;
 
 /// # Safety
 /// The request's pointers are as its operation needs them.
@@ -85,7 +86,7 @@ unsafe fn plan_of(format: *const u8) -> (i64, u32) {
     if known != FAILED {
         return (known, len);
     }
-    let request = Request::new(Op::Plan).inputs([Input { start: format, len }]);
+    let request = Request::new(Op::Plan).input(0, Input { start: format, len });
     // SAFETY: the format has that length.
     let Answer { value, error, .. } = unsafe { converse(request, Plan::EMPTY) };
     if value == FAILED {
@@ -100,8 +101,8 @@ unsafe fn plan_of(format: *const u8) -> (i64, u32) {
 #[inline(never)]
 #[optimize(size)]
 unsafe fn print(stream: u32, format: Input, block: *const u8, plan: Plan) -> i32 {
-    let request = Request::new(Op::Print).stream(stream::from_handle(stream));
-    let request = request.inputs([format, Input::counted(block, 0)]);
+    let request = Request::on(stream::from_handle(stream), Op::Print);
+    let request = request.input(0, format).input(1, Input::counted(block, 0));
     // SAFETY: as for `with_plan`.
     unsafe { converse(request, plan) }.value as i32
 }
@@ -181,7 +182,7 @@ unsafe fn converse(request: Request, plan: Plan) -> Answer {
     if waits {
         mailbox::release(wave, &Mailboxes, mailbox);
     }
-    hooks::error(result.error);
+    report(result.error);
     result
 }
 

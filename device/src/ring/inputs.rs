@@ -44,10 +44,7 @@ impl Inputs {
     ///
     /// # Safety
     /// As for [`Self::new`].
-    #[cfg(all(
-        wavelibc_builder,
-        not(all(target_arch = "nvptx64", feature = "cuda-vprintf"))
-    ))]
+    #[cfg(not(all(target_arch = "nvptx64", feature = "cuda-vprintf")))]
     #[inline(always)]
     pub unsafe fn of_block(start: *const u8, plan: Plan) -> Self {
         let len = plan.block_len();

@@ -2,8 +2,8 @@
 
 mod client;
 mod conversation;
+mod final_report;
 mod inputs;
-mod last_words;
 mod mailbox;
 mod plan;
 mod record;
@@ -11,10 +11,7 @@ mod request_words;
 mod rust_call;
 mod spool;
 // With `cuda-vprintf`, `printf` does not use the ring.
-#[cfg(all(
-    wavelibc_builder,
-    not(all(target_arch = "nvptx64", feature = "cuda-vprintf"))
-))]
+#[cfg(not(all(target_arch = "nvptx64", feature = "cuda-vprintf")))]
 mod unanswered;
 mod words;
 
@@ -59,7 +56,7 @@ impl Transport for RingTransport {
 
     #[inline(always)]
     fn tell(op: Op, number: u64) {
-        last_words::tell(op, number);
+        final_report::tell(op, number);
     }
 
     #[inline(always)]
@@ -69,11 +66,11 @@ impl Transport for RingTransport {
 
     #[inline(always)]
     fn end(ending: Ending) -> ! {
-        last_words::end(ending)
+        final_report::end(ending)
     }
 
     #[inline(always)]
     fn end_cheaply(words: [usize; 4], ending: impl Fn([usize; 4]) -> Ending<'static>) -> ! {
-        last_words::end_cheaply(words, ending)
+        final_report::end_cheaply(words, ending)
     }
 }

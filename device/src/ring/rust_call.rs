@@ -4,7 +4,7 @@ use wavelibc_wire::record::{key, stream};
 use wavelibc_wire::site::MARK_LEN;
 
 use super::spool::Spool;
-use super::{RingTransport, last_words};
+use super::{RingTransport, final_report};
 use crate::args::exports::Call;
 use crate::args::{Encode, Encoder};
 use crate::payload::{Payload, Words};
@@ -47,7 +47,7 @@ impl<V: Encode> Call for (Site, V) {
             spool(site, stream::FAILURE, &values);
             arch::trap();
         }
-        last_words::fail(key(site.0, stream::FAILURE), &values)
+        final_report::fail(key(site.0, stream::FAILURE), &values)
     }
 }
 

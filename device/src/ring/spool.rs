@@ -10,7 +10,7 @@ use wavelibc_wire::mailbox::NO_MAILBOX;
 use wavelibc_wire::record::{MAX_LANE_WORDS, REQUEST_SITE, TOO_LONG, key, stream};
 use wavelibc_wire::site::UPLOADED;
 
-use super::last_words;
+use super::final_report;
 use super::record::{self, Record};
 use super::words::{Arguments, read_word};
 use crate::payload::{Payload, Words};
@@ -82,7 +82,7 @@ impl Spool {
                 let key = wave.uniform(key);
                 let mut record = Record::new(wave, key);
                 if key >> wavelibc_wire::site::ID_BITS == stream::FAILURE.into() && key != UPLOAD {
-                    record = last_words::record(wave, key);
+                    record = final_report::record(wave, key);
                 } else {
                     record.counts = key != UPLOAD;
                     record.wait = record.counts && record.ring.sync;

@@ -1,7 +1,5 @@
 //! What the builder calls in place of a C function whose result nobody uses. Like a macro, it does
 //! not wait for the host.
-//!
-//! The builder may come from a later release than this crate, so these signatures stay as they are.
 
 use core::ffi::{c_char, c_int};
 
@@ -18,11 +16,6 @@ use super::words::{Room, Source};
 use crate::arch::Wave;
 use crate::request::{Input, Request, in_parts};
 use crate::{Stream, stdout, stream};
-
-/// Says that `printf` and the other plain names are this crate's.
-#[cfg(feature = "c-symbols")]
-#[unsafe(no_mangle)]
-extern "C" fn __wavelibc_unanswered_c_symbols() {}
 
 /// Sends the arguments of a format with no strings. The builder inlines it, and the words then go
 /// from registers.
@@ -180,8 +173,8 @@ unsafe fn write_all(stream: Stream, start: *const u8, len: Option<usize>) {
 #[inline(never)]
 #[optimize(size)]
 unsafe fn write(stream: Stream, text: Input, newline: bool) {
-    let request = (Request::new(Op::Write).stream(stream)).numbers([newline.into()]);
+    let request = (Request::on(stream, Op::Write)).number(0, newline.into());
     // SAFETY: the caller's promise, and `Write` has no `va_list`.
-    let words = unsafe { RequestWords::new(request.inputs([text.measured()]), Plan::EMPTY) };
+    let words = unsafe { RequestWords::new(request.input(0, text.measured()), Plan::EMPTY) };
     Record::of_print(Wave::arrived(), key(REQUEST_SITE, NO_MAILBOX)).send(words);
 }

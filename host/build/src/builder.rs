@@ -7,13 +7,15 @@ use std::{env, fs};
 
 use wavelibc_wire::target::{TargetId, Vendor};
 
-use crate::cures::Cures;
-use crate::finish::Job;
-use crate::input::Input;
+use crate::link::Job;
+use crate::link::input::Input;
+use crate::linker_inputs::LinkerInputs;
+use crate::passes::Cures;
 use crate::progress::Progress;
-use crate::rustc::Rustc;
-use crate::toolchain::Toolchain;
-use crate::{Artifact, Error, cache, cargo, clang, flags, settings};
+use crate::toolchain::compiled::Compiled;
+use crate::toolchain::rustc::Rustc;
+use crate::toolchain::{Toolchain, cargo, clang, flags, settings};
+use crate::{Artifact, Error, artifact, cache};
 
 /// Builds one kernel crate for one GPU. Any number of builds may run at once.
 #[derive(Clone, Debug)]
@@ -31,7 +33,8 @@ pub struct Builder {
     code_object_version: Option<u32>,
     linked: Vec<PathBuf>,
     flags: flags::Given,
-    library_of: Vec<String>,
+    /// For the command as a linker: the result is not kept.
+    linker_inputs: Option<LinkerInputs>,
     cures: Cures,
     progress: bool,
 }
@@ -52,7 +55,7 @@ impl Builder {
             code_object_version: None,
             linked: Vec::new(),
             flags: flags::Given::default(),
-            library_of: Vec::new(),
+            linker_inputs: None,
             cures: Cures::default(),
             progress: false,
         }
@@ -142,17 +145,11 @@ impl Builder {
         self
     }
 
-    /// Makes bitcode that exports these functions, for another linker. It is for the command alone.
+    /// Links these files too, and keeps no copy of the result. It is for the command alone.
     #[doc(hidden)]
-    pub fn library_of(mut self, functions: &[&str]) -> Builder {
-        self.library_of = functions.iter().map(|&name| name.to_owned()).collect();
+    pub fn linker_inputs(mut self, inputs: LinkerInputs) -> Builder {
+        self.linker_inputs = Some(inputs);
         self
-    }
-
-    /// The options of LLVM's that such a linker needs, so as not to miscompile the library.
-    #[doc(hidden)]
-    pub fn cures() -> Vec<String> {
-        Cures::default().options().collect()
     }
 
     /// What [`without_cure`](Builder::without_cure) takes.
@@ -182,9 +179,7 @@ impl Builder {
             });
         }
         let progress = Progress::new(self.progress);
-        Toolchain::try_each(&dir, |toolchain| {
-            self.build_with(toolchain, &dir, gpu, &progress)
-        })
+        self.build_with(&Toolchain::for_crate(&dir)?, &dir, gpu, &progress)
     }
 
     fn build_with(
@@ -220,13 +215,27 @@ impl Builder {
         let outcome = rustc.compile(dir, |cargo| self.add_crate_flags(cargo, dir))?;
         let library = outcome.library(&self.crate_dir, gpu)?;
         let mut inputs = linked.inputs;
+        inputs.extend(
+            self.linker_inputs
+                .iter()
+                .map(LinkerInputs::read)
+                .collect::<Result<Vec<_>, _>>()?
+                .into_iter()
+                .flatten(),
+        );
         flags.linker.extend(outcome.link_arguments());
         let is_file = |argument: &mut String| package.workspace.join(argument).is_file();
         for file in flags.linker.extract_if(.., is_file) {
             inputs.extend(Input::read(&package.workspace.join(file))?);
         }
-        inputs.extend(Input::of_crate(library, &package.name)?);
         let mut sources = cargo::dependencies(&library.with_extension("d"));
+        let compiled = Compiled::read(
+            &outcome,
+            &rustc,
+            &self.crate_dir,
+            &package.name,
+            self.crate_key(dir).finish(),
+        )?;
         drop(lock);
 
         sources.extend(outcome.manifests);
@@ -241,20 +250,27 @@ impl Builder {
             gpu,
             inputs: &inputs,
             flags: &flags,
-            library_of: &self.library_of,
+            compiled: &compiled,
+            is_offload: self
+                .linker_inputs
+                .as_ref()
+                .is_some_and(|inputs| inputs.is_offload),
             cures: &self.cures,
             code_object_version: self
                 .code_object_version
                 .filter(|_| gpu.vendor() == Vendor::Amd),
         };
         let path = target_dir.join(self.file_name(&package.name, dir, gpu));
-        let finished = cache::finished(&job, &rustc, &path)?;
-        let c_warnings = clang::warnings::merge(&linked.warnings, &finished.warnings);
+        let finished = match self.linker_inputs {
+            Some(_) => job.run(&rustc)?,
+            None => cache::finished(&job, &rustc, &path)?,
+        };
+        artifact::check_target(&finished.code, gpu)?;
         Ok(Artifact {
             path,
             bytes: finished.code,
             gpu,
-            warnings: outcome.diagnostics + &c_warnings,
+            warnings: outcome.diagnostics + &linked.warnings + &finished.warnings,
             sources,
         })
     }
@@ -307,7 +323,6 @@ impl Builder {
         (gpu, self.code_object_version, &self.flags, self.line_tables).hash(&mut hasher);
         self.cures.hash(&mut hasher);
         let extension = match gpu.vendor() {
-            _ if !self.library_of.is_empty() => "bc",
             Vendor::Nvidia => "ptx",
             _ => "elf",
         };

@@ -3,10 +3,17 @@
 use std::fs;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::Path;
+use std::sync::LazyLock;
 
-use crate::finish::{Finished, Job};
-use crate::rustc::Rustc;
-use crate::{Error, artifact, files};
+use crate::link::{Finished, Job};
+use crate::toolchain::rustc::Rustc;
+use crate::{Error, files};
+
+/// A hash of the builder's own source, so that a new builder never trusts an old one's results.
+static BUILDER: LazyLock<u64> = LazyLock::new(|| {
+    let sources = [&crate::SOURCE, &wavelibc_intrinsics::SOURCE].map(|source| source.contents());
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(sources)
+});
 
 /// The result of `job`, which is saved at `path`. The file beside it holds the fingerprint of the
 /// job and its result, then the warnings.
@@ -14,7 +21,7 @@ pub fn finished(job: &Job, rustc: &Rustc, path: &Path) -> Result<Finished, Error
     let _lock = files::lock(&path.with_extension("lock"), rustc.progress)?;
     let record = path.with_extension("record");
     let fingerprint = |code: &[u8]| {
-        let all = (env!("WAVELIBC_BUILDER_SOURCE"), job, code);
+        let all = (*BUILDER, job, code);
         format!(
             "{:016x}\n",
             BuildHasherDefault::<DefaultHasher>::new().hash_one(all)
@@ -27,9 +34,6 @@ pub fn finished(job: &Job, rustc: &Rustc, path: &Path) -> Result<Finished, Error
         return Ok(Finished { code, warnings });
     }
     let finished = job.run(rustc)?;
-    if job.library_of.is_empty() {
-        artifact::check_target(&finished.code, job.gpu)?;
-    }
     files::write(path, &finished.code)?;
     let text = fingerprint(&finished.code) + &finished.warnings;
     files::write(&record, text.as_bytes())?;

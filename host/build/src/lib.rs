@@ -12,30 +12,29 @@
 
 mod artifact;
 mod builder;
-mod builtins;
 mod cache;
-mod cargo;
-mod clang;
-mod cures;
 mod embed;
 mod error;
 mod files;
-mod finish;
-mod flags;
-mod input;
+mod link;
+mod linker_inputs;
 mod llvm;
-mod processor_folder;
+mod passes;
 mod progress;
 #[doc(hidden)]
 pub mod pruning;
-mod rewrites;
-mod rustc;
-mod settings;
 mod toolchain;
 
 pub use artifact::Artifact;
 pub use builder::Builder;
-#[doc(hidden)]
-pub use clang::{is_for_clang, known_extensions};
 pub use error::Error;
+#[doc(hidden)]
+pub use linker_inputs::LinkerInputs;
+#[doc(hidden)]
+pub use toolchain::clang::{driver, is_for_clang, known_extensions};
 pub use wavelibc_wire::target::{TargetError, TargetId};
+
+wavelibc_wire::source!(
+    "src" = "$CARGO_MANIFEST_DIR/src",
+    "c" = "$CARGO_MANIFEST_DIR/c"
+);

@@ -3,14 +3,18 @@
 //! The library is the toolchain's own, loaded at run time. Work that can crash or that takes the
 //! user's options is left to `rust-lld`, in a process of its own.
 
-/// Calls a function of [`api::Api`].
+/// Calls a function of LLVM's, with the types that `llvm-sys` declares for it.
 macro_rules! call {
-    ($owner:expr, $function:ident($($argument:expr),*)) => {{
-        let function = $owner.api().$function;
-        // SAFETY: each wrapper passes handles of the kind that their Rust types stand for. They
-        // borrow their module, and nothing is deleted from a module that is borrowed.
-        unsafe { function($($argument),*) }
+    ($function:ident($($argument:expr),*)) => {{
+        static ADDRESS: std::sync::OnceLock<usize> = std::sync::OnceLock::new();
+        let declared = || -> unsafe extern "C" fn($(call!(@any $argument)),*) -> _ {
+            $crate::llvm::api::sys::$function
+        };
+        // SAFETY: `declared` gives that function's type. Each wrapper passes handles that borrow
+        // their module, and nothing is deleted from a module that is borrowed.
+        unsafe { $crate::llvm::api::bound(&ADDRESS, stringify!($function), declared)($($argument),*) }
     }};
+    (@any $argument:expr) => { _ };
 }
 
 mod api;
@@ -26,7 +30,7 @@ mod types;
 mod value;
 mod variables;
 
-pub use api::Api;
+pub use api::{Loaded, MAJOR, load};
 pub use atomic::{Order, Scope};
 pub use emit::Emitter;
 pub use function::Function;

@@ -8,13 +8,15 @@ use std::time::{Duration, SystemTime};
 
 use tempfile::TempDir;
 
-/// The folders whose entries can all be made again. The last two are the command's.
-const CACHES: [&str; 5] = [
+/// The folders whose entries can all be made again. The last three are the command's.
+const CACHES: [&str; 7] = [
     "code-objects",
-    "processors",
+    "cargo",
     "sysroots",
+    "libraries",
     "crates",
     "shared-library",
+    "tools",
 ];
 const SCRATCH: &str = "scratch";
 const LOCK: &str = ".lock";
@@ -157,15 +159,15 @@ mod tests {
             ("code-objects/used.elf", 1, 2 * LIFE, true),
             ("code-objects/used.lock", 0, hour, true),
             ("sysroots/killed.partial/file", 1, 2 * LIFE, false),
-            ("processors/newer/file", MOST_BYTES - 9, 2 * hour, true),
-            ("processors/older/.lock", 0, 3 * hour, true),
-            ("processors/older/file", 99, 3 * hour, false),
-            ("processors/busy/.lock", 0, 4 * hour, true),
-            ("processors/busy/file", 99, 4 * hour, true),
+            ("cargo/newer/file", MOST_BYTES - 9, 2 * hour, true),
+            ("cargo/older/.lock", 0, 3 * hour, true),
+            ("cargo/older/file", 99, 3 * hour, false),
+            ("cargo/busy/.lock", 0, 4 * hour, true),
+            ("cargo/busy/file", 99, 4 * hour, true),
             ("not-ours/file", 1, 2 * LIFE, true),
         ];
         (cases.iter()).for_each(|&(name, len, age, _)| make(&dir.path().join(name), len, age));
-        let _busy = try_lock(&dir.path().join("processors/busy/.lock")).unwrap();
+        let _busy = try_lock(&dir.path().join("cargo/busy/.lock")).unwrap();
         prune(dir.path());
         for (name, _, _, stays) in cases {
             assert_eq!(dir.path().join(name).exists(), stays, "{name}");

@@ -1,5 +1,13 @@
 //! Finds a Rust toolchain that can build `core`, and runs it in a clean environment.
 
+pub mod cargo;
+pub mod clang;
+pub mod compiled;
+pub mod flags;
+pub mod intrinsics;
+pub mod rustc;
+pub mod settings;
+
 use std::env;
 use std::ffi::OsString;
 use std::hash::Hash;
@@ -7,8 +15,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
-use crate::llvm::Api;
-use crate::{Artifact, Error};
+use crate::{Error, llvm};
 
 /// The minor versions of Rust that the builder has been tested with.
 const TESTED: RangeInclusive<u32> = 95..=96;
@@ -46,12 +53,6 @@ pub struct Toolchain {
     configuration: String,
 }
 
-/// The toolchain's LLVM, as a library and as a program.
-pub struct Llvm {
-    pub api: &'static Api,
-    pub linker: Linker,
-}
-
 /// `rust-lld`.
 pub struct Linker {
     search_path: OsString,
@@ -70,62 +71,15 @@ impl Linker {
 }
 
 impl Toolchain {
-    /// Builds with the toolchain that cargo would use in `dir`, if that is a tested one that can
-    /// build kernels. Otherwise a tested one of rustup's goes first.
-    pub fn try_each(
-        dir: &Path,
-        build: impl Fn(&Toolchain) -> Result<Artifact, Error>,
-    ) -> Result<Artifact, Error> {
-        let chosen = Toolchain::new(dir, None);
-        if let Ok(toolchain) = &chosen
-            && toolchain.is_tested()
-        {
-            return build(toolchain);
-        }
-        let mut others: Vec<Toolchain> = [option_env!("RUSTUP_TOOLCHAIN"), Some(PINNED)]
-            .into_iter()
-            .filter_map(|name| Toolchain::new(dir, Some(name?)).ok())
-            .collect();
-        let tested = others.iter().find(|each| each.is_tested()).map(&build);
-        let untested = chosen.or_else(|error| others.pop().ok_or(error));
-        match (tested, untested) {
-            // The crate may need what only the newer Rust has.
-            (Some(Err(error @ (Error::Compile { .. } | Error::NotACrate { .. }))), Ok(newer))
-                if !newer.is_tested() =>
-            {
-                newer.build_with_notice(build).map_err(|_| error)
-            }
-            (Some(result), _) => result,
-            (None, untested) => untested?.build_with_notice(build),
-        }
+    /// The toolchain that cargo would use in `dir`, if that can build kernels, and else one of rustup's.
+    pub fn for_crate(dir: &Path) -> Result<Toolchain, Error> {
+        Toolchain::new(dir, None).or_else(|error| {
+            let mut names = [option_env!("RUSTUP_TOOLCHAIN"), Some(PINNED)].into_iter();
+            (names.find_map(|name| Toolchain::new(dir, Some(name?)).ok())).ok_or(error)
+        })
     }
 
-    fn build_with_notice(
-        &self,
-        build: impl Fn(&Toolchain) -> Result<Artifact, Error>,
-    ) -> Result<Artifact, Error> {
-        let notice = format!(
-            "warning: {} is newer than wavelibc has been tested with (1.{} to 1.{}). It prefers \
-             Rust {PINNED} if that can build the crate: `rustup toolchain install {PINNED} -c \
-             rust-src`\n",
-            self.version,
-            TESTED.start(),
-            TESTED.end()
-        );
-        let mut result = build(self);
-        match &mut result {
-            Ok(Artifact { warnings: text, .. })
-            | Err(Error::Compile {
-                diagnostics: text, ..
-            }) => {
-                text.insert_str(0, &notice);
-            }
-            Err(_) => {}
-        }
-        result
-    }
-
-    pub fn new(dir: &Path, name: Option<&'static str>) -> Result<Toolchain, Error> {
+    fn new(dir: &Path, name: Option<&'static str>) -> Result<Toolchain, Error> {
         let mut toolchain = Toolchain {
             dir: dir.to_owned(),
             name,
@@ -135,13 +89,12 @@ impl Toolchain {
             configuration: String::new(),
         };
         toolchain.version = toolchain.ask_rustc("--version")?;
-        if toolchain
-            .minor()
-            .is_some_and(|minor| minor < *TESTED.start())
-        {
+        if !(toolchain.minor()).is_some_and(|minor| TESTED.contains(&minor)) {
             return Err(Error::Toolchain(format!(
-                "kernels need Rust 1.{} or later, but this is {}",
+                "kernels need Rust 1.{} to 1.{}, but this is {}: run `rustup toolchain install \
+                 {PINNED} -c rust-src`",
                 TESTED.start(),
+                TESTED.end(),
                 toolchain.version
             )));
         }
@@ -178,26 +131,23 @@ impl Toolchain {
         (self.configuration.lines()).any(|line| line.split(' ').next() == Some(key))
     }
 
-    pub fn is_tested(&self) -> bool {
-        self.minor().is_some_and(|minor| TESTED.contains(&minor))
+    /// Its LLVM, as a library.
+    pub fn llvm(&self) -> Result<llvm::Loaded, Error> {
+        llvm::load(&self.sysroot)
     }
 
-    pub fn llvm(&self) -> Result<Llvm, Error> {
-        let details = self.ask_rustc("-vV")?;
-        let field = |name| details.lines().find_map(|line| line.strip_prefix(name));
-        let major = field("LLVM version: ").and_then(|text| text.split('.').next()?.parse().ok());
-        let (Some(major), Some(host)) = (major, field("host: ")) else {
-            let version = &self.version;
-            return Err(Error::Toolchain(format!("{version} does not use LLVM")));
-        };
+    /// Its LLVM, as a program.
+    pub fn linker(&self) -> Result<Linker, Error> {
         // Where rustc looks for it.
+        let host = self.ask_rustc("--print=host-tuple")?;
         let mut search_path = OsString::from(self.sysroot.join("lib/rustlib").join(host));
         search_path.push("/bin:");
         search_path.push(env::var_os("PATH").unwrap_or_default());
-        Ok(Llvm {
-            api: Api::load(&self.sysroot, major)?,
-            linker: Linker { search_path },
-        })
+        Ok(Linker { search_path })
+    }
+
+    pub fn rustc(&self) -> Command {
+        self.command("RUSTC", "rustc")
     }
 
     pub fn cargo(&self) -> Command {
@@ -236,7 +186,7 @@ impl Toolchain {
     }
 
     fn ask_rustc(&self, question: &str) -> Result<String, Error> {
-        let output = self.command("RUSTC", "rustc").arg(question).output();
+        let output = self.rustc().arg(question).output();
         let output = output.map_err(|cause| {
             Error::Toolchain(format!(
                 "cannot run rustc ({cause}): building a kernel needs Rust"

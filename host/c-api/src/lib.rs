@@ -12,3 +12,5 @@ pub use tool::{FLAGS_VARIABLE, LOSS_MARK, MARKS_VARIABLE, NOTHING_SERVED, SERVED
 
 /// The text of `wavelibc.h`.
 pub const HEADER: &str = include_str!("wavelibc.h");
+
+wavelibc_wire::source!("src" = "$CARGO_MANIFEST_DIR/src");

@@ -10,7 +10,7 @@ use wavelibc_host::{CodeObject, Gpu};
 
 use crate::error::{Error, Result, check_writable};
 use crate::save::save;
-use crate::{library, note};
+use crate::{cache, note};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -82,18 +82,7 @@ impl Build {
 impl BuildFlags {
     /// The target of a build that is not run at once.
     pub fn target(&self) -> TargetId {
-        self.gpu.unwrap_or_else(|| match Gpu::open() {
-            Ok(gpu) => gpu.info().target.processor(),
-            Err(error) => {
-                if !self.quiet {
-                    note(&format!(
-                        "building for {}, since {error}",
-                        TargetId::default()
-                    ));
-                }
-                TargetId::default()
-            }
-        })
+        self.gpu.unwrap_or_else(|| default_target(self.quiet))
     }
 
     pub fn build(&self, source: &Path, gpu: TargetId, line_tables: bool) -> Result<Artifact> {
@@ -101,7 +90,7 @@ impl BuildFlags {
             let builder = Builder::new(crate_dir(source)).line_tables(line_tables);
             return Ok(self.build_with(builder, gpu)?);
         }
-        let builder = library::builder("c-library", "#![no_std]\nuse wavelibc as _;\n")?;
+        let builder = cache::libc_builder()?;
         self.build_with(builder.link(source).line_tables(line_tables), gpu)
             .map_err(|mut error| {
                 // The crate around a C file is ours, and means nothing to the user.
@@ -166,6 +155,20 @@ impl BuildFlags {
             None => Ok(code),
         }
     }
+}
+
+/// That of the GPU present, or else gfx1100.
+pub fn default_target(quiet: bool) -> TargetId {
+    let present = Gpu::open().map(|gpu| gpu.info().target.processor());
+    present.unwrap_or_else(|error| {
+        if !quiet {
+            note(&format!(
+                "building for {}, since {error}",
+                TargetId::default()
+            ));
+        }
+        TargetId::default()
+    })
 }
 
 /// Whether `path` is something to compile rather than a code object.

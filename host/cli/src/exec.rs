@@ -9,7 +9,7 @@ pub mod witness;
 use std::ffi::OsString;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::process::Command;
-use std::{env, fs, mem};
+use std::{env, fs};
 
 use clap::Args;
 use wavelibc_c_api::flags::ServerFlags;
@@ -67,27 +67,14 @@ impl Exec {
         signals::end_as(status)
     }
 
-    /// The library reads them again in the program. That may change its folder, so paths become absolute.
+    /// The library reads them again in the program.
     fn flags_as_typed(&self) -> Result<OsString> {
         let mut words: Vec<OsString> = env::args_os().skip(2).collect();
         words.truncate(words.len() - self.program.len());
         words.pop_if(|last| last == "--");
+        // The program may change its folder.
         let here = env::current_dir().map_err(Error::cannot("use", ".".as_ref()))?;
-        let mut is_path = false;
-        for word in &mut words {
-            let flag = ["--allow-read", "--allow-dir"]
-                .into_iter()
-                .find(|flag| word.as_bytes().starts_with(flag.as_bytes()));
-            let value = flag
-                .and_then(|flag| word.as_bytes()[flag.len()..].strip_prefix(b"="))
-                .map(<[u8]>::to_vec);
-            if mem::replace(&mut is_path, flag.is_some() && value.is_none()) {
-                *word = here.join(&word).into();
-            } else if let Some((flag, value)) = flag.zip(value) {
-                *word = OsString::from(format!("{flag}="));
-                word.push(here.join(OsString::from_vec(value)));
-            }
-        }
+        words.extend(["--grants-from".into(), here.into()]);
         let joined = shlex::bytes::try_join(words.iter().map(|word| word.as_bytes()));
         Ok(OsString::from_vec(
             joined.map_err(|cause| Error::wrong(cause.to_string()))?,

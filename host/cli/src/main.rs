@@ -3,13 +3,14 @@
 mod abort;
 mod argument;
 mod build;
+mod cache;
+mod cc;
 mod device;
 mod error;
 mod exec;
 mod flags;
 mod inspect;
 mod interrupt;
-mod library;
 mod new;
 mod run;
 mod runtime_output;
@@ -18,9 +19,13 @@ mod selftest;
 mod shared_library;
 mod stats;
 mod test;
+mod upgrade;
+mod vendor;
 mod workspace;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::Path;
 use std::process::ExitCode;
 
 use clap::error::ErrorKind;
@@ -35,6 +40,7 @@ Examples:
   wavelibc exec -- python3 train.py
   wavelibc build hello --gpu gfx942:xnack- -o hello.elf
   wavelibc inspect hello.elf
+  make CC='wavelibc cc'
 
 Exit status: 0; 1 when the kernel, its output or a test failed; 2 for a wrong call or file;
 or what the kernel passed to exit.";
@@ -45,8 +51,15 @@ or what the kernel passed to exit.";
 enum Command {
     /// Write a kernel crate that runs at once
     New(new::New),
+    /// Give a project from an earlier `new` this release's copy of wavelibc
+    Upgrade(upgrade::Upgrade),
     /// Compile a kernel crate or a C file into a code object
     Build(build::Build),
+    /// Compile and link C as clang does, for make, CMake and configure; also HIP and OpenMP programs
+    Cc(cc::Cc),
+    /// The same for C++
+    #[command(name = "c++")]
+    Cpp(cc::Cc),
     /// Launch a kernel and print its output
     Run(Box<run::Run>),
     /// Run any ROCm program, and serve the code objects of ours that it loads
@@ -70,8 +83,13 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    if std::env::args_os().next() == Some(exec::witness::NAME.into()) {
+    let arguments: Vec<OsString> = std::env::args_os().collect();
+    let called_as = Path::new(arguments.first().map_or("".as_ref(), OsString::as_os_str));
+    if called_as == exec::witness::NAME {
         return u8::from(exec::witness::serve().is_err()).into();
+    }
+    if called_as.ends_with(wavelibc_build::driver::LINKER) {
+        return status_of(cc::linker::execute(&arguments[1..])).into();
     }
     status_of(Command::try_parse().map_or_else(explain, execute)).into()
 }
@@ -90,6 +108,9 @@ fn status_of(result: Result) -> u8 {
 fn execute(command: Command) -> Result {
     match command {
         Command::New(new) => new.execute(),
+        Command::Upgrade(upgrade) => upgrade.execute(),
+        Command::Cc(cc) => cc.execute(false),
+        Command::Cpp(cc) => cc.execute(true),
         Command::Build(build) => build.execute(),
         Command::Run(run) => run.execute(),
         Command::Exec(exec) => exec.execute(),

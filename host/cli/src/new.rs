@@ -6,7 +6,10 @@ use std::{fs, io};
 use clap::Args;
 
 use crate::error::{Error, Result};
-use crate::{library, note, workspace};
+use crate::{note, vendor, workspace};
+
+/// Where a project has its copy of wavelibc.
+pub const VENDOR: &str = "vendor/wavelibc";
 
 const KERNEL: &str = include_str!("../kernels/hello.rs");
 const TOOLCHAIN: &str = "[toolchain]\nchannel = \"1.95.0\"\ncomponents = [\"rust-src\"]\n";
@@ -42,10 +45,29 @@ fn write(dir: &Path) -> io::Result<Vec<PathBuf>> {
     fs::create_dir_all(dir)?;
     let dir = fs::canonicalize(dir)?;
     let name = package_name(&dir.file_name().unwrap_or_default().to_string_lossy());
-    library::write_crate(&dir, &name, KERNEL)?;
+    vendor::write(&dir.join(VENDOR))?;
+    vendor::write_file(&dir.join("src/lib.rs"), KERNEL)?;
+    fs::write(dir.join("Cargo.toml"), manifest(&name))?;
+    fs::write(dir.join("Cargo.lock"), vendor::lock_file())?;
     fs::write(dir.join("rust-toolchain.toml"), TOOLCHAIN)?;
     fs::write(dir.join(".gitignore"), "/target/\n")?;
     workspace::exclude(&dir)
+}
+
+fn manifest(name: &str) -> String {
+    format!(
+        r#"[package]
+name = "{name}"
+version = "0.1.0"
+edition = "2024"
+
+[dependencies]
+wavelibc = {{ path = "{VENDOR}/device" }}
+
+[workspace]
+exclude = ["vendor"]
+"#
+    )
 }
 
 /// A name that cargo accepts and that none of the crate's dependencies has.

@@ -1,19 +1,22 @@
 //! Writes a result to a file, so that a failure leaves the file as it was.
 
 use std::fs::{self, File, Permissions};
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-/// Names for files that the process already has open, which a rename would not reach.
-const OPEN_FILES: [&str; 4] = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"];
-
-/// Writes beside `path`, then renames. A link is followed, and the file keeps its permissions.
+/// Writes beside `path`, then renames. A link is followed, and the file keeps its permissions. A device,
+/// a pipe or one of the process's open files cannot be replaced, and is written to.
 pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let is_open_file = ["/dev/stdout", "/dev/stderr", "/dev/fd", "/proc"]
+        .iter()
+        .any(|name| path.starts_with(name));
     let existing = fs::metadata(path).ok();
-    let is_stream = existing.as_ref().is_some_and(|file| !file.is_file());
-    let is_dangling_link = existing.is_none() && path.is_symlink();
-    if is_stream || is_dangling_link || OPEN_FILES.iter().any(|name| path.starts_with(name)) {
+    if is_open_file
+        || existing
+            .as_ref()
+            .map_or(path.is_symlink(), |file| !file.is_file())
+    {
         return fs::write(path, bytes);
     }
     let target = match existing {
@@ -24,24 +27,18 @@ pub fn save(path: &Path, bytes: &[u8]) -> io::Result<()> {
             .and_then(|_| fs::canonicalize(path))?,
         None => std::path::absolute(path)?,
     };
-    let beside = tempfile::Builder::new()
+    let mut beside = tempfile::Builder::new()
         .prefix(".wavelibc-")
         .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(target.parent().unwrap_or(&target));
-    let mut beside = match beside {
-        // A file may be writable in a folder that is not.
-        Err(error) if error.kind() == ErrorKind::PermissionDenied => return fs::write(path, bytes),
-        beside => beside?,
-    };
+        .tempfile_in(target.parent().unwrap_or(&target))?;
     beside.as_file_mut().write_all(bytes)?;
     if let Some(existing) = existing {
         beside.as_file().set_permissions(existing.permissions())?;
         // Some file systems report a full disk only now.
         beside.as_file().sync_data()?;
     }
-    match beside.persist(target) {
-        // A file that is mounted by itself, as in a container, cannot be replaced.
-        Err(failure) if failure.error.kind() == ErrorKind::ResourceBusy => fs::write(path, bytes),
-        persisted => Ok(persisted.map(drop)?),
-    }
+    let (_, written) = beside.keep()?;
+    fs::rename(&written, target).map_err(|cause| {
+        io::Error::other(format!("{cause}; the result is in {}", written.display()))
+    })
 }

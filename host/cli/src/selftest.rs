@@ -16,7 +16,7 @@ use crate::build::BuildFlags;
 use crate::device::{self, DeviceFlags};
 use crate::error::{Error, Result, check_writable};
 use crate::save::save;
-use crate::{abort, library, print};
+use crate::{abort, cache, print};
 
 const KERNELS: &str = include_str!("../kernels/selftest.rs");
 
@@ -91,7 +91,7 @@ impl Selftest {
     fn build(&self, target: TargetId) -> Result<Artifact> {
         Ok(self
             .build
-            .build_with(library::builder("selftest", KERNELS)?, target)?)
+            .build_with(cache::builder("selftest", KERNELS)?, target)?)
     }
 
     /// The GPU and the code for it, after the report's header.

@@ -5,24 +5,21 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::{env, io};
 
 use wavelibc_build::pruning::{mark_used, prune};
 
 use crate::error::{Error, Result};
-use crate::{library, note};
-
-const FILES: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/shared-library.rs"));
+use crate::{cache, note, vendor};
 
 const NAME: &str = "libwavelibc.so";
 
 const MANIFEST: &str = r#"
 package = { name = "wavelibc-shared-library", edition = "2024" }
-lib = { name = "wavelibc", crate-type = ["cdylib"], path = "lib.rs" }
-dependencies.wavelibc-c-api.path = "vendor/host/c-api"
-workspace.exclude = ["vendor"]
+lib = { name = "wavelibc", crate-type = ["cdylib"] }
+dependencies.wavelibc-c-api.path = "VENDOR/host/c-api"
 "#;
 
 /// It starts threads and changes ROCr's tables, so it must never be unloaded.
@@ -30,22 +27,22 @@ const LINK_FLAGS: &str = "-Clink-args=-Wl,-soname,libwavelibc.so,-z,nodelete";
 
 /// The library's absolute path. `wavelibc.h` lies beside it.
 pub fn path() -> Result<PathBuf> {
-    let cache = library::cache_dir()?.join("shared-library");
-    let cache = path::absolute(&cache).map_err(Error::cannot("use", &cache))?;
+    let cache = cache::dir()?.join("shared-library");
     // Cargo heeds this variable, and a slow library must not stay once it is unset.
     let level = env::var_os("CARGO_PROFILE_RELEASE_OPT_LEVEL");
-    let key = (FILES, MANIFEST, LINK_FLAGS, level);
+    let key = (*vendor::HASH, MANIFEST, LINK_FLAGS, level);
     let hash = BuildHasherDefault::<DefaultHasher>::new().hash_one(key);
     let library = cache.join(format!("{hash:016x}")).join(NAME);
     mark_used(&library.with_file_name(""));
     if !library.is_file() {
         prune(&cache.with_file_name(""));
-        build(&cache, &library).map_err(Error::cannot("build", &library))?;
+        let source = cache::own_crate("shared-library", MANIFEST, "use wavelibc_c_api as _;\n")?;
+        build(&cache, &source, &library).map_err(Error::cannot("build", &library))?;
     }
     Ok(library)
 }
 
-fn build(cache: &Path, library: &Path) -> io::Result<()> {
+fn build(cache: &Path, source: &Path, library: &Path) -> io::Result<()> {
     fs::create_dir_all(cache)?;
     let lock = File::create(cache.join("lock"))?;
     lock.lock()?;
@@ -53,23 +50,8 @@ fn build(cache: &Path, library: &Path) -> io::Result<()> {
         return Ok(());
     }
     note(&format!("building {NAME}, which is needed only once"));
-    let source = cache.join("source");
-    mark_used(&source);
-    let vendor = source.join("vendor");
-    if vendor.exists() {
-        fs::remove_dir_all(&vendor)?;
-    }
-    library::write_workspace(&vendor, FILES)?;
-    library::write_files(
-        &source,
-        &[
-            ("Cargo.toml", MANIFEST),
-            ("lib.rs", "use wavelibc_c_api as _;\n"),
-        ],
-    )?;
-    fs::rename(vendor.join("Cargo.lock"), source.join("Cargo.lock"))?;
-
-    let target = source.join("target");
+    let target = cache.join("target");
+    mark_used(&target);
     let output = Command::new(env::var_os("CARGO").unwrap_or("cargo".into()))
         .args([
             "rustc",
@@ -84,7 +66,7 @@ fn build(cache: &Path, library: &Path) -> io::Result<()> {
         // Those of the user's project are not meant for this.
         .env("CARGO_ENCODED_RUSTFLAGS", "")
         .env("CARGO_PROFILE_RELEASE_PANIC", "unwind")
-        .current_dir(&source)
+        .current_dir(source)
         .stdin(Stdio::null())
         .stderr(Stdio::inherit())
         .output()
@@ -99,7 +81,7 @@ fn build(cache: &Path, library: &Path) -> io::Result<()> {
     let built = (files.flatten().find(|file| file.ends_with(NAME)))
         .ok_or(io::Error::other("cargo has failed"))?;
     let folder = library.parent().expect("it was joined to one");
-    library::write_files(folder, &[("wavelibc.h", wavelibc_c_api::HEADER)])?;
+    vendor::write_file(&folder.join("wavelibc.h"), wavelibc_c_api::HEADER)?;
     // It appears last, and at once.
     fs::copy(built, folder.join("partial"))?;
     fs::rename(folder.join("partial"), library)

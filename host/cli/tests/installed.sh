@@ -29,9 +29,9 @@ install=(cargo install --quiet --debug --locked --config=profile.dev.package.wav
 
 # The same for the shared library, if the tests have built it. Our own crates are always built anew.
 built=$WAVELIBC_TARGET_DIR/shared-library
-if [ -d "$built/source/target" ]; then
-    mkdir -p cache/shared-library/source
-    flock "$built/lock" cp -a "$built/source/target" cache/shared-library/source
+if [ -d "$built/target" ]; then
+    mkdir -p cache/shared-library
+    flock "$built/lock" cp -a "$built/target" cache/shared-library
 fi
 
 says_hello() {
@@ -44,8 +44,8 @@ serves_launchers() {
     local wavelibc=$work/$1/bin/wavelibc
     "$wavelibc" build "$1/project" --gpu gfx1100 -o hello.elf
     # shellcheck disable=SC2046
-    "$repository/tests/gpu/hip-sdk" --compile 32 "$repository/host/cli/tests/launchers/whole.hip" \
-        $("$wavelibc" flags --hip --gpu gfx1100) -o whole
+    "$wavelibc" c++ -w --offload-arch=gfx1100 "$repository/host/cli/tests/launchers/whole.hip" \
+        $("$repository/tests/gpu/hip-sdk" --flags 32) -o whole
     (
         # The shared library is built outside the checkout. Its speed does not matter here.
         export WAVELIBC_TARGET_DIR=$work/cache CARGO_PROFILE_RELEASE_OPT_LEVEL=0
@@ -69,7 +69,7 @@ from-git/bin/wavelibc new from-git/project
 says_hello from-git "installed with cargo install --git"
 serves_launchers from-git
 
-packages=(wavelibc{,-wire,-macros,-format,-emulator,-host,-build,-c-api,-cli})
+packages=(wavelibc{,-wire,-macros,-intrinsics,-llvm,-format,-emulator,-host,-build,-c-api,-cli})
 (cd "$clone" && CARGO_BUILD_BUILD_DIR=$work/packaged cargo package --quiet --no-verify --target-dir "$work/packaged" "${packages[@]/#/--package=}")
 rm -rf "$clone"
 mkdir unpacked

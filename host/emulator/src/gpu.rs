@@ -1,9 +1,11 @@
 //! The emulated GPU: its memory and its dispatches.
 
 use std::fmt;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use std::time::Instant;
+
+use parking_lot::{Mutex, MutexGuard, RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use crate::family::Family;
 use crate::image::{self, Elf};
@@ -192,14 +194,14 @@ impl Gpu {
     }
 
     pub(crate) fn space(&self) -> RwLockReadGuard<'_, AddressSpace> {
-        self.space.read().unwrap_or_else(PoisonError::into_inner)
+        self.space.read()
     }
 
     fn space_mut(&self) -> RwLockWriteGuard<'_, AddressSpace> {
-        self.space.write().unwrap_or_else(PoisonError::into_inner)
+        self.space.write()
     }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+    mutex.lock()
 }

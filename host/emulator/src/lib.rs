@@ -51,3 +51,5 @@ pub use image::{Image, Symbol};
 pub use listing::{Listed, disassemble};
 pub use memory::MemoryKind;
 pub use processor::supports;
+
+wavelibc_wire::source!("src" = "$CARGO_MANIFEST_DIR/src");

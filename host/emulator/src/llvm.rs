@@ -1,21 +1,21 @@
 //! LLVM's amdgcn disassembler, loaded at run time.
 
 use std::collections::HashMap;
-use std::ffi::{CStr, CString, c_char, c_int, c_uint, c_void};
+use std::env;
+use std::ffi::{CStr, CString, c_char, c_int, c_void};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::ptr::{NonNull, null_mut};
 use std::sync::OnceLock;
-use std::{env, fs};
 
-use libloading::Library;
+use wavelibc_llvm::Library;
 
 use crate::Error;
 use crate::processor::Processor;
 
 const OVERRIDE: &str = "WAVELIBC_LLVM";
 /// Older releases spell 16-bit operands differently and lack some of the processors.
-const OLDEST: c_uint = 22;
+const OLDEST: u32 = 22;
 /// No instruction is longer.
 pub(crate) const MAX_INSTRUCTION: usize = 20;
 /// How many different instructions a disassembler takes before it is replaced.
@@ -32,13 +32,11 @@ type Create = unsafe extern "C" fn(
     Pointer,
 ) -> Pointer;
 type Decode = unsafe extern "C" fn(Pointer, *const u8, u64, u64, *mut u8, usize) -> usize;
-type Version = unsafe extern "C" fn(*mut c_uint, *mut c_uint, *mut c_uint);
 
 struct Llvm {
     create: Create,
     decode: Decode,
     dispose: unsafe extern "C" fn(Pointer),
-    _library: Library,
 }
 
 impl Llvm {
@@ -51,74 +49,37 @@ impl Llvm {
 
     fn find() -> Result<Self, String> {
         if let Some(path) = env::var_os(OVERRIDE) {
-            let path = Path::new(&path);
-            return Self::open(path).map_err(|why| format!("{OVERRIDE}={}: {why}", path.display()));
-        }
-        // A second copy of one release would share the first one's global state.
-        #[cfg(unix)]
-        if let Ok(llvm) = Self::bind(libloading::os::unix::Library::this().into()) {
-            return Ok(llvm);
+            let named = Library::open(path.as_ref()).and_then(Self::bind);
+            return named.map_err(|why| format!("{OVERRIDE}={}: {why}", path.display()));
         }
         let building_toolchain =
             || Some(Path::new(option_env!("CARGO")?).parent()?.parent()?.into());
         let sysroots: [fn() -> Option<PathBuf>; 2] = [building_toolchain, current_sysroot];
-        let system = (OLDEST..OLDEST + 8)
-            .flat_map(|major| {
-                [
-                    format!("libLLVM.so.{major}.1"),
-                    format!("libLLVM-{major}.so"),
-                ]
-            })
-            .chain([libloading::library_filename("LLVM")
-                .to_string_lossy()
-                .into()]);
-        sysroots
-            .iter()
-            .filter_map(|sysroot| sysroot())
-            .flat_map(|sysroot| libraries_in(&sysroot.join("lib")))
-            .chain(system.map(PathBuf::from))
-            .find_map(|path| Self::open(&path).ok())
-            .ok_or(format!(
-                "found no libLLVM {OLDEST} or later in Rust's sysroot or on the system; \
-                 set {OVERRIDE} to its path"
-            ))
+        let sysroots = sysroots.iter().filter_map(|sysroot| sysroot());
+        Self::bind(Library::find(OLDEST..=OLDEST + 7, sysroots).ok_or(format!(
+            "found no libLLVM {OLDEST} or later in Rust's sysroot or on the system; \
+             set {OVERRIDE} to its path"
+        ))?)
     }
 
-    fn open(path: &Path) -> Result<Self, String> {
-        // SAFETY: the file is LLVM by its name or by the user's word, and LLVM's initialisers
-        // only register its own options.
-        Self::bind(unsafe { Library::new(path) }.map_err(|error| error.to_string())?)
-    }
-
-    fn bind(library: Library) -> Result<Self, String> {
-        /// # Safety
-        /// `T` must be the function's type.
-        unsafe fn function<T: Copy>(library: &Library, name: &str) -> Result<T, String> {
-            // SAFETY: the caller vouches for the type.
-            let symbol = unsafe { library.get::<T>(name.as_bytes()) };
-            symbol
-                .map(|symbol| *symbol)
-                .map_err(|_| format!("it has no {name}"))
+    fn bind(library: &'static Library) -> Result<Self, String> {
+        let major = library.major();
+        if major < OLDEST {
+            return Err(format!(
+                "it is LLVM {major}, and {OLDEST} or later is needed"
+            ));
         }
-        // SAFETY: the types are those of LLVM's stable C interface (`Core.h`, `Target.h` and
-        // `Disassembler.h`), and `Self` keeps the library loaded.
+        // SAFETY: the types are those of LLVM's stable C interface (`Target.h` and `Disassembler.h`).
         unsafe {
-            let (mut major, mut minor, mut patch) = (0, 0, 0);
-            function::<Version>(&library, "LLVMGetVersion")?(&mut major, &mut minor, &mut patch);
-            if major < OLDEST {
-                return Err(format!(
-                    "it is LLVM {major}, and {OLDEST} or later is needed"
-                ));
-            }
             for part in ["TargetInfo", "TargetMC", "Disassembler"] {
-                let name = format!("LLVMInitializeAMDGPU{part}");
-                function::<unsafe extern "C" fn()>(&library, &name)?();
+                library
+                    .function::<unsafe extern "C" fn()>(&format!("LLVMInitializeAMDGPU{part}"))?(
+                );
             }
             Ok(Self {
-                create: function(&library, "LLVMCreateDisasmCPUFeatures")?,
-                decode: function(&library, "LLVMDisasmInstruction")?,
-                dispose: function(&library, "LLVMDisasmDispose")?,
-                _library: library,
+                create: library.function("LLVMCreateDisasmCPUFeatures")?,
+                decode: library.function("LLVMDisasmInstruction")?,
+                dispose: library.function("LLVMDisasmDispose")?,
             })
         }
     }
@@ -132,13 +93,6 @@ fn current_sysroot() -> Option<PathBuf> {
         .ok()?;
     let sysroot = String::from_utf8(output.stdout).ok()?;
     output.status.success().then(|| sysroot.trim_end().into())
-}
-
-fn libraries_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    entries
-        .filter(|entry| entry.file_name().to_string_lossy().starts_with("libLLVM"))
-        .map(|entry| entry.path())
 }
 
 /// Turns the machine code of one processor and wave size into text.

@@ -4,7 +4,7 @@
 //! the next part goes over what was too much.
 
 use crate::digits::eight_digits;
-use crate::writer::push_prefix;
+use crate::prefix::push_prefix;
 
 /// The longest part.
 pub(crate) const PART: usize = 16;

@@ -1,6 +1,6 @@
 //! The digits of integers.
 
-use crate::writer::push_prefix;
+use crate::prefix::push_prefix;
 
 pub(crate) const POWERS_OF_TEN: [u64; 20] = {
     let mut powers = [1; 20];

@@ -11,6 +11,8 @@ mod decimal;
 mod digits;
 mod error;
 mod leading_digits;
+mod literal;
+mod prefix;
 mod rust;
 mod sites;
 mod value;
@@ -21,3 +23,6 @@ pub use error::Error;
 pub use sites::{Site, Sites};
 pub use value::Value;
 pub use writer::Out;
+
+#[cfg(feature = "source")]
+wavelibc_wire::source!("src" = "$CARGO_MANIFEST_DIR/src");

@@ -2,7 +2,9 @@
 
 use std::ffi::{CStr, c_char};
 use std::ptr;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::LazyLock;
+
+use parking_lot::Mutex;
 
 use super::library::{Library, constants, functions};
 use super::module_api::{
@@ -136,7 +138,7 @@ impl Cuda {
     }
 
     fn context(&'static self, handle: Handle, device: i32) -> Result<&'static Context, Error> {
-        let mut contexts = self.contexts.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut contexts = self.contexts.lock();
         if let Some(&(_, context)) = contexts.iter().find(|known| known.0 == handle) {
             return Ok(context);
         }

@@ -93,7 +93,7 @@ impl Runtime {
             status => return Err(probe::explain("ROCr", &runtime.describe(status))),
         }
         // In somebody else's program, a page fault ends as it would without us.
-        if crate::tool::is_loaded() {
+        if crate::process::tool::is_loaded() {
             return Ok(runtime);
         }
         // SAFETY: the handler is a plain function and takes no data.

@@ -5,8 +5,9 @@ mod release;
 
 use std::ffi::{c_char, c_void};
 use std::ptr;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::OnceLock;
 
+use parking_lot::Mutex;
 use wavelibc_wire::stack;
 
 pub(crate) use self::image::Module;
@@ -14,7 +15,8 @@ use self::release::{InFlight, Releases};
 use super::library::{constants, functions};
 use super::{Device, Image, Memory, hsa};
 use crate::code_object::{CodeObject, Kernel};
-use crate::{DeviceInfo, Error, Failure, aborting};
+use crate::process::abort;
+use crate::{DeviceInfo, Error, Failure};
 
 /// A module, function, stream or context.
 pub(super) type Handle = usize;
@@ -126,12 +128,7 @@ impl Context {
 
     /// An idle stream that does not wait for the application's default stream.
     fn take_stream(&self) -> Result<Handle, Error> {
-        if let Some(stream) = self
-            .idle_streams
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .pop()
-        {
+        if let Some(stream) = self.idle_streams.lock().pop() {
             return Ok(stream);
         }
         let mut stream = 0;
@@ -143,10 +140,7 @@ impl Context {
     }
 
     fn return_stream(&self, stream: Handle) {
-        self.idle_streams
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .push(stream);
+        self.idle_streams.lock().push(stream);
     }
 
     fn copy(&self, enqueue: impl FnOnce(&Calls, Handle) -> u32) -> Result<(), Error> {
@@ -194,7 +188,7 @@ impl Context {
     }
 
     fn notice_late_endings(&self) {
-        let mut stuck = self.stuck.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut stuck = self.stuck.lock();
         // SAFETY: the streams are ours.
         let has_ended = |&mut (stream, _): &mut (Handle, _)| unsafe {
             self.call("ask", |calls| (calls.query_stream)(stream))
@@ -243,7 +237,7 @@ impl Device for &'static Context {
         // After a trap, which is also how `exit` ends, HIP 6 aborts and HIP 7 refuses every call.
         // The memory is still there, and ROCr still works.
         let on_rocr = self.vendor.runs_on_rocr();
-        if on_rocr && aborting::has_begun() {
+        if on_rocr && abort::has_begun() {
             hsa::write_back_all();
             return hsa::read(address, bytes);
         }

@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use wavelibc_wire::client::SYMBOL;
 
-use super::link;
 use super::placed::Placed;
-use super::provisions::Provisions;
+use super::program_memory::ProgramMemory;
+use super::{link, take_over};
 use crate::Error;
 use crate::backend::module_api::{Context, Module};
 use crate::backend::{Device, Image};
@@ -28,7 +28,7 @@ use crate::server::{Options, Owner};
 pub struct Attachment {
     /// `None` only while it is taken apart.
     server: Option<Owner>,
-    provisions: Provisions,
+    program_memory: ProgramMemory,
     context: &'static Context,
 }
 
@@ -74,23 +74,25 @@ impl Attachment {
         options: Options,
     ) -> Result<Self, Error> {
         let device: Arc<dyn Device> = Arc::new(context);
-        link::take_over(&*image, code)?;
+        take_over::take_over(&*image, code)?;
         context.make_room_for(code)?;
-        let mut provisions = Provisions::new(&device, &*image, code)?;
-        if code.has_kernel(CONSTRUCTORS) && provisions.has_missed_the_heap()? {
+        let mut program_memory = ProgramMemory::new(&device, &*image, code)?;
+        if code.has_kernel(CONSTRUCTORS) && program_memory.has_missed_the_heap()? {
             return Err(Error::Invalid(
                 "HIP ran the module's constructors when it loaded it, and their `malloc` failed, since \
                  there was no heap yet: run the program under `wavelibc exec`, or use `Gpu::load`"
                     .into(),
             ));
         }
-        let gifts = provisions.check(&options.gifts)?;
+        let grants = program_memory.check(&options.grants)?;
         let server = link::attach(&device, &image, code, options, &mut None)?;
         // The module may point there even if this fails.
-        provisions.give(gifts).inspect_err(|_| provisions.leak())?;
+        program_memory
+            .give(grants)
+            .inspect_err(|_| program_memory.leak())?;
         Ok(Self {
             server: Some(server),
-            provisions,
+            program_memory,
             context,
         })
     }
@@ -104,7 +106,7 @@ impl Attachment {
         let server = self.server.as_mut().expect("it is whole");
         let report = server.drain(&|| false);
         waited.and(server.ensure_ready())?;
-        self.provisions.prepare().map(|()| report)
+        self.program_memory.prepare().map(|()| report)
     }
 
     /// Drains, then removes the server and frees its ring and the heap, with all its blocks. Later
@@ -112,13 +114,13 @@ impl Attachment {
     pub fn detach(mut self) -> Result<Report, Error> {
         let report = self.drain()?;
         self.server = None;
-        self.provisions.take_back().map(|()| report)
+        self.program_memory.take_back().map(|()| report)
     }
 }
 
 impl Drop for Attachment {
     fn drop(&mut self) {
-        self.provisions.leak();
+        self.program_memory.leak();
         if let Some(server) = self.server.take() {
             server.abandon();
         }

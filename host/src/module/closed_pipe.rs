@@ -1,8 +1,10 @@
 //! Ends a launch whose output has no reader any more, as `SIGPIPE` ends a C program.
 
 use std::io::{self, ErrorKind};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
+
+use parking_lot::{Mutex, MutexGuard};
 
 use crate::{Failure, Options};
 
@@ -15,7 +17,7 @@ pub(crate) struct ClosedPipe(Arc<Mutex<Option<(Instant, String)>>>);
 
 impl ClosedPipe {
     fn state(&self) -> MutexGuard<'_, Option<(Instant, String)>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 
     /// Has the server with these options report to it.

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use wavelibc_wire::client::{Client, SYMBOL};
 use wavelibc_wire::log::LEVEL_SYMBOL;
 use wavelibc_wire::target::Vendor;
-use wavelibc_wire::varargs::{Layout, SLOTS_SYMBOL};
+use wavelibc_wire::varargs::Layout;
 
+use super::globals::optional_global;
 use crate::backend::{Device, Image, Memory};
-use crate::code_object::CodeObject;
+use crate::code_object::{CodeObject, OLD_HIP_MARK};
 use crate::server::{Link, Loaded, Options, Owner, SharedMemory};
 use crate::{BackendKind, Error};
 
@@ -31,6 +32,11 @@ pub(crate) fn attach(
         )
     };
     code.wire_version().ok_or_else(unlinked)?;
+    if code.exports(OLD_HIP_MARK) {
+        return Err(Error::CodeObject(
+            "an earlier `wavelibc flags --hip` built this program: rebuild it".into(),
+        ));
+    }
     let (address, size) = image.global(SYMBOL)?.ok_or_else(unlinked)?;
     if size < Client::SIZE {
         let wanted = Client::SIZE;
@@ -48,7 +54,6 @@ pub(crate) fn attach(
         may_abort: device.info().backend != BackendKind::Emulator,
         layout: match code.target().vendor() {
             Vendor::Nvidia => Layout::Natural,
-            _ if optional_global::<u8>(&**image, code, SLOTS_SYMBOL)?.is_some() => Layout::Slots,
             _ => Layout::Packed,
         },
     };
@@ -58,49 +63,6 @@ pub(crate) fn attach(
         device.write(address, &level.to_le_bytes())?;
     }
     Ok(owner)
-}
-
-/// Takes a code object over from the tool, if the process runs under `wavelibc exec`.
-pub(super) fn take_over(image: &dyn Image, code: &CodeObject) -> Result<(), Error> {
-    let client = optional_global::<Client>(image, code, SYMBOL)?;
-    client.into_iter().for_each(crate::tool::ask_to_leave);
-    Ok(())
-}
-
-/// The address of a variable of wavelibc's that only some code objects have.
-pub(super) fn optional_global<T>(
-    image: &dyn Image,
-    code: &CodeObject,
-    name: &str,
-) -> Result<Option<u64>, Error> {
-    let found = exported(image, code, name)?.filter(|&(_, size)| size == size_of::<T>());
-    Ok(found.map(|(address, _)| address))
-}
-
-/// The address and size of a variable, if the code object has it.
-pub(super) fn exported(
-    image: &dyn Image,
-    code: &CodeObject,
-    name: &str,
-) -> Result<Option<(u64, usize)>, Error> {
-    // HIP would keep a failed search as the user's last error, so the file is asked first.
-    match code.exports(name) {
-        true => image.global(name),
-        false => Ok(None),
-    }
-}
-
-/// The address of a global that has at least `len` bytes.
-pub(super) fn global(image: &dyn Image, name: &str, len: usize) -> Result<u64, Error> {
-    match image.global(name)? {
-        None => Err(Error::Invalid(format!(
-            "the code object has no global named {name:?}"
-        ))),
-        Some((_, size)) if size < len => Err(Error::Invalid(format!(
-            "the global {name:?} has {size} bytes, not {len}"
-        ))),
-        Some((address, _)) => Ok(address),
-    }
 }
 
 impl Link for DeviceLink {

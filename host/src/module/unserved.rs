@@ -2,7 +2,7 @@
 
 use wavelibc_wire::call::{Op, UNSERVED_SYMBOL};
 
-use super::link::optional_global;
+use super::globals::optional_global;
 use crate::backend::{Device, Image};
 use crate::code_object::CodeObject;
 use crate::output::Sink;

@@ -1,7 +1,9 @@
 //! The sink that keeps output in memory.
 
 use std::io;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::{Mutex, MutexGuard};
 
 use super::{Call, Sink, Stream};
 
@@ -52,7 +54,7 @@ impl Capture {
     }
 
     fn lock(&self) -> MutexGuard<'_, Captured> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }
 

@@ -1,9 +1,9 @@
 //! The sink for the process's own standard streams.
 
-use std::io::{self, ErrorKind};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::io;
 
-use super::{BATCH, Call, Sink, Stream, std_lock};
+use super::{BATCH, Call, Sink, Stream};
+use crate::process::stdout::{Turn, line, write_whole};
 
 /// Writes to the process's standard output and standard error.
 ///
@@ -112,92 +112,11 @@ impl Sink for Stdio {
         self.send(line(message).as_bytes());
         Ok(())
     }
-
-    fn finish(&mut self) -> io::Result<()> {
-        let flushed = self.flush();
-        std_lock::give_back();
-        flushed
-    }
 }
 
 impl Drop for Stdio {
     fn drop(&mut self) {
         // Whoever cares about errors has flushed already.
         self.send_pending();
-    }
-}
-
-fn line(message: &str) -> String {
-    format!("wavelibc: {message}\n")
-}
-
-/// Writes one of wavelibc's own messages to standard error.
-pub(crate) fn report(message: &str) -> io::Result<()> {
-    write_whole(Stream::Stderr, [line(message).as_bytes(), &[]])
-}
-
-/// Goes round std's line buffer, which would split the text.
-fn write_whole(stream: Stream, parts: [&[u8]; 2]) -> io::Result<()> {
-    let _lock = std_lock::borrow(stream);
-    let fd = match stream {
-        Stream::Stdout => libc::STDOUT_FILENO,
-        Stream::Stderr => libc::STDERR_FILENO,
-    };
-    for mut rest in parts {
-        while !rest.is_empty() {
-            let written = retry(fd, || {
-                // SAFETY: `rest` is valid for its length.
-                let written = unsafe { libc::write(fd, rest.as_ptr().cast(), rest.len()) };
-                usize::try_from(written).map_err(|_| io::Error::last_os_error())
-            })?;
-            if written == 0 {
-                return Err(ErrorKind::WriteZero.into());
-            }
-            rest = &rest[written..];
-        }
-    }
-    Ok(())
-}
-
-/// A parent process may have made the stream non-blocking; a slow reader is still no error.
-pub(super) fn retry<T>(fd: i32, mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    loop {
-        match attempt() {
-            Err(error) if error.kind() == ErrorKind::Interrupted => {}
-            Err(error) if error.kind() == ErrorKind::WouldBlock => {
-                let mut writable = libc::pollfd {
-                    fd,
-                    events: libc::POLLOUT,
-                    revents: 0,
-                };
-                // SAFETY: the pointer is to one `pollfd`, and the count is one.
-                unsafe { libc::poll(&mut writable, 1, -1) };
-            }
-            result => return result,
-        }
-    }
-}
-
-/// The right to write, which one sink in the process has at a time. Unlike a mutex guard it may
-/// move to another thread with its sink.
-#[derive(Debug)]
-struct Turn;
-
-static TAKEN: Mutex<bool> = Mutex::new(false);
-static FREED: Condvar = Condvar::new();
-
-impl Turn {
-    fn wait() -> Turn {
-        let taken = TAKEN.lock().unwrap_or_else(PoisonError::into_inner);
-        let freed = FREED.wait_while(taken, |taken| *taken);
-        *freed.unwrap_or_else(PoisonError::into_inner) = true;
-        Turn
-    }
-}
-
-impl Drop for Turn {
-    fn drop(&mut self) {
-        *TAKEN.lock().unwrap_or_else(PoisonError::into_inner) = false;
-        FREED.notify_one();
     }
 }

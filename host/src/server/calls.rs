@@ -1,5 +1,17 @@
 //! Tells the two kinds of record apart: a macro's, and a host call's.
 
+pub(crate) mod c_locale;
+pub(crate) mod endings;
+pub(crate) mod formats;
+pub(crate) mod functions;
+pub(crate) mod handlers;
+pub(crate) mod host_calls;
+pub(crate) mod reply;
+pub(crate) mod request;
+pub(crate) mod scan;
+pub(crate) mod uploads;
+pub(crate) mod workers;
+
 use std::sync::Arc;
 
 use wavelibc_format::Sites;
@@ -7,24 +19,25 @@ use wavelibc_wire::call::{Op, errno};
 use wavelibc_wire::mailbox::NO_MAILBOX;
 use wavelibc_wire::record::{Header, REQUEST_SITE, stream};
 
-use super::backlog::Backlog;
-use super::host_calls::HostCalls;
-use super::macro_calls::{MacroCall, too_long};
-use super::mailboxes::Slot;
-use super::records::{Receiver, Run, origin};
-use super::reply::{Refusal, Reply};
-use super::request::{Request, Unreadable};
-use super::streams::Streams;
+use self::host_calls::HostCalls;
+use self::reply::{Refusal, Reply};
+use self::request::{Request, Unreadable};
+use super::io::streams::Streams;
+use super::print::backlog::Backlog;
+use super::print::macro_calls::too_long;
+use super::print::site_call::MacroCall;
+use super::ring::mailboxes::Slot;
+use super::ring::records::{Receiver, Run, origin};
 use crate::output::Origin;
 
-pub(super) struct Calls {
-    pub(super) sites: Arc<Sites>,
-    pub(super) streams: Streams,
-    pub(super) backlog: Backlog,
-    pub(super) host_calls: HostCalls,
-    pub(super) sync: bool,
+pub(crate) struct Calls {
+    pub(crate) sites: Arc<Sites>,
+    pub(crate) streams: Streams,
+    pub(crate) backlog: Backlog,
+    pub(crate) host_calls: HostCalls,
+    pub(crate) sync: bool,
     /// Where the current piece ends.
-    pub(super) position: u64,
+    pub(crate) position: u64,
 }
 
 impl Receiver for Calls {
@@ -86,17 +99,17 @@ impl Receiver for Calls {
 impl Calls {
     /// Passes on the text of every print so far.
     #[inline]
-    pub(super) fn settle(&mut self) {
+    pub(crate) fn settle(&mut self) {
         self.backlog.settle(&mut self.streams);
     }
 
-    pub(super) fn flush(&mut self) {
+    pub(crate) fn flush(&mut self) {
         self.settle();
         self.streams.flush();
     }
 
     #[cold]
-    pub(super) fn tell_damage(&mut self) {
+    pub(crate) fn tell_damage(&mut self) {
         self.settle();
         let console = &mut self.streams.console;
         if !std::mem::replace(&mut console.report.damaged, true) {

@@ -14,15 +14,15 @@ use wavelibc_wire::ring::{Capacity, PIECE, Stamp, UNIT};
 use wavelibc_wire::site::{Descriptor, Kind};
 use wavelibc_wire::varargs::Layout;
 
-use super::console::Console;
-use super::files::Files;
-use super::folders::Folders;
-use super::functions::Functions;
-use super::link::SharedMemory;
-use super::region::Region;
+use super::calls::functions::Functions;
+use super::io::console::Console;
+use super::io::files::Files;
+use super::io::folders::Folders;
+use super::io::stdin::{Input, Stdin};
+use super::io::streams::Streams;
+use super::ring::link::SharedMemory;
+use super::ring::region::Region;
 use super::service::{Service, Setup};
-use super::stdin::{Input, Stdin};
-use super::streams::Streams;
 use crate::output::{Call, Sink};
 
 const CAPACITY: Capacity = Capacity(PIECE);
@@ -46,7 +46,7 @@ const fn site(kind: Kind, text: &[u8]) -> Descriptor<'_> {
     }
 }
 
-pub(super) struct Heap(pub(super) Box<[AtomicU64]>);
+pub(crate) struct Heap(pub(crate) Box<[AtomicU64]>);
 
 impl SharedMemory for Heap {
     fn host(&self) -> *mut u8 {

@@ -10,8 +10,8 @@ use crate::{Ending, Failure};
 /// The host's end of one loaded code object on one GPU.
 // Safe code can swap two of these, so it owns nothing that a running kernel needs.
 pub struct Server {
-    pub(super) shared: Arc<Shared>,
-    pub(super) kind: PrintfKind,
+    pub(crate) shared: Arc<Shared>,
+    pub(crate) kind: PrintfKind,
 }
 
 impl Server {

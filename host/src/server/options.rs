@@ -12,7 +12,7 @@ use std::time::Duration;
 use wavelibc_wire::function::HostFunction;
 use wavelibc_wire::ring::{Capacity, MAX_CAPACITY, PIECE};
 
-use super::stdin::Input;
+use super::io::stdin::Input;
 use crate::Error;
 use crate::output::{Sink, Stdio};
 
@@ -105,20 +105,20 @@ impl FromStr for LogLevel {
 /// By default it serves while the kernel runs, through 4 MiB, to the process's standard streams,
 /// and lets the kernel open no file and see no variable of the environment.
 pub struct Options {
-    pub(super) kind: PrintfKind,
+    pub(crate) kind: PrintfKind,
     buffer: usize,
-    pub(super) sync: bool,
+    pub(crate) sync: bool,
     format_threads: Option<usize>,
     poll_interval: Duration,
     pub(crate) log_level: LogLevel,
-    pub(super) allowed_dirs: Vec<PathBuf>,
-    pub(super) readable_dirs: Vec<PathBuf>,
-    pub(super) working_dir: Option<PathBuf>,
-    pub(crate) gifts: Gifts,
-    pub(super) stdin: Input,
+    pub(crate) allowed_dirs: Vec<PathBuf>,
+    pub(crate) readable_dirs: Vec<PathBuf>,
+    pub(crate) working_dir: Option<PathBuf>,
+    pub(crate) grants: Grants,
+    pub(crate) stdin: Input,
     pub(crate) on_loss: Option<OnLoss>,
     pub(crate) sink: Box<dyn Sink>,
-    pub(super) functions: Vec<Arc<dyn HostFunction>>,
+    pub(crate) functions: Vec<Arc<dyn HostFunction>>,
 }
 
 /// Hears of each failure to write, on the serving thread.
@@ -126,7 +126,7 @@ pub(crate) type OnLoss = Box<dyn Fn(&io::Error) + Send>;
 
 /// What a code object gets in the GPU's memory, if it uses it.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Gifts {
+pub(crate) struct Grants {
     pub(crate) heap: Option<usize>,
     pub(crate) arguments: Vec<OsString>,
     pub(crate) environment: Vec<(OsString, OsString)>,
@@ -144,7 +144,7 @@ impl Options {
             log_level: LogLevel::default(),
             allowed_dirs: Vec::new(),
             readable_dirs: Vec::new(),
-            gifts: Gifts::default(),
+            grants: Grants::default(),
             working_dir: None,
             stdin: Input::OfRust,
             on_loss: None,
@@ -223,14 +223,14 @@ impl Options {
     /// that allocates gets one, and keeps it for as long as it is loaded.
     #[must_use]
     pub fn heap(mut self, bytes: usize) -> Self {
-        self.gifts.heap = Some(bytes);
+        self.grants.heap = Some(bytes);
         self
     }
 
     /// Adds to the arguments of `main`. The first is the program's name, which is `main` if there are none.
     #[must_use]
     pub fn args(mut self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        (self.gifts.arguments).extend(arguments.into_iter().map(Into::into));
+        (self.grants.arguments).extend(arguments.into_iter().map(Into::into));
         self
     }
 
@@ -238,10 +238,10 @@ impl Options {
     #[must_use]
     pub fn env(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
         let name = name.into();
-        self.gifts
+        self.grants
             .environment
             .retain(|(earlier, _)| *earlier != name);
-        self.gifts.environment.push((name, value.into()));
+        self.grants.environment.push((name, value.into()));
         self
     }
 
@@ -278,7 +278,7 @@ impl Options {
         self
     }
 
-    pub(super) fn threads(&self) -> Result<usize, Error> {
+    pub(crate) fn threads(&self) -> Result<usize, Error> {
         let cores = || thread::available_parallelism().map_or(1, usize::from);
         match (self.format_threads).unwrap_or_else(|| cores().min(DEFAULT_FORMAT_THREADS)) {
             threads @ 1..=MAX_FORMAT_THREADS => Ok(threads),
@@ -288,7 +288,7 @@ impl Options {
         }
     }
 
-    pub(super) fn interval(&self) -> Result<Duration, Error> {
+    pub(crate) fn interval(&self) -> Result<Duration, Error> {
         match self.poll_interval {
             interval if interval <= MAX_POLL_INTERVAL => Ok(interval),
             interval => Err(Error::Invalid(format!(
@@ -297,7 +297,7 @@ impl Options {
         }
     }
 
-    pub(super) fn capacity(&self) -> Result<Capacity, Error> {
+    pub(crate) fn capacity(&self) -> Result<Capacity, Error> {
         match u32::try_from(self.buffer) {
             Ok(bytes @ PIECE..=MAX_CAPACITY) => Ok(Capacity(bytes.next_power_of_two())),
             _ => Err(Error::Invalid(format!(
@@ -326,7 +326,7 @@ impl fmt::Debug for Options {
             .field("allowed_dirs", &self.allowed_dirs)
             .field("readable_dirs", &self.readable_dirs)
             .field("working_dir", &self.working_dir)
-            .field("heap", &self.gifts.heap)
+            .field("heap", &self.grants.heap)
             .finish_non_exhaustive()
     }
 }

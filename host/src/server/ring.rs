@@ -1,13 +1,20 @@
 //! The host's end of one ring: its tail, its limit, and stepping over holes.
 
+pub(crate) mod bulk;
+pub(crate) mod link;
+pub(crate) mod mailboxes;
+pub(crate) mod orphan;
+pub(crate) mod records;
+pub(crate) mod region;
+
 use std::sync::atomic::Ordering::{self, Relaxed};
 
 use wavelibc_wire::client::Channel;
 use wavelibc_wire::ring::reader::{self, Found};
 use wavelibc_wire::ring::{CLOSED, Capacity, HostMemory, PIECE, UNIT, Word, distance};
 
-use super::records::{Parser, Receiver};
-use super::region::Region;
+use self::records::{Parser, Receiver};
+use self::region::Region;
 
 /// Positions start just below the wrap, so that every run crosses it.
 const FIRST_POSITION: u64 = 0u64.wrapping_sub(2048);
@@ -15,7 +22,7 @@ const FIRST_POSITION: u64 = 0u64.wrapping_sub(2048);
 /// A head further ahead than this is damaged; the device gives up at the same distance.
 const MAX_BACKLOG: i64 = 1 << 41;
 
-pub(super) struct Ring {
+pub(crate) struct Ring {
     region: Region,
     capacity: Capacity,
     /// Where the tail was when the stamps were last blanked.
@@ -34,7 +41,7 @@ pub(super) struct Ring {
 
 /// How much room a kernel will get.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Offer {
+pub(crate) enum Offer {
     Endless,
     OneLap,
     Nothing,
@@ -42,21 +49,21 @@ pub(super) enum Offer {
 
 /// What [`Ring::salvage`] found.
 #[derive(Default)]
-pub(super) struct Salvage {
+pub(crate) struct Salvage {
     /// Unpublished bytes that published ones followed.
-    pub(super) holes: u64,
+    pub(crate) holes: u64,
     /// Reserved bytes after the last published piece.
-    pub(super) trailing: u64,
+    pub(crate) trailing: u64,
     /// All bytes reserved since the ring was reopened.
-    pub(super) reserved: u64,
+    pub(crate) reserved: u64,
     /// Whether the room that was left would not have taken another piece.
-    pub(super) nearly_full: bool,
-    pub(super) damaged: bool,
+    pub(crate) nearly_full: bool,
+    pub(crate) damaged: bool,
 }
 
 impl Ring {
     /// `region` has the capacity's footprint.
-    pub(super) fn new(region: Region, capacity: Capacity) -> Self {
+    pub(crate) fn new(region: Region, capacity: Capacity) -> Self {
         let mut ring = Self {
             region,
             capacity,
@@ -73,7 +80,7 @@ impl Ring {
     }
 
     /// Forgets every stamp. No kernel may be running.
-    pub(super) fn blank(&mut self) {
+    pub(crate) fn blank(&mut self) {
         self.origin = self.tail;
         for offset in (0..self.capacity.0).step_by(UNIT as usize) {
             self.store(
@@ -85,7 +92,7 @@ impl Ring {
     }
 
     /// Offers room to the next kernel, and returns the client's view of that.
-    pub(super) fn reopen(&mut self, offer: Offer, sync: bool) -> Channel {
+    pub(crate) fn reopen(&mut self, offer: Offer, sync: bool) -> Channel {
         self.opened_at = self.tail;
         self.set_limit(match offer {
             Offer::Endless => self.full_limit(),
@@ -104,11 +111,11 @@ impl Ring {
     }
 
     /// Tells waiting waves that no more room will come.
-    pub(super) fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
         self.set_limit(self.limit | CLOSED);
     }
 
-    pub(super) fn is_closed(&self) -> bool {
+    pub(crate) fn is_closed(&self) -> bool {
         self.limit & CLOSED != 0
     }
 
@@ -122,7 +129,7 @@ impl Ring {
     }
 
     /// Restores the limit word if the kernel has overwritten it, and says whether it had.
-    pub(super) fn mend_limit(&mut self) -> bool {
+    pub(crate) fn mend_limit(&mut self) -> bool {
         let damaged = self.load(Word::Limit, Relaxed) != self.limit;
         if damaged {
             self.set_limit(self.limit);
@@ -143,7 +150,7 @@ impl Ring {
 
     /// Deals with the piece at the tail, if there is one, and returns what the stamp said.
     #[inline]
-    pub(super) fn step(&mut self, receiver: &mut impl Receiver) -> Found {
+    pub(crate) fn step(&mut self, receiver: &mut impl Receiver) -> Found {
         let stamp = self.inspect(self.tail);
         if let Found::Published { len, continuation } = stamp {
             let offset = self.capacity.offset(self.tail);
@@ -160,12 +167,12 @@ impl Ring {
     }
 
     /// The position of the next piece.
-    pub(super) fn tail(&self) -> u64 {
+    pub(crate) fn tail(&self) -> u64 {
         self.tail
     }
 
     /// Whether a wave has published a piece shortly after one that is still being written.
-    pub(super) fn has_hole(&self) -> bool {
+    pub(crate) fn has_hole(&self) -> bool {
         const AHEAD: usize = (2 * PIECE / UNIT) as usize;
         let units = (self.capacity.0 / UNIT) as usize;
         let at = (self.tail / u64::from(UNIT)) as usize % units;
@@ -193,7 +200,7 @@ impl Ring {
 
     /// Closes the ring and reads all that is published, stepping over holes. No writer may come
     /// back. `head` is the client's, if that could be read.
-    pub(super) fn salvage(&mut self, head: Option<u64>, receiver: &mut impl Receiver) -> Salvage {
+    pub(crate) fn salvage(&mut self, head: Option<u64>, receiver: &mut impl Receiver) -> Salvage {
         let mut found = Salvage {
             damaged: self.mend_limit(),
             ..Salvage::default()
@@ -237,7 +244,7 @@ impl Ring {
     }
 
     /// A ring on a copy of the memory, which starts after what the last salvage found.
-    pub(super) fn unread_part_in(&self, copy: Region) -> Self {
+    pub(crate) fn unread_part_in(&self, copy: Region) -> Self {
         Self {
             region: self.region.within(copy),
             tail: self.salvaged_to,

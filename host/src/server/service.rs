@@ -10,17 +10,17 @@ use wavelibc_wire::ring::Capacity;
 use wavelibc_wire::ring::reader::Found;
 use wavelibc_wire::varargs::Layout;
 
-use super::backlog::Backlog;
 use super::calls::Calls;
-use super::console::Console;
-use super::endings;
-use super::formats::{Formats, PlanTable};
-use super::functions::Functions;
-use super::host_calls::HostCalls;
-use super::mailboxes::Mailboxes;
-use super::region::Region;
+use super::calls::endings;
+use super::calls::formats::{Formats, PlanTable};
+use super::calls::functions::Functions;
+use super::calls::host_calls::HostCalls;
+use super::io::console::Console;
+use super::io::streams::Streams;
+use super::print::backlog::Backlog;
+use super::ring::mailboxes::Mailboxes;
+use super::ring::region::Region;
 use super::ring::{Offer, Ring};
-use super::streams::Streams;
 use crate::report::Report;
 
 /// How many pieces are read before others get a turn at the service.
@@ -36,19 +36,19 @@ const SPARE: Capacity = Capacity(SPARE_CAPACITY);
 
 /// What is fixed when a server attaches.
 #[derive(Clone, Copy)]
-pub(super) struct Setup {
-    pub(super) capacity: Capacity,
+pub(crate) struct Setup {
+    pub(crate) capacity: Capacity,
     /// Whether the ring is served while kernels run.
-    pub(super) live: bool,
-    pub(super) sync: bool,
-    pub(super) format_threads: usize,
-    pub(super) epoch: u32,
-    pub(super) layout: Layout,
+    pub(crate) live: bool,
+    pub(crate) sync: bool,
+    pub(crate) format_threads: usize,
+    pub(crate) epoch: u32,
+    pub(crate) layout: Layout,
 }
 
 impl Setup {
     /// The client of a code object that has no server.
-    pub(super) fn detached(&self) -> Client {
+    pub(crate) fn detached(&self) -> Client {
         Client {
             epoch: self.epoch,
             ..Client::DETACHED
@@ -56,7 +56,7 @@ impl Setup {
     }
 
     /// The bytes of shared memory that it takes.
-    pub(super) fn footprint(&self) -> usize {
+    pub(crate) fn footprint(&self) -> usize {
         let rest = if self.live {
             Mailboxes::BYTES + PlanTable::BYTES
         } else {
@@ -66,7 +66,7 @@ impl Setup {
     }
 }
 
-pub(super) struct Service {
+pub(crate) struct Service {
     setup: Setup,
     ring: Ring,
     /// Takes the panics when the ring is not served live.
@@ -82,7 +82,7 @@ pub(super) struct Service {
 
 impl Service {
     /// `region` has the setup's footprint.
-    pub(super) fn new(
+    pub(crate) fn new(
         setup: Setup,
         mut region: Region,
         sites: Arc<Sites>,
@@ -117,20 +117,20 @@ impl Service {
         }
     }
 
-    pub(super) fn into_rings(self) -> Vec<Ring> {
+    pub(crate) fn into_rings(self) -> Vec<Ring> {
         [self.ring].into_iter().chain(self.spare).collect()
     }
 
-    pub(super) fn is_live(&self) -> bool {
+    pub(crate) fn is_live(&self) -> bool {
         self.setup.live && !self.stopped
     }
 
-    pub(super) fn console(&mut self) -> &mut Console {
+    pub(crate) fn console(&mut self) -> &mut Console {
         &mut self.calls.streams.console
     }
 
     /// Makes ready for the next kernel, and returns the client that it must find.
-    pub(super) fn reopen(&mut self) -> Client {
+    pub(crate) fn reopen(&mut self) -> Client {
         let offer = match self.setup.live {
             _ if self.stopped => Offer::Nothing,
             true => Offer::Endless,
@@ -152,7 +152,7 @@ impl Service {
 
     /// Passes on the workers' replies and reads a batch of pieces, or flushes if there is none. Says
     /// whether there was anything to do.
-    pub(super) fn poll(&mut self) -> bool {
+    pub(crate) fn poll(&mut self) -> bool {
         let replied = (self.calls.host_calls).collect(&mut self.calls.streams.console);
         for read in 0..BATCH {
             let found = match self.calls.host_calls.is_backlogged() {
@@ -173,7 +173,7 @@ impl Service {
 
     /// Delivers all that was published before this call, as if a launch had ended. Kernels may be
     /// running, so it reads no more than the ring held.
-    pub(super) fn catch_up(&mut self) {
+    pub(crate) fn catch_up(&mut self) {
         let (start, mut waiting_since) = (self.ring.tail(), None);
         while self.ring.tail().wrapping_sub(start) < self.setup.capacity.0.into() {
             if let Found::Published { .. } = self.ring.step(&mut self.calls) {
@@ -199,7 +199,7 @@ impl Service {
 
     /// Ends a launch that was killed, while other kernels may be running. The server stays in service
     /// unless it has to step over a call that was half written.
-    pub(super) fn conclude(&mut self) -> Report {
+    pub(crate) fn conclude(&mut self) -> Report {
         self.catch_up();
         if !self.setup.live || self.ring.has_hole() {
             self.stop();
@@ -227,14 +227,14 @@ impl Service {
     }
 
     /// Makes waiting waves give up, for good.
-    pub(super) fn stop(&mut self) {
+    pub(crate) fn stop(&mut self) {
         self.stopped = true;
         self.close();
     }
 
     /// Delivers all that is published, and reports what is not. No writer may come back. `client`
     /// is the device's, if that could be read. Posted calls are waited for until `give_up` says so.
-    pub(super) fn drain(&mut self, client: Option<&Client>, give_up: &dyn Fn() -> bool) -> Report {
+    pub(crate) fn drain(&mut self, client: Option<&Client>, give_up: &dyn Fn() -> bool) -> Report {
         self.calls.host_calls.close();
         self.stuck_since = None;
         let intact = client.is_none_or(|client| self.is_intact(client));

@@ -1,19 +1,23 @@
 //! The serving thread, and the lock that it shares with the server's owner.
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use parking_lot::{Mutex, MutexGuard};
+
 use super::service::Service;
 use crate::Error;
+use crate::process::servers::Drained;
+use crate::report::Report;
 
 /// For this long after a record the thread only yields: a wave's next request is usually close.
 const EAGER: Duration = Duration::from_micros(200);
 
 /// The flags only steer the thread; the mutex orders the data.
-pub(super) struct Shared {
+pub(crate) struct Shared {
     /// `None` once the memory may be gone.
     service: Mutex<Option<Service>>,
     /// Threads that want the lock. A busy serving thread would otherwise keep taking it back.
@@ -22,7 +26,7 @@ pub(super) struct Shared {
 }
 
 impl Shared {
-    pub(super) fn new(service: Service) -> Arc<Self> {
+    pub(crate) fn new(service: Service) -> Arc<Self> {
         Arc::new(Self {
             service: Mutex::new(Some(service)),
             visitors: AtomicUsize::new(0),
@@ -30,7 +34,7 @@ impl Shared {
         })
     }
 
-    pub(super) fn visit(&self) -> MutexGuard<'_, Option<Service>> {
+    pub(crate) fn visit(&self) -> MutexGuard<'_, Option<Service>> {
         self.visitors.fetch_add(1, Relaxed);
         let service = self.lock();
         self.visitors.fetch_sub(1, Relaxed);
@@ -39,11 +43,11 @@ impl Shared {
 
     /// Delivers what a live server's kernels have published, unless its lock stays taken for longer
     /// than `patience`: a sink may be what ends the process.
-    pub(super) fn catch_up_within(&self, patience: Duration) {
+    pub(crate) fn catch_up_within(&self, patience: Duration) {
         let start = Instant::now();
         self.visitors.fetch_add(1, Relaxed);
         while start.elapsed() < patience {
-            if let Ok(mut service) = self.service.try_lock() {
+            if let Some(mut service) = self.service.try_lock() {
                 let live = service.as_mut().filter(|service| service.is_live());
                 live.into_iter().for_each(Service::catch_up);
                 break;
@@ -54,7 +58,7 @@ impl Shared {
     }
 
     /// Ends the serving thread, and makes waiting waves give up.
-    pub(super) fn stop(&self) {
+    pub(crate) fn stop(&self) {
         self.quit.store(true, Relaxed);
         if let Some(service) = self.visit().as_mut() {
             service.stop();
@@ -62,7 +66,7 @@ impl Shared {
     }
 
     fn lock(&self) -> MutexGuard<'_, Option<Service>> {
-        self.service.lock().unwrap_or_else(PoisonError::into_inner)
+        self.service.lock()
     }
 
     fn serve(&self, poll_interval: Duration) {
@@ -83,13 +87,13 @@ impl Shared {
 }
 
 /// Ends the thread when dropped.
-pub(super) struct ServingThread {
+pub(crate) struct ServingThread {
     shared: Arc<Shared>,
     handle: Option<JoinHandle<()>>,
 }
 
 impl ServingThread {
-    pub(super) fn start(shared: &Arc<Shared>, poll_interval: Duration) -> Result<Self, Error> {
+    pub(crate) fn start(shared: &Arc<Shared>, poll_interval: Duration) -> Result<Self, Error> {
         let stop_on_exit = StopOnExit(Arc::clone(shared));
         let handle = thread::Builder::new()
             .name("wavelibc".into())
@@ -119,5 +123,20 @@ struct StopOnExit(Arc<Shared>);
 impl Drop for StopOnExit {
     fn drop(&mut self) {
         self.0.stop();
+    }
+}
+
+impl Drained for Shared {
+    fn catch_up_at_exit(&self) {
+        /// How long an exit waits for the lock.
+        const PATIENCE: Duration = Duration::from_secs(2);
+        self.catch_up_within(PATIENCE);
+    }
+
+    fn drain_for_good(&self) -> Option<Report> {
+        let mut service = self.visit();
+        let service = service.as_mut()?;
+        service.stop();
+        Some(service.drain(None, &|| false))
     }
 }

@@ -13,7 +13,7 @@ use super::span::{
 };
 use super::{GRAIN, Memory, PAGE, Shape, Team};
 
-/// [`FREED`], [`IN_USE`], and three for each class. A class is the logarithm of a block's grains, rounded up.
+/// `FREED`, `IN_USE`, and three for each class. A class is the logarithm of a block's grains, rounded up.
 pub const COUNTERS: usize = 2 + 3 * (u32::BITS as usize + 1);
 
 /// In place of an obstacle's end: the search has reached the arena's.

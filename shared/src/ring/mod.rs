@@ -3,7 +3,7 @@
 //! A *position* counts bytes, runs on across launches and wraps at 2^64. A wave's *ticket* is the
 //! position of its record. The wave owns the record's bytes from when the *limit* reaches their
 //! end until it stores their stamp; the host owns them from then until it moves the limit on.
-//! `docs/wire.md` has the layout in tables.
+//! `docs/internals/wire.md` has the layout in tables.
 
 pub mod reader;
 pub mod writer;

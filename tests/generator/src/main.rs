@@ -35,7 +35,7 @@ struct Flags {
     /// Pass an option to LLVM
     #[arg(long, value_name = "FLAG", allow_hyphen_values = true)]
     llvm_flag: Vec<String>,
-    /// Take out a cure of docs/faults.md, to see whether its fault is found
+    /// Take out a cure of docs/internals/faults.md, to see whether its fault is found
     #[arg(long, value_name = "CURE")]
     without: Vec<String>,
     /// Stop at the first finding

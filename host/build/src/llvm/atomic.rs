@@ -2,23 +2,35 @@
 
 use std::ffi::c_uint;
 
+use llvm_sys::LLVMAtomicOrdering::{self, *};
+
 use super::{Instruction, Module, Opcode};
 
-/// The numbers are those of `LLVMAtomicOrdering`.
+/// How an operation is ordered with the accesses around it.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Order {
-    Relaxed = 2,
-    Acquire = 4,
-    Release = 5,
-    AcquireRelease = 6,
-    Sequential = 7,
+    Relaxed,
+    Acquire,
+    Release,
+    AcquireRelease,
+    Sequential,
 }
 
 impl Order {
-    fn from_number(number: i32) -> Order {
+    fn of(raw: LLVMAtomicOrdering) -> Order {
         use Order::*;
         let mut all = [Acquire, Release, AcquireRelease, Sequential].into_iter();
-        all.find(|&each| each as i32 == number).unwrap_or(Relaxed)
+        all.find(|each| each.raw() == raw).unwrap_or(Relaxed)
+    }
+
+    pub(super) fn raw(self) -> LLVMAtomicOrdering {
+        match self {
+            Order::Relaxed => LLVMAtomicOrderingMonotonic,
+            Order::Acquire => LLVMAtomicOrderingAcquire,
+            Order::Release => LLVMAtomicOrderingRelease,
+            Order::AcquireRelease => LLVMAtomicOrderingAcquireRelease,
+            Order::Sequential => LLVMAtomicOrderingSequentiallyConsistent,
+        }
     }
 
     pub fn acquires(self) -> bool {
@@ -38,27 +50,28 @@ pub struct Scope(pub(super) c_uint);
 impl Module<'_> {
     /// One such as `workgroup`.
     pub fn scope(&self, name: &str) -> Scope {
-        Scope(call!(
-            self,
-            LLVMGetSyncScopeID(self.context.raw, name.as_ptr(), name.len())
-        ))
+        Scope(call!(LLVMGetSyncScopeID(
+            self.context.raw,
+            name.as_ptr().cast(),
+            name.len()
+        )))
     }
 }
 
 impl Instruction<'_> {
     /// `None` unless it is a fence or is atomic.
     pub fn scope(self) -> Option<Scope> {
-        (call!(self, LLVMIsAtomic(self.raw)) != 0)
-            .then(|| Scope(call!(self, LLVMGetAtomicSyncScopeID(self.raw))))
+        (call!(LLVMIsAtomic(self.raw)) != 0)
+            .then(|| Scope(call!(LLVMGetAtomicSyncScopeID(self.raw))))
     }
 
     /// That of a fence or an atomic operation. A compare-and-swap has the stronger of its two.
     pub fn order(self) -> Order {
         if self.opcode() != Opcode::CompareAndSwap {
-            return Order::from_number(call!(self, LLVMGetOrdering(self.raw)));
+            return Order::of(call!(LLVMGetOrdering(self.raw)));
         }
-        let success = Order::from_number(call!(self, LLVMGetCmpXchgSuccessOrdering(self.raw)));
-        match Order::from_number(call!(self, LLVMGetCmpXchgFailureOrdering(self.raw))) {
+        let success = Order::of(call!(LLVMGetCmpXchgSuccessOrdering(self.raw)));
+        match Order::of(call!(LLVMGetCmpXchgFailureOrdering(self.raw))) {
             Order::Relaxed => success,
             Order::Acquire if success.releases() => Order::AcquireRelease,
             failure => failure,
@@ -67,14 +80,14 @@ impl Instruction<'_> {
 
     pub fn set_order(self, order: Order) {
         if self.opcode() == Opcode::CompareAndSwap {
-            call!(self, LLVMSetCmpXchgSuccessOrdering(self.raw, order as i32));
-            call!(self, LLVMSetCmpXchgFailureOrdering(self.raw, order as i32));
+            call!(LLVMSetCmpXchgSuccessOrdering(self.raw, order.raw()));
+            call!(LLVMSetCmpXchgFailureOrdering(self.raw, order.raw()));
         } else {
-            call!(self, LLVMSetOrdering(self.raw, order as i32));
+            call!(LLVMSetOrdering(self.raw, order.raw()));
         }
     }
 
     pub fn is_volatile_store(self) -> bool {
-        self.opcode() == Opcode::Store && call!(self, LLVMGetVolatile(self.raw)) != 0
+        self.opcode() == Opcode::Store && call!(LLVMGetVolatile(self.raw)) != 0
     }
 }

@@ -1,9 +1,12 @@
 //! Adds instructions to a function.
 
 use std::ffi::{CStr, c_uint};
-use std::ptr::null;
+use std::ptr::null_mut;
 
-use super::api::{Api, Ref};
+use llvm_sys::LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
+use llvm_sys::LLVMIntPredicate::LLVMIntULT;
+use llvm_sys::prelude::LLVMBuilderRef;
+
 use super::symbol::GLOBAL_SPACE;
 use super::{Instruction, Kind, Opcode, Order, Scope, Signature, Type, Value};
 
@@ -12,18 +15,14 @@ const NO_NAME: &CStr = c"";
 /// Inserts instructions before one that exists, with its source location.
 pub struct Emitter<'m> {
     place: Instruction<'m>,
-    raw: Ref,
+    raw: LLVMBuilderRef,
 }
 
 impl<'m> Emitter<'m> {
     pub fn before(place: Instruction<'m>) -> Emitter<'m> {
-        let raw = call!(place, LLVMCreateBuilderInContext(place.module.context.raw));
-        call!(place, LLVMPositionBuilderBefore(raw, place.raw));
+        let raw = call!(LLVMCreateBuilderInContext(place.module.context.raw));
+        call!(LLVMPositionBuilderBefore(raw, place.raw));
         Emitter { place, raw }
-    }
-
-    fn api(&self) -> &'static Api {
-        self.place.api()
     }
 
     /// Declares the function if the module does not have it.
@@ -55,12 +54,11 @@ impl<'m> Emitter<'m> {
             parameters: parameters.map(|value| value.ty()).collect(),
             is_variadic: fixed.is_some(),
         };
-        let (module, ty) = (self.place.module.raw, signature.raw());
-        let callee = call!(
-            self,
-            LLVMGetOrInsertFunction(module, name.as_ptr(), name.len(), ty)
-        );
-        self.call_target(self.place.other(callee), &signature, arguments)
+        self.call_target(
+            self.place.module.declare(name, &signature),
+            &signature,
+            arguments,
+        )
     }
 
     pub(super) fn call_target(
@@ -69,53 +67,56 @@ impl<'m> Emitter<'m> {
         signature: &Signature<'m>,
         arguments: &[Value<'m>],
     ) -> Value<'m> {
-        let values: Vec<Ref> = arguments.iter().map(|value| value.raw).collect();
+        let values: Vec<_> = arguments.iter().map(|value| value.raw).collect();
         let (ty, count, name) = (signature.raw(), values.len() as c_uint, NO_NAME.as_ptr());
-        let raw = call!(
-            self,
-            LLVMBuildCall2(self.raw, ty, target.raw, values.as_ptr(), count, name)
-        );
+        let raw = call!(LLVMBuildCall2(
+            self.raw,
+            ty,
+            target.raw,
+            values.as_ptr().cast_mut(),
+            count,
+            name
+        ));
         // In a function with lines, a call that can be inlined must have one, if only line 0.
-        let scope = call!(self, LLVMGetSubprogram(self.place.function().raw));
+        let scope = call!(LLVMGetSubprogram(self.place.function().raw));
         if target.as_function().is_some_and(|callee| callee.has_body())
             && !scope.is_null()
-            && call!(self, LLVMInstructionGetDebugLoc(raw)).is_null()
+            && call!(LLVMInstructionGetDebugLoc(raw)).is_null()
         {
             let (context, outer) = (self.place.module.context.raw, std::ptr::null_mut());
-            let nowhere = call!(
-                self,
-                LLVMDIBuilderCreateDebugLocation(context, 0, 0, scope, outer)
-            );
-            call!(self, LLVMInstructionSetDebugLoc(raw, nowhere));
+            let nowhere = call!(LLVMDIBuilderCreateDebugLocation(
+                context, 0, 0, scope, outer
+            ));
+            call!(LLVMInstructionSetDebugLoc(raw, nowhere));
         }
         target.other(raw)
     }
 
     /// Between an integer and a float of the same value.
     pub fn cast(&self, opcode: Opcode, value: Value<'m>, to: Type<'m>) -> Value<'m> {
-        let (number, name) = (opcode.number(), NO_NAME.as_ptr());
-        value.other(call!(
-            self,
-            LLVMBuildCast(self.raw, number, value.raw, to.raw, name)
-        ))
+        let (opcode, name) = (opcode.raw(), NO_NAME.as_ptr());
+        value.other(call!(LLVMBuildCast(
+            self.raw, opcode, value.raw, to.raw, name
+        )))
     }
 
     /// Compares integers without a sign.
     pub fn is_below(&self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
-        // The number of `LLVMIntULT`.
-        left.other(call!(
-            self,
-            LLVMBuildICmp(self.raw, 36, left.raw, right.raw, NO_NAME.as_ptr())
-        ))
+        left.other(call!(LLVMBuildICmp(
+            self.raw,
+            LLVMIntULT,
+            left.raw,
+            right.raw,
+            NO_NAME.as_ptr()
+        )))
     }
 
     /// An operation on two numbers.
     pub fn compute(&self, opcode: Opcode, left: Value<'m>, right: Value<'m>) -> Value<'m> {
-        let (number, name) = (opcode.number(), NO_NAME.as_ptr());
-        left.other(call!(
-            self,
-            LLVMBuildBinOp(self.raw, number, left.raw, right.raw, name)
-        ))
+        let (opcode, name) = (opcode.raw(), NO_NAME.as_ptr());
+        left.other(call!(LLVMBuildBinOp(
+            self.raw, opcode, left.raw, right.raw, name
+        )))
     }
 
     /// The upper half of the product of two words without a sign.
@@ -133,43 +134,48 @@ impl<'m> Emitter<'m> {
 
     pub fn select(&self, condition: Value<'m>, then: Value<'m>, or_else: Value<'m>) -> Value<'m> {
         let name = NO_NAME.as_ptr();
-        then.other(call!(
-            self,
-            LLVMBuildSelect(self.raw, condition.raw, then.raw, or_else.raw, name)
-        ))
+        then.other(call!(LLVMBuildSelect(
+            self.raw,
+            condition.raw,
+            then.raw,
+            or_else.raw,
+            name
+        )))
     }
 
     /// A field of a struct or an array.
     pub fn field(&self, whole: Value<'m>, index: usize) -> Value<'m> {
-        whole.other(call!(
-            self,
-            LLVMBuildExtractValue(self.raw, whole.raw, index as c_uint, NO_NAME.as_ptr())
-        ))
+        whole.other(call!(LLVMBuildExtractValue(
+            self.raw,
+            whole.raw,
+            index as c_uint,
+            NO_NAME.as_ptr()
+        )))
     }
 
     /// The caller must delete the block's old end.
     pub fn end_with_return(&self, value: Value<'m>) {
-        call!(self, LLVMBuildRet(self.raw, value.raw));
+        call!(LLVMBuildRet(self.raw, value.raw));
     }
 
     /// Jumps to the block of the instruction whose number `value` is, or else to the first one's. The
     /// caller must delete the block's old end.
     pub fn end_with_switch(&self, value: Value<'m>, cases: &[(u64, Instruction<'m>)]) {
-        let block = |inside: Instruction| call!(self, LLVMGetInstructionParent(inside.raw));
+        let block = |inside: Instruction| call!(LLVMGetInstructionParent(inside.raw));
         let otherwise = block(cases[0].1);
-        let switch = call!(self, LLVMBuildSwitch(self.raw, value.raw, otherwise, 0));
+        let switch = call!(LLVMBuildSwitch(self.raw, value.raw, otherwise, 0));
         for &(number, inside) in &cases[1..] {
             let (number, block) = (value.ty().constant(number).raw, block(inside));
-            call!(self, LLVMAddCase(switch, number, block));
+            call!(LLVMAddCase(switch, number, block));
         }
     }
 
     /// New bytes on the stack.
     pub fn local(&self, size: u64, alignment: u32) -> Value<'m> {
         let byte = self.place.module.integer_type(8).raw;
-        let ty = call!(self, LLVMArrayType2(byte, size));
-        let raw = call!(self, LLVMBuildAlloca(self.raw, ty, NO_NAME.as_ptr()));
-        call!(self, LLVMSetAlignment(raw, alignment));
+        let ty = call!(LLVMArrayType2(byte, size));
+        let raw = call!(LLVMBuildAlloca(self.raw, ty, NO_NAME.as_ptr()));
+        call!(LLVMSetAlignment(raw, alignment));
         self.place.other(raw)
     }
 
@@ -187,7 +193,7 @@ impl<'m> Emitter<'m> {
         let cast = bytes.as_instruction();
         let cast = cast.filter(|each| each.opcode() == Opcode::AddressSpaceCast);
         let bytes = cast.map_or(bytes, |cast| cast.operands()[0]);
-        let space = call!(self, LLVMGetPointerAddressSpace(bytes.ty().raw));
+        let space = call!(LLVMGetPointerAddressSpace(bytes.ty().raw));
         let mark = |edge| {
             let name = format!("llvm.lifetime.{edge}.p{space}");
             self.call(&name, &[bytes], bytes.module.void_type());
@@ -199,17 +205,21 @@ impl<'m> Emitter<'m> {
 
     /// The same pointer, for another address space or as an integer.
     pub fn cast_pointer(&self, pointer: Value<'m>, to: Type<'m>) -> Value<'m> {
-        pointer.other(call!(
-            self,
-            LLVMBuildPointerCast(self.raw, pointer.raw, to.raw, NO_NAME.as_ptr())
-        ))
+        pointer.other(call!(LLVMBuildPointerCast(
+            self.raw,
+            pointer.raw,
+            to.raw,
+            NO_NAME.as_ptr()
+        )))
     }
 
     pub fn pointer_at(&self, address: Value<'m>, ty: Type<'m>) -> Value<'m> {
-        address.other(call!(
-            self,
-            LLVMBuildIntToPtr(self.raw, address.raw, ty.raw, NO_NAME.as_ptr())
-        ))
+        address.other(call!(LLVMBuildIntToPtr(
+            self.raw,
+            address.raw,
+            ty.raw,
+            NO_NAME.as_ptr()
+        )))
     }
 
     /// A generic pointer that is known to be to global memory.
@@ -223,80 +233,88 @@ impl<'m> Emitter<'m> {
     pub fn offset(&self, pointer: Value<'m>, bytes: u64) -> Value<'m> {
         let byte = pointer.module.integer_type(8).raw;
         let index = pointer.module.integer_type(64).constant(bytes).raw;
-        pointer.other(call!(
-            self,
-            LLVMBuildInBoundsGEP2(self.raw, byte, pointer.raw, &index, 1, NO_NAME.as_ptr())
-        ))
+        pointer.other(call!(LLVMBuildInBoundsGEP2(
+            self.raw,
+            byte,
+            pointer.raw,
+            &mut { index },
+            1,
+            NO_NAME.as_ptr()
+        )))
     }
 
     pub fn load(&self, ty: Type<'m>, from: Value<'m>, alignment: u32) -> Value<'m> {
-        let load = call!(
-            self,
-            LLVMBuildLoad2(self.raw, ty.raw, from.raw, NO_NAME.as_ptr())
-        );
-        call!(self, LLVMSetAlignment(load, alignment));
+        let load = call!(LLVMBuildLoad2(self.raw, ty.raw, from.raw, NO_NAME.as_ptr()));
+        call!(LLVMSetAlignment(load, alignment));
         from.other(load)
     }
 
     pub fn store(&self, value: Value<'m>, to: Value<'m>) {
-        call!(self, LLVMBuildStore(self.raw, value.raw, to.raw));
+        call!(LLVMBuildStore(self.raw, value.raw, to.raw));
     }
 
     /// As [`Self::store`], where `to` may be aligned to only this many bytes.
     pub fn store_aligned(&self, value: Value<'m>, to: Value<'m>, alignment: u32) {
-        let store = call!(self, LLVMBuildStore(self.raw, value.raw, to.raw));
-        call!(self, LLVMSetAlignment(store, alignment));
+        let store = call!(LLVMBuildStore(self.raw, value.raw, to.raw));
+        call!(LLVMSetAlignment(store, alignment));
     }
 
     pub fn copy(&self, to: Value<'m>, from: Value<'m>, bytes: u64) {
         let len = to.module.integer_type(64).constant(bytes).raw;
-        call!(self, LLVMBuildMemCpy(self.raw, to.raw, 1, from.raw, 1, len));
+        call!(LLVMBuildMemCpy(self.raw, to.raw, 1, from.raw, 1, len));
     }
 
     pub fn fence(&self, order: Order, scope: Scope) {
-        call!(
-            self,
-            LLVMBuildFenceSyncScope(self.raw, order as i32, scope.0, NO_NAME.as_ptr())
-        );
+        call!(LLVMBuildFenceSyncScope(
+            self.raw,
+            order.raw(),
+            scope.0,
+            NO_NAME.as_ptr()
+        ));
     }
 
     /// Inline assembly, which LLVM takes to read and write any memory.
     pub fn assembly(&self, text: &str) {
         let (void, none) = (self.place.module.void_type().raw, NO_NAME.as_ptr());
-        let (ty, clobber) = (
-            call!(self, LLVMFunctionType(void, null(), 0, 0)),
-            "~{memory}",
-        );
-        let assembly = call!(
-            self,
-            LLVMGetInlineAsm(
-                ty,
-                text.as_ptr().cast(),
-                text.len(),
-                clobber.as_ptr(),
-                clobber.len(),
-                1,
-                0,
-                0,
-                0
-            )
-        );
-        call!(
-            self,
-            LLVMBuildCall2(self.raw, ty, assembly, null(), 0, none)
-        );
+        let (ty, clobber) = (call!(LLVMFunctionType(void, null_mut(), 0, 0)), "~{memory}");
+        let assembly = call!(LLVMGetInlineAsm(
+            ty,
+            text.as_ptr().cast(),
+            text.len(),
+            clobber.as_ptr().cast(),
+            clobber.len(),
+            1,
+            0,
+            LLVMInlineAsmDialectATT,
+            0
+        ));
+        call!(LLVMBuildCall2(self.raw, ty, assembly, null_mut(), 0, none));
     }
 
     /// Passes a value through empty inline assembly with these constraints.
     pub fn through_assembly(&self, value: Value<'m>, constraints: &str) -> Value<'m> {
         let (result, none) = (value.ty().raw, NO_NAME.as_ptr());
-        let ty = call!(self, LLVMFunctionType(result, &result, 1, 0));
-        let (start, len) = (constraints.as_ptr(), constraints.len());
-        let assembly = call!(self, LLVMGetInlineAsm(ty, none, 0, start, len, 0, 0, 0, 0));
-        value.other(call!(
-            self,
-            LLVMBuildCall2(self.raw, ty, assembly, &value.raw, 1, none)
-        ))
+        let ty = call!(LLVMFunctionType(result, &mut { result }, 1, 0));
+        let (start, len) = (constraints.as_ptr().cast(), constraints.len());
+        let assembly = call!(LLVMGetInlineAsm(
+            ty,
+            none,
+            0,
+            start,
+            len,
+            0,
+            0,
+            LLVMInlineAsmDialectATT,
+            0
+        ));
+        value.other(call!(LLVMBuildCall2(
+            self.raw,
+            ty,
+            assembly,
+            &mut { value.raw },
+            1,
+            none
+        )))
     }
 
     /// The same number or vector of numbers, of which the code generator then knows nothing. It
@@ -327,18 +345,15 @@ impl<'m> Emitter<'m> {
         let (raw, name) = (self.raw, NO_NAME.as_ptr());
         self.place.other(match (value.ty().kind(), to.kind()) {
             (Kind::Float(_), Kind::Float(_)) => {
-                call!(self, LLVMBuildFPCast(raw, value.raw, to.raw, name))
+                call!(LLVMBuildFPCast(raw, value.raw, to.raw, name))
             }
             (Kind::Integer(_), Kind::Integer(_)) => {
                 let signed = signed.into();
-                call!(
-                    self,
-                    LLVMBuildIntCast2(raw, value.raw, to.raw, signed, name)
-                )
+                call!(LLVMBuildIntCast2(raw, value.raw, to.raw, signed, name))
             }
             _ => {
                 assert_eq!(value.ty().size(), to.size());
-                call!(self, LLVMBuildBitCast(raw, value.raw, to.raw, name))
+                call!(LLVMBuildBitCast(raw, value.raw, to.raw, name))
             }
         })
     }
@@ -349,10 +364,12 @@ impl<'m> Emitter<'m> {
             return value;
         };
         let index = value.module.integer_type(32).constant(lane.into());
-        value.other(call!(
-            self,
-            LLVMBuildExtractElement(self.raw, value.raw, index.raw, NO_NAME.as_ptr())
-        ))
+        value.other(call!(LLVMBuildExtractElement(
+            self.raw,
+            value.raw,
+            index.raw,
+            NO_NAME.as_ptr()
+        )))
     }
 
     /// Makes a vector of what `make` gives for each lane, or a scalar of what it gives for lane 0.
@@ -371,17 +388,13 @@ impl<'m> Emitter<'m> {
                 Kind::Vector(_) => {
                     assert!(ty.scalar() == part.ty());
                     let index = ty.module.integer_type(32).constant(index.into()).raw;
-                    call!(
-                        self,
-                        LLVMBuildInsertElement(raw, whole.raw, part.raw, index, name)
-                    )
+                    call!(LLVMBuildInsertElement(
+                        raw, whole.raw, part.raw, index, name
+                    ))
                 }
                 _ => {
                     assert!(ty.fields()[index as usize] == part.ty());
-                    call!(
-                        self,
-                        LLVMBuildInsertValue(raw, whole.raw, part.raw, index, name)
-                    )
+                    call!(LLVMBuildInsertValue(raw, whole.raw, part.raw, index, name))
                 }
             })
         })
@@ -390,6 +403,6 @@ impl<'m> Emitter<'m> {
 
 impl Drop for Emitter<'_> {
     fn drop(&mut self) {
-        call!(self, LLVMDisposeBuilder(self.raw));
+        call!(LLVMDisposeBuilder(self.raw));
     }
 }

@@ -4,7 +4,12 @@ use std::collections::HashMap;
 use std::ffi::c_uint;
 use std::ops::Deref;
 
-use super::api::{Ref, copied_text, list};
+use llvm_sys::LLVMCallConv::{
+    LLVMAMDGPUKERNELCallConv, LLVMCCallConv, LLVMPTXKernelCallConv, LLVMSPIRKERNELCallConv,
+};
+use llvm_sys::prelude::{LLVMAttributeRef, LLVMBasicBlockRef};
+
+use super::api::{copied_text, list};
 use super::{Call, Instruction, Location, Type, Value};
 
 /// The index of attributes that belong to no parameter.
@@ -21,21 +26,18 @@ impl<'m> Deref for Function<'m> {
     }
 }
 
-pub(super) fn attribute_kind(owner: Value, name: &str) -> c_uint {
-    let kind = call!(
-        owner,
-        LLVMGetEnumAttributeKindForName(name.as_ptr(), name.len())
-    );
+pub(super) fn attribute_kind(name: &str) -> c_uint {
+    let kind = call!(LLVMGetEnumAttributeKindForName(
+        name.as_ptr().cast(),
+        name.len()
+    ));
     assert!(kind != 0, "LLVM has no attribute `{name}`");
     kind
 }
 
-pub(super) fn attribute(owner: Value, name: &str) -> Ref {
-    let kind = attribute_kind(owner, name);
-    call!(
-        owner,
-        LLVMCreateEnumAttribute(owner.module.context.raw, kind, 0)
-    )
+pub(super) fn attribute(owner: Value, name: &str) -> LLVMAttributeRef {
+    let kind = attribute_kind(name);
+    call!(LLVMCreateEnumAttribute(owner.module.context.raw, kind, 0))
 }
 
 impl<'m> Function<'m> {
@@ -50,7 +52,7 @@ impl<'m> Function<'m> {
     }
 
     pub fn has_body(self) -> bool {
-        call!(self, LLVMIsDeclaration(self.raw)) == 0
+        call!(LLVMIsDeclaration(self.raw)) == 0
     }
 
     pub fn is_intrinsic(self) -> bool {
@@ -58,33 +60,34 @@ impl<'m> Function<'m> {
     }
 
     pub fn is_kernel(self) -> bool {
-        // `ptx_kernel`, `spir_kernel` and `amdgpu_kernel`.
-        matches!(call!(self, LLVMGetFunctionCallConv(self.raw)), 71 | 76 | 91)
+        let kernels = [
+            LLVMAMDGPUKERNELCallConv,
+            LLVMPTXKernelCallConv,
+            LLVMSPIRKERNELCallConv,
+        ];
+        (kernels.map(|each| each as c_uint)).contains(&call!(LLVMGetFunctionCallConv(self.raw)))
     }
 
     pub fn is_variadic(self) -> bool {
-        let ty = call!(self, LLVMGlobalGetValueType(self.raw));
-        call!(self, LLVMIsFunctionVarArg(ty)) != 0
+        let ty = call!(LLVMGlobalGetValueType(self.raw));
+        call!(LLVMIsFunctionVarArg(ty)) != 0
     }
 
     pub fn parameters(self) -> Vec<Value<'m>> {
-        (0..call!(self, LLVMCountParams(self.raw)))
-            .map(|index| self.other(call!(self, LLVMGetParam(self.raw, index))))
+        (0..call!(LLVMCountParams(self.raw)))
+            .map(|index| self.other(call!(LLVMGetParam(self.raw, index))))
             .collect()
     }
 
     pub fn result(self) -> Type<'m> {
-        let ty = call!(self, LLVMGlobalGetValueType(self.raw));
-        self.module.ty(call!(self, LLVMGetReturnType(ty)))
+        let ty = call!(LLVMGlobalGetValueType(self.raw));
+        self.module.ty(call!(LLVMGetReturnType(ty)))
     }
 
     /// Adds one of LLVM's own attributes, such as `convergent`.
     pub fn mark(self, name: &str) {
         let attribute = attribute(*self, name);
-        call!(
-            self,
-            LLVMAddAttributeAtIndex(self.raw, WHOLE_FUNCTION, attribute)
-        );
+        call!(LLVMAddAttributeAtIndex(self.raw, WHOLE_FUNCTION, attribute));
     }
 
     /// Has the optimiser copy it into every caller.
@@ -94,41 +97,40 @@ impl<'m> Function<'m> {
     }
 
     pub fn unmark(self, name: &str) {
-        let kind = attribute_kind(*self, name);
-        call!(
-            self,
-            LLVMRemoveEnumAttributeAtIndex(self.raw, WHOLE_FUNCTION, kind)
-        );
+        let kind = attribute_kind(name);
+        call!(LLVMRemoveEnumAttributeAtIndex(
+            self.raw,
+            WHOLE_FUNCTION,
+            kind
+        ));
     }
 
     pub fn is_marked(self, name: &str) -> bool {
-        let kind = attribute_kind(*self, name);
-        !call!(
-            self,
-            LLVMGetEnumAttributeAtIndex(self.raw, WHOLE_FUNCTION, kind)
-        )
-        .is_null()
+        let kind = attribute_kind(name);
+        !call!(LLVMGetEnumAttributeAtIndex(self.raw, WHOLE_FUNCTION, kind)).is_null()
     }
 
     /// The number of a parameter's attribute such as `align`, or 0 if that takes none.
     pub fn parameter_attribute(self, index: usize, name: &str) -> Option<u64> {
-        let kind = attribute_kind(*self, name);
-        let attribute = call!(
-            self,
-            LLVMGetEnumAttributeAtIndex(self.raw, index as c_uint + 1, kind)
-        );
-        (!attribute.is_null()).then(|| match call!(self, LLVMIsTypeAttribute(attribute)) {
-            0 => call!(self, LLVMGetEnumAttributeValue(attribute)),
+        let kind = attribute_kind(name);
+        let attribute = call!(LLVMGetEnumAttributeAtIndex(
+            self.raw,
+            index as c_uint + 1,
+            kind
+        ));
+        (!attribute.is_null()).then(|| match call!(LLVMIsTypeAttribute(attribute)) {
+            0 => call!(LLVMGetEnumAttributeValue(attribute)),
             _ => 0,
         })
     }
 
     pub fn remove_parameter_attribute(self, index: usize, name: &str) {
-        let kind = attribute_kind(*self, name);
-        call!(
-            self,
-            LLVMRemoveEnumAttributeAtIndex(self.raw, index as c_uint + 1, kind)
-        );
+        let kind = attribute_kind(name);
+        call!(LLVMRemoveEnumAttributeAtIndex(
+            self.raw,
+            index as c_uint + 1,
+            kind
+        ));
     }
 
     /// The line on which its definition starts, if it has a line table.
@@ -138,64 +140,57 @@ impl<'m> Function<'m> {
 
     /// The text of an attribute such as `target-cpu`.
     pub fn setting(self, key: &str) -> Option<String> {
-        let (start, mut len) = (key.as_ptr(), key.len() as c_uint);
-        let attribute = call!(
-            self,
-            LLVMGetStringAttributeAtIndex(self.raw, WHOLE_FUNCTION, start, len)
-        );
+        let (start, mut len) = (key.as_ptr().cast(), key.len() as c_uint);
+        let attribute = call!(LLVMGetStringAttributeAtIndex(
+            self.raw,
+            WHOLE_FUNCTION,
+            start,
+            len
+        ));
         (!attribute.is_null()).then(|| {
-            let text = call!(self, LLVMGetStringAttributeValue(attribute, &mut len));
+            let text = call!(LLVMGetStringAttributeValue(attribute, &mut len));
             copied_text(text, len as usize)
         })
     }
 
     pub fn unset(self, key: &str) {
-        call!(
-            self,
-            LLVMRemoveStringAttributeAtIndex(
-                self.raw,
-                WHOLE_FUNCTION,
-                key.as_ptr(),
-                key.len() as c_uint
-            )
-        );
+        call!(LLVMRemoveStringAttributeAtIndex(
+            self.raw,
+            WHOLE_FUNCTION,
+            key.as_ptr().cast(),
+            key.len() as c_uint
+        ));
     }
 
     pub fn set(self, key: &str, text: &str) {
-        let attribute = call!(
-            self,
-            LLVMCreateStringAttribute(
-                self.module.context.raw,
-                key.as_ptr(),
-                key.len() as c_uint,
-                text.as_ptr(),
-                text.len() as c_uint
-            )
-        );
-        call!(
-            self,
-            LLVMAddAttributeAtIndex(self.raw, WHOLE_FUNCTION, attribute)
-        );
+        let attribute = call!(LLVMCreateStringAttribute(
+            self.module.context.raw,
+            key.as_ptr().cast(),
+            key.len() as c_uint,
+            text.as_ptr().cast(),
+            text.len() as c_uint
+        ));
+        call!(LLVMAddAttributeAtIndex(self.raw, WHOLE_FUNCTION, attribute));
     }
 
-    pub(super) fn blocks(self) -> impl Iterator<Item = Ref> {
-        let first = call!(self, LLVMGetFirstBasicBlock(self.raw));
-        list(first, move |raw| call!(self, LLVMGetNextBasicBlock(raw)))
+    pub(super) fn blocks(self) -> impl Iterator<Item = LLVMBasicBlockRef> {
+        let first = call!(LLVMGetFirstBasicBlock(self.raw));
+        list(first, move |raw| call!(LLVMGetNextBasicBlock(raw)))
     }
 
     /// Whether control can come back to one of its blocks.
     pub fn has_loop(self) -> bool {
         let successors = |block| {
-            let last = call!(self, LLVMGetBasicBlockTerminator(block));
-            (0..call!(self, LLVMGetNumSuccessors(last)))
-                .map(move |index| call!(self, LLVMGetSuccessor(last, index)))
+            let last = call!(LLVMGetBasicBlockTerminator(block));
+            (0..call!(LLVMGetNumSuccessors(last)))
+                .map(move |index| call!(LLVMGetSuccessor(last, index)))
         };
-        let mut ways_in: HashMap<Ref, u32> = HashMap::new();
+        let mut ways_in: HashMap<_, u32> = HashMap::new();
         for block in self.blocks().flat_map(successors) {
             *ways_in.entry(block).or_default() += 1;
         }
         // Takes away blocks that nothing leads to any more. Those of a loop never go.
-        let mut free: Vec<Ref> = (self.blocks())
+        let mut free: Vec<_> = (self.blocks())
             .filter(|block| !ways_in.contains_key(block))
             .collect();
         while let Some(block) = free.pop() {
@@ -211,8 +206,8 @@ impl<'m> Function<'m> {
     pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> {
         self.blocks()
             .flat_map(move |block| {
-                let first = call!(self, LLVMGetFirstInstruction(block));
-                list(first, move |raw| call!(self, LLVMGetNextInstruction(raw)))
+                let first = call!(LLVMGetFirstInstruction(block));
+                list(first, move |raw| call!(LLVMGetNextInstruction(raw)))
             })
             .map(move |raw| Instruction(self.other(raw)))
     }
@@ -220,6 +215,16 @@ impl<'m> Function<'m> {
     /// The first instruction of its body.
     pub fn first(self) -> Instruction<'m> {
         self.instructions().next().expect("it has a body")
+    }
+
+    /// Gives its uses to another function of its type. LLVM may have given either its own
+    /// calling convention, so that goes back to C's.
+    pub fn give_calls_to(self, other: Function<'m>) {
+        let convention = LLVMCCallConv as c_uint;
+        self.replace_with(*other);
+        call!(LLVMSetFunctionCallConv(other.raw, convention));
+        (other.calls().iter())
+            .for_each(|each| call!(LLVMSetInstructionCallConv(each.raw, convention)));
     }
 
     /// The direct calls of this function.

@@ -4,7 +4,10 @@ use std::ffi::c_uint;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 
-use super::api::{Ref, copied_text};
+use llvm_sys::prelude::LLVMBasicBlockRef;
+use llvm_sys::{LLVMIntPredicate, LLVMOpcode};
+
+use super::api::copied_text;
 use super::function::{WHOLE_FUNCTION, attribute};
 use super::{Emitter, Function, Kind, Opcode, Type, Value};
 
@@ -44,11 +47,11 @@ impl Location {
     /// That of an instruction or a function, without its column.
     pub(super) fn of(value: Value) -> Option<Location> {
         let mut len = 0;
-        let file = call!(value, LLVMGetDebugLocFilename(value.raw, &mut len));
+        let file = call!(LLVMGetDebugLocFilename(value.raw, &mut len));
         let file = copied_text(file, len as usize);
         len = 0;
-        let folder = call!(value, LLVMGetDebugLocDirectory(value.raw, &mut len));
-        let line = call!(value, LLVMGetDebugLocLine(value.raw)) as usize;
+        let folder = call!(LLVMGetDebugLocDirectory(value.raw, &mut len));
+        let line = call!(LLVMGetDebugLocLine(value.raw)) as usize;
         (line != 0).then(|| Location {
             path: Path::new(&copied_text(folder, len as usize)).join(&file),
             file,
@@ -60,29 +63,29 @@ impl Location {
 
 impl<'m> Instruction<'m> {
     pub fn opcode(self) -> Opcode {
-        Opcode::from_number(call!(self, LLVMGetInstructionOpcode(self.raw)))
+        Opcode::of(call!(LLVMGetInstructionOpcode(self.raw)))
     }
 
     pub fn function(self) -> Function<'m> {
-        let block = call!(self, LLVMGetInstructionParent(self.raw));
-        Function(self.other(call!(self, LLVMGetBasicBlockParent(block))))
+        let block = call!(LLVMGetInstructionParent(self.raw));
+        Function(self.other(call!(LLVMGetBasicBlockParent(block))))
     }
 
     /// The next one in its block.
     pub fn next(self) -> Option<Instruction<'m>> {
         (self.module)
-            .value(call!(self, LLVMGetNextInstruction(self.raw)))
+            .value(call!(LLVMGetNextInstruction(self.raw)))
             .map(Instruction)
     }
 
     /// A call's arguments, or any other instruction's operands.
     pub fn operands(self) -> Vec<Value<'m>> {
         let count = match self.opcode() {
-            Opcode::Call => call!(self, LLVMGetNumArgOperands(self.raw)),
-            _ => call!(self, LLVMGetNumOperands(self.raw)) as c_uint,
+            Opcode::Call => call!(LLVMGetNumArgOperands(self.raw)),
+            _ => call!(LLVMGetNumOperands(self.raw)) as c_uint,
         };
         (0..count)
-            .map(|index| self.other(call!(self, LLVMGetOperand(self.raw, index))))
+            .map(|index| self.other(call!(LLVMGetOperand(self.raw, index))))
             .collect()
     }
 
@@ -91,7 +94,7 @@ impl<'m> Instruction<'m> {
         assert!(
             self.operands()[index].ty() == value.ty() || self.as_call().is_some_and(is_variadic)
         );
-        call!(self, LLVMSetOperand(self.raw, index as c_uint, value.raw));
+        call!(LLVMSetOperand(self.raw, index as c_uint, value.raw));
     }
 
     /// The bytes that this adds to a pointer, if that is all it does and they are constant.
@@ -112,7 +115,7 @@ impl<'m> Instruction<'m> {
             if ty.kind() == Kind::Struct {
                 ty = ty.fields()[index.as_integer().unwrap_or(0) as usize];
             } else {
-                ty = self.module.ty(call!(self, LLVMGetElementType(ty.raw)));
+                ty = self.module.ty(call!(LLVMGetElementType(ty.raw)));
                 scaled.push((index, ty.size()));
             }
         }
@@ -133,13 +136,13 @@ impl<'m> Instruction<'m> {
     }
 
     pub fn location(self) -> Option<Location> {
-        let column = call!(self, LLVMGetDebugLocColumn(self.raw)) as usize;
+        let column = call!(LLVMGetDebugLocColumn(self.raw)) as usize;
         Location::of(*self).map(|place| Location { column, ..place })
     }
 
     /// The alignment of a local, a load or a store.
     pub fn alignment(self) -> u32 {
-        call!(self, LLVMGetAlignment(self.raw))
+        call!(LLVMGetAlignment(self.raw))
     }
 
     /// Whether it is a local that is made while the function runs, such as a variable-length array.
@@ -150,77 +153,70 @@ impl<'m> Instruction<'m> {
 
     pub fn remove_metadata(self, name: &str) {
         let (context, len) = (self.module.context.raw, name.len() as c_uint);
-        let kind = call!(self, LLVMGetMDKindIDInContext(context, name.as_ptr(), len));
-        call!(self, LLVMSetMetadata(self.raw, kind, std::ptr::null_mut()));
+        let kind = call!(LLVMGetMDKindIDInContext(context, name.as_ptr().cast(), len));
+        call!(LLVMSetMetadata(self.raw, kind, std::ptr::null_mut()));
     }
 
     /// The bytes of one element of an [`Opcode::Local`]. Its operand counts them.
     pub fn element_size(self) -> u64 {
-        self.module
-            .ty(call!(self, LLVMGetAllocatedType(self.raw)))
-            .size()
+        self.module.ty(call!(LLVMGetAllocatedType(self.raw))).size()
     }
 
     pub fn set_alignment(self, bytes: u32) {
-        call!(self, LLVMSetAlignment(self.raw, bytes));
+        call!(LLVMSetAlignment(self.raw, bytes));
     }
 
     /// The field that an [`Opcode::Field`] takes, unless it goes deeper.
     pub fn field_index(self) -> Option<usize> {
         assert_eq!(self.opcode(), Opcode::Field);
-        let first = call!(self, LLVMGetIndices(self.raw));
+        let first = call!(LLVMGetIndices(self.raw));
         // SAFETY: there is an index, and the instruction that holds it is borrowed.
-        (call!(self, LLVMGetNumIndices(self.raw)) == 1).then(|| unsafe { *first } as usize)
+        (call!(LLVMGetNumIndices(self.raw)) == 1).then(|| unsafe { *first } as usize)
     }
 
     /// The type that an [`Opcode::Offset`] takes its pointer to point at.
     pub fn indexed_type(self) -> Option<Type<'m>> {
         (self.opcode() == Opcode::Offset)
-            .then(|| (self.module).ty(call!(self, LLVMGetGEPSourceElementType(self.raw))))
+            .then(|| (self.module).ty(call!(LLVMGetGEPSourceElementType(self.raw))))
     }
 
     /// Whether this widens an integer without a sign.
     pub fn adds_zeros(self) -> bool {
-        // The number of `LLVMZExt`.
-        call!(self, LLVMGetInstructionOpcode(self.raw)) == 31
+        call!(LLVMGetInstructionOpcode(self.raw)) == LLVMOpcode::LLVMZExt
     }
 
     /// Whether this compares integers with `==`.
     pub fn tests_equality(self) -> bool {
-        // The number of `LLVMIntEQ`.
-        call!(self, LLVMGetICmpPredicate(self.raw)) == 32
+        call!(LLVMGetICmpPredicate(self.raw)) == LLVMIntPredicate::LLVMIntEQ
     }
 
     pub fn is_in_first_block(self) -> bool {
-        self.function().blocks().next() == Some(call!(self, LLVMGetInstructionParent(self.raw)))
+        self.function().blocks().next() == Some(call!(LLVMGetInstructionParent(self.raw)))
     }
 
     /// The last instruction of its block.
     pub fn terminator(self) -> Instruction<'m> {
-        self.end_of(call!(self, LLVMGetInstructionParent(self.raw)))
+        self.end_of(call!(LLVMGetInstructionParent(self.raw)))
     }
 
     /// The first instruction of each block that this one may jump to.
     pub fn successors(self) -> Vec<Instruction<'m>> {
-        (0..call!(self, LLVMGetNumSuccessors(self.raw)))
-            .map(|index| call!(self, LLVMGetSuccessor(self.raw, index)))
-            .map(|block| Instruction(self.other(call!(self, LLVMGetFirstInstruction(block)))))
+        (0..call!(LLVMGetNumSuccessors(self.raw)))
+            .map(|index| call!(LLVMGetSuccessor(self.raw, index)))
+            .map(|block| Instruction(self.other(call!(LLVMGetFirstInstruction(block)))))
             .collect()
     }
 
     /// The constant that is the address of its block.
     pub fn block_address(self) -> Value<'m> {
-        let block = call!(self, LLVMGetInstructionParent(self.raw));
-        self.other(call!(self, LLVMBlockAddress(self.function().raw, block)))
+        let block = call!(LLVMGetInstructionParent(self.raw));
+        self.other(call!(LLVMBlockAddress(self.function().raw, block)))
     }
 
     /// Where an operand is needed: here or, for a phi, at the end of the block that it comes from.
     pub fn place_of_use(self, operand: usize) -> Instruction<'m> {
         match self.opcode() {
-            Opcode::Phi => self.end_of(call!(
-                self,
-                LLVMGetIncomingBlock(self.raw, operand as c_uint)
-            )),
+            Opcode::Phi => self.end_of(call!(LLVMGetIncomingBlock(self.raw, operand as c_uint))),
             _ => self,
         }
     }
@@ -241,8 +237,8 @@ impl<'m> Instruction<'m> {
         }
     }
 
-    fn end_of(self, block: Ref) -> Instruction<'m> {
-        Instruction(self.other(call!(self, LLVMGetBasicBlockTerminator(block))))
+    fn end_of(self, block: LLVMBasicBlockRef) -> Instruction<'m> {
+        Instruction(self.other(call!(LLVMGetBasicBlockTerminator(block))))
     }
 }
 
@@ -259,30 +255,31 @@ impl<'m> Call<'m> {
 
     /// Those of inline assembly, such as `=v,v`.
     pub fn constraints(self) -> Option<String> {
-        let assembly = call!(self, LLVMIsAInlineAsm(self.target().raw));
+        let assembly = call!(LLVMIsAInlineAsm(self.target().raw));
         (!assembly.is_null()).then(|| {
             let mut len = 0;
-            let text = call!(self, LLVMGetInlineAsmConstraintString(assembly, &mut len));
+            let text = call!(LLVMGetInlineAsmConstraintString(assembly, &mut len));
             copied_text(text, len)
         })
     }
 
     /// A function, a pointer or inline assembly.
     pub fn target(self) -> Value<'m> {
-        self.other(call!(self, LLVMGetCalledValue(self.raw)))
+        self.other(call!(LLVMGetCalledValue(self.raw)))
     }
 
     pub fn set_target(self, target: Function<'m>) {
-        let last = call!(self, LLVMGetNumOperands(self.raw)) as c_uint - 1;
-        call!(self, LLVMSetOperand(self.raw, last, target.raw));
+        let last = call!(LLVMGetNumOperands(self.raw)) as c_uint - 1;
+        call!(LLVMSetOperand(self.raw, last, target.raw));
     }
 
     /// Adds one of LLVM's own attributes, such as `convergent`.
     pub fn mark(self, name: &str) {
         let attribute = attribute(**self, name);
-        call!(
-            self,
-            LLVMAddCallSiteAttribute(self.raw, WHOLE_FUNCTION, attribute)
-        );
+        call!(LLVMAddCallSiteAttribute(
+            self.raw,
+            WHOLE_FUNCTION,
+            attribute
+        ));
     }
 }

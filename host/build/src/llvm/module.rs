@@ -1,111 +1,104 @@
 //! Contexts and modules.
 
 use std::cell::RefCell;
-use std::ffi::{CStr, CString};
+use std::ffi::{CStr, CString, c_void};
 use std::mem::ManuallyDrop;
-use std::ptr::{self, null, null_mut};
+use std::ptr::{self, null_mut};
 
-use super::api::{Api, Ref, copied, list};
+use llvm_sys::prelude::{LLVMContextRef, LLVMDiagnosticInfoRef, LLVMModuleRef, LLVMValueRef};
+use llvm_sys::target_machine::{
+    LLVMCodeGenOptLevel, LLVMCodeModel, LLVMRelocMode, LLVMTargetMachineRef,
+};
+
+use super::api::{Loaded, copied, list, take_message};
 use super::{Call, Function, Instruction, Value};
 
 /// Owns the types and constants of modules that may be linked together.
 pub struct Context {
-    pub(super) raw: Ref,
+    pub(super) raw: LLVMContextRef,
     /// Boxed, since LLVM keeps its address.
-    listener: Box<Listener>,
+    last_message: Box<RefCell<String>>,
 }
 
 /// Without a handler of ours, LLVM would end the process at the first error.
-struct Listener {
-    api: &'static Api,
-    last_message: RefCell<String>,
-}
-
-extern "C" fn listen(diagnostic: Ref, listener: Ref) {
+extern "C" fn listen(diagnostic: LLVMDiagnosticInfoRef, last_message: *mut c_void) {
     // SAFETY: `Context::new` gave this address, and the box outlives LLVM's context.
-    let listener = unsafe { &*listener.cast::<Listener>() };
-    // SAFETY: the diagnostic is valid during this call.
-    let message = unsafe { (listener.api.LLVMGetDiagInfoDescription)(diagnostic) };
-    *listener.last_message.borrow_mut() = listener.api.take_message(message);
+    let last_message = unsafe { &*last_message.cast::<RefCell<String>>() };
+    last_message.replace(take_message(call!(LLVMGetDiagInfoDescription(diagnostic))));
 }
 
 impl Context {
-    pub fn new(api: &'static Api) -> Context {
-        let context = Context {
-            raw: call!(api, LLVMContextCreate()),
-            listener: Box::new(Listener {
-                api,
-                last_message: RefCell::default(),
-            }),
-        };
-        let listener = ptr::from_ref(&*context.listener).cast_mut().cast();
-        call!(
-            context,
-            LLVMContextSetDiagnosticHandler(context.raw, listen, listener)
-        );
-        context
-    }
-
-    pub fn api(&self) -> &'static Api {
-        self.listener.api
+    pub fn new(_: Loaded) -> Context {
+        let (raw, last_message) = (call!(LLVMContextCreate()), Box::default());
+        let address = ptr::from_ref::<RefCell<String>>(&*last_message)
+            .cast_mut()
+            .cast();
+        call!(LLVMContextSetDiagnosticHandler(raw, Some(listen), address));
+        Context { raw, last_message }
     }
 
     /// Reads bitcode or LLVM's assembly language. Messages call the module `name`.
     pub fn parse(&self, name: &str, bytes: &[u8]) -> Result<Module<'_>, String> {
         let name = CString::new(name).unwrap_or_default();
-        let buffer = call!(
-            self,
-            LLVMCreateMemoryBufferWithMemoryRangeCopy(bytes.as_ptr(), bytes.len(), name.as_ptr())
-        );
-        let (mut raw, mut message) = (null_mut(), null());
-        let failed = call!(
-            self,
-            LLVMParseIRInContext2(self.raw, buffer, &mut raw, &mut message)
-        );
-        call!(self, LLVMDisposeMemoryBuffer(buffer));
+        let buffer = call!(LLVMCreateMemoryBufferWithMemoryRangeCopy(
+            bytes.as_ptr().cast(),
+            bytes.len(),
+            name.as_ptr()
+        ));
+        let (mut raw, mut message) = (null_mut(), null_mut());
+        let failed = call!(LLVMParseIRInContext2(
+            self.raw,
+            buffer,
+            &mut raw,
+            &mut message
+        ));
+        call!(LLVMDisposeMemoryBuffer(buffer));
         match failed {
             0 => Ok(Module { context: self, raw }),
-            _ => Err(self.api().take_message(message)),
+            _ => Err(take_message(message)),
         }
     }
 }
 
 impl Drop for Context {
     fn drop(&mut self) {
-        call!(self, LLVMContextDispose(self.raw));
+        call!(LLVMContextDispose(self.raw));
     }
 }
 
 /// Functions and variables, as one compiler wrote them or as several were linked.
 pub struct Module<'c> {
     pub(super) context: &'c Context,
-    pub(super) raw: Ref,
+    pub(super) raw: LLVMModuleRef,
 }
 
 impl<'c> Module<'c> {
-    pub fn api(&self) -> &'static Api {
-        self.context.api()
-    }
-
     pub fn bitcode(&self) -> Vec<u8> {
-        let buffer = call!(self, LLVMWriteBitcodeToMemoryBuffer(self.raw));
-        let len = call!(self, LLVMGetBufferSize(buffer));
-        let bytes = copied(call!(self, LLVMGetBufferStart(buffer)), len);
-        call!(self, LLVMDisposeMemoryBuffer(buffer));
+        let buffer = call!(LLVMWriteBitcodeToMemoryBuffer(self.raw));
+        let len = call!(LLVMGetBufferSize(buffer));
+        let bytes = copied(call!(LLVMGetBufferStart(buffer)), len);
+        call!(LLVMDisposeMemoryBuffer(buffer));
         bytes
     }
 
     pub fn link(&mut self, other: Module<'c>) -> Result<(), String> {
         // LLVM frees it.
         let other = ManuallyDrop::new(other);
-        match call!(self, LLVMLinkModules2(self.raw, other.raw)) {
+        match call!(LLVMLinkModules2(self.raw, other.raw)) {
             0 => Ok(()),
-            _ => Err(self.context.listener.last_message.take()),
+            _ => Err(self.context.last_message.take()),
         }
     }
 
-    pub fn drop_debug_information(&mut self) {
-        call!(self, LLVMStripModuleDebugInfo(self.raw));
+    /// Links a module in LLVM's assembly language, which gets this one's target.
+    pub fn link_text(&mut self, text: &str) -> Result<(), String> {
+        let (triple, layout) = (self.triple(), self.layout());
+        let text =
+            format!("target triple = \"{triple}\"\ntarget datalayout = \"{layout}\"\n{text}");
+        self.link(
+            self.context
+                .parse("the builder's own code", text.as_bytes())?,
+        )
     }
 
     /// Runs passes that need to know nothing of the target.
@@ -115,14 +108,18 @@ impl<'c> Module<'c> {
 
     /// Runs passes with the cost model of NVIDIA's GPUs.
     pub fn run_nvidia_passes(&mut self, passes: &CStr) {
-        let target = call!(self, LLVMGetTargetFromName(c"nvptx64".as_ptr()));
-        let (triple, none) = (call!(self, LLVMGetTarget(self.raw)), c"".as_ptr());
-        let machine = call!(
-            self,
-            LLVMCreateTargetMachine(target, triple, none, none, 3, 0, 0)
+        let target = call!(LLVMGetTargetFromName(c"nvptx64".as_ptr()));
+        let (triple, none) = (call!(LLVMGetTarget(self.raw)), c"".as_ptr());
+        let (level, mode, model) = (
+            LLVMCodeGenOptLevel::LLVMCodeGenLevelAggressive,
+            LLVMRelocMode::LLVMRelocDefault,
+            LLVMCodeModel::LLVMCodeModelDefault,
         );
+        let machine = call!(LLVMCreateTargetMachine(
+            target, triple, none, none, level, mode, model
+        ));
         self.run_passes_for(machine, passes);
-        call!(self, LLVMDisposeTargetMachine(machine));
+        call!(LLVMDisposeTargetMachine(machine));
     }
 
     /// Runs passes on the functions that `chosen` lists.
@@ -131,108 +128,100 @@ impl<'c> Module<'c> {
         chosen: impl for<'m> FnOnce(&'m Module<'m>) -> Vec<Function<'m>>,
         passes: &CStr,
     ) {
-        let options = call!(self, LLVMCreatePassBuilderOptions());
+        let options = call!(LLVMCreatePassBuilderOptions());
         for function in chosen(self) {
-            let error = call!(
-                self,
-                LLVMRunPassesOnFunction(function.raw, passes.as_ptr(), null_mut(), options)
-            );
+            let error = call!(LLVMRunPassesOnFunction(
+                function.raw,
+                passes.as_ptr(),
+                null_mut(),
+                options
+            ));
             assert!(error.is_null(), "LLVM does not know the passes {passes:?}");
         }
-        call!(self, LLVMDisposePassBuilderOptions(options));
+        call!(LLVMDisposePassBuilderOptions(options));
     }
 
-    fn run_passes_for(&mut self, machine: Ref, passes: &CStr) {
-        let options = call!(self, LLVMCreatePassBuilderOptions());
-        let error = call!(
-            self,
-            LLVMRunPasses(self.raw, passes.as_ptr(), machine, options)
-        );
-        call!(self, LLVMDisposePassBuilderOptions(options));
+    fn run_passes_for(&mut self, machine: LLVMTargetMachineRef, passes: &CStr) {
+        let options = call!(LLVMCreatePassBuilderOptions());
+        let error = call!(LLVMRunPasses(self.raw, passes.as_ptr(), machine, options));
+        call!(LLVMDisposePassBuilderOptions(options));
         assert!(error.is_null(), "LLVM does not know the passes {passes:?}");
     }
 
     pub fn triple(&self) -> String {
-        let triple = call!(self, LLVMGetTarget(self.raw));
+        let triple = call!(LLVMGetTarget(self.raw));
         // SAFETY: LLVM keeps the triple as a C string for as long as the module.
         unsafe { CStr::from_ptr(triple) }.to_string_lossy().into()
     }
 
     /// The sizes and alignments of types, in LLVM's notation.
-    pub fn layout(&self) -> String {
-        let layout = call!(self, LLVMGetDataLayoutStr(self.raw));
+    fn layout(&self) -> String {
+        let layout = call!(LLVMGetDataLayoutStr(self.raw));
         // SAFETY: LLVM keeps the layout as a C string for as long as the module.
         unsafe { CStr::from_ptr(layout) }.to_string_lossy().into()
     }
 
     /// The module flag of this name, if it is an integer.
     pub fn flag(&self, name: &str) -> Option<i64> {
-        let flag = call!(self, LLVMGetModuleFlag(self.raw, name.as_ptr(), name.len()));
+        let flag = call!(LLVMGetModuleFlag(
+            self.raw,
+            name.as_ptr().cast(),
+            name.len()
+        ));
         if flag.is_null() {
             return None;
         }
-        let wrapped = call!(self, LLVMMetadataAsValue(self.context.raw, flag));
-        let wrapped = self.value(call!(self, LLVMIsAValueAsMetadata(wrapped)))?;
+        let wrapped = call!(LLVMMetadataAsValue(self.context.raw, flag));
+        let wrapped = self.value(call!(LLVMIsAValueAsMetadata(wrapped)))?;
         let mut constant = null_mut();
-        call!(self, LLVMGetMDNodeOperands(wrapped.raw, &mut constant));
+        call!(LLVMGetMDNodeOperands(wrapped.raw, &mut constant));
         self.value(constant)?.as_integer()
-    }
-
-    /// Adds a flag on which linked modules must agree.
-    pub fn add_flag(&self, name: &str, value: u32) {
-        let value = self.integer_type(32).constant(value.into());
-        let value = call!(self, LLVMValueAsMetadata(value.raw));
-        call!(
-            self,
-            LLVMAddModuleFlag(self.raw, 0, name.as_ptr(), name.len(), value)
-        );
     }
 
     /// Gives an existing flag another value.
     pub fn replace_flag(&self, name: &str, value: u32) {
         let (list, context) = (c"llvm.module.flags".as_ptr(), self.context.raw);
-        let count = call!(self, LLVMGetNamedMetadataNumOperands(self.raw, list));
+        let count = call!(LLVMGetNamedMetadataNumOperands(self.raw, list));
         let mut flags = vec![null_mut(); count as usize];
-        call!(
-            self,
-            LLVMGetNamedMetadataOperands(self.raw, list, flags.as_mut_ptr())
-        );
-        let name = call!(
-            self,
-            LLVMMDStringInContext2(context, name.as_ptr(), name.len())
-        );
-        let name = call!(self, LLVMMetadataAsValue(context, name));
+        call!(LLVMGetNamedMetadataOperands(
+            self.raw,
+            list,
+            flags.as_mut_ptr()
+        ));
+        let name = call!(LLVMMDStringInContext2(
+            context,
+            name.as_ptr().cast(),
+            name.len()
+        ));
+        let name = call!(LLVMMetadataAsValue(context, name));
         let value = self.integer_type(32).constant(value.into());
-        let value = call!(self, LLVMValueAsMetadata(value.raw));
+        let value = call!(LLVMValueAsMetadata(value.raw));
         for flag in flags {
             // Each flag is its rule for linking, its name and its value.
-            let mut parts = vec![null_mut(); call!(self, LLVMGetMDNodeNumOperands(flag)) as usize];
-            call!(self, LLVMGetMDNodeOperands(flag, parts.as_mut_ptr()));
+            let mut parts = vec![null_mut(); call!(LLVMGetMDNodeNumOperands(flag)) as usize];
+            call!(LLVMGetMDNodeOperands(flag, parts.as_mut_ptr()));
             if parts.get(1) == Some(&name) {
-                call!(self, LLVMReplaceMDNodeOperandWith(flag, 2, value));
+                call!(LLVMReplaceMDNodeOperandWith(flag, 2, value));
             }
         }
     }
 
     /// Declarations too.
     pub fn functions(&self) -> impl Iterator<Item = Function<'_>> {
-        let first = call!(self, LLVMGetFirstFunction(self.raw));
-        list(first, |raw| call!(self, LLVMGetNextFunction(raw)))
+        let first = call!(LLVMGetFirstFunction(self.raw));
+        list(first, |raw| call!(LLVMGetNextFunction(raw)))
             .filter_map(|raw| self.value(raw)?.as_function())
     }
 
     pub fn function(&self, name: &str) -> Option<Function<'_>> {
-        let (start, len) = (name.as_ptr(), name.len());
-        self.value(call!(
-            self,
-            LLVMGetNamedFunctionWithLength(self.raw, start, len)
-        ))?
-        .as_function()
+        let (start, len) = (name.as_ptr().cast(), name.len());
+        self.value(call!(LLVMGetNamedFunctionWithLength(self.raw, start, len)))?
+            .as_function()
     }
 
     pub fn variables(&self) -> impl Iterator<Item = Value<'_>> {
-        let first = call!(self, LLVMGetFirstGlobal(self.raw));
-        list(first, |raw| call!(self, LLVMGetNextGlobal(raw))).filter_map(|raw| self.value(raw))
+        let first = call!(LLVMGetFirstGlobal(self.raw));
+        list(first, |raw| call!(LLVMGetNextGlobal(raw))).filter_map(|raw| self.value(raw))
     }
 
     /// Functions and variables.
@@ -241,11 +230,8 @@ impl<'c> Module<'c> {
     }
 
     pub fn symbol(&self, name: &str) -> Option<Value<'_>> {
-        let (start, len) = (name.as_ptr(), name.len());
-        let variable = self.value(call!(
-            self,
-            LLVMGetNamedGlobalWithLength(self.raw, start, len)
-        ));
+        let (start, len) = (name.as_ptr().cast(), name.len());
+        let variable = self.value(call!(LLVMGetNamedGlobalWithLength(self.raw, start, len)));
         variable.or_else(|| self.function(name).map(|function| *function))
     }
 
@@ -262,7 +248,7 @@ impl<'c> Module<'c> {
             if let Some(value) = replacement(self, instruction) {
                 instruction.replace_with(value);
                 // Nothing else can hold it: `self` is ours alone, and `replacement` keeps nothing.
-                call!(self, LLVMInstructionEraseFromParent(instruction.raw));
+                call!(LLVMInstructionEraseFromParent(instruction.raw));
             }
         }
     }
@@ -275,7 +261,7 @@ impl<'c> Module<'c> {
         for (call, value) in replacements(self)? {
             call.replace_with(value);
             // Nothing else can hold it: `self` is ours alone, and `replacements` has returned.
-            call!(self, LLVMInstructionEraseFromParent(call.raw));
+            call!(LLVMInstructionEraseFromParent(call.raw));
         }
         Ok(())
     }
@@ -287,19 +273,26 @@ impl<'c> Module<'c> {
         for value in unused(self).into_iter().rev() {
             assert!(value.users().is_empty());
             match value.as_function() {
-                Some(_) => call!(self, LLVMDeleteFunction(value.raw)),
-                None => call!(self, LLVMInstructionEraseFromParent(value.raw)),
+                Some(_) => call!(LLVMDeleteFunction(value.raw)),
+                None => call!(LLVMInstructionEraseFromParent(value.raw)),
             }
         }
     }
 
-    pub(super) fn value(&self, raw: Ref) -> Option<Value<'_>> {
+    pub(super) fn value(&self, raw: LLVMValueRef) -> Option<Value<'_>> {
         (!raw.is_null()).then_some(Value { module: self, raw })
+    }
+}
+
+impl Clone for Module<'_> {
+    fn clone(&self) -> Self {
+        let (context, raw) = (self.context, call!(LLVMCloneModule(self.raw)));
+        Module { context, raw }
     }
 }
 
 impl Drop for Module<'_> {
     fn drop(&mut self) {
-        call!(self, LLVMDisposeModule(self.raw));
+        call!(LLVMDisposeModule(self.raw));
     }
 }

@@ -1,5 +1,7 @@
 //! The operations that a rewrite looks for.
 
+use llvm_sys::LLVMOpcode::{self, *};
+
 /// What an instruction or a constant expression does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Opcode {
@@ -56,57 +58,67 @@ pub enum Opcode {
     Other,
 }
 
-impl Opcode {
-    /// From the numbers of `LLVMOpcode`.
-    pub(super) fn from_number(number: i32) -> Opcode {
-        match number {
-            1 => Opcode::Return,
-            2 => Opcode::Branch,
-            4 => Opcode::ComputedGoto,
-            8 => Opcode::Add,
-            9 | 11 => Opcode::FloatSum,
-            10 => Opcode::Subtract,
-            12 => Opcode::Product,
-            13 => Opcode::FloatProduct,
-            16 | 38 => Opcode::OtherFloatArithmetic,
-            14 | 15 | 17 | 18 => Opcode::Division {
-                signed: matches!(number, 15 | 18),
-                remainder: number > 16,
-            },
-            19 => Opcode::FloatRemainder,
-            20 => Opcode::ShiftLeft,
-            21 => Opcode::ShiftRight { signed: false },
-            22 => Opcode::ShiftRight { signed: true },
-            23 => Opcode::And,
-            24 => Opcode::Or,
-            25 => Opcode::Xor,
-            26 => Opcode::Local,
-            27 => Opcode::Load,
-            28 => Opcode::Store,
-            29 => Opcode::Offset,
-            30..=32 | 39..=41 | 68 => Opcode::Cast,
-            33 => Opcode::FloatToInteger { signed: false },
-            34 => Opcode::FloatToInteger { signed: true },
-            35 => Opcode::IntegerToFloat { signed: false },
-            36 => Opcode::IntegerToFloat { signed: true },
-            37 => Opcode::NarrowFloat,
-            42 => Opcode::Compare,
-            43 => Opcode::FloatCompare,
-            44 => Opcode::Phi,
-            45 => Opcode::Call,
-            46 => Opcode::Select,
-            50..=52 => Opcode::Lanes,
-            53 => Opcode::Field,
-            55 => Opcode::Fence,
-            56 => Opcode::CompareAndSwap,
-            60 => Opcode::AddressSpaceCast,
-            _ => Opcode::Other,
-        }
-    }
+/// Each row has LLVM's operations, and ours for them.
+macro_rules! conversions {
+    ($($first:ident $(| $other:ident)* => $name:ident $({ $($field:tt)* })?,)*) => {
+        impl Opcode {
+            pub(super) fn of(raw: LLVMOpcode) -> Opcode {
+                match raw {
+                    $($first $(| $other)* => Opcode::$name $({ $($field)* })?,)*
+                    _ => Opcode::Other,
+                }
+            }
 
-    /// The first number that stands for it.
-    pub(super) fn number(self) -> i32 {
-        let mut numbers = 1..=68;
-        (numbers.find(|&number| Opcode::from_number(number) == self)).expect("each has a number")
-    }
+            /// The first of LLVM's that it stands for.
+            pub(super) fn raw(self) -> LLVMOpcode {
+                match self {
+                    $(Opcode::$name $({ $($field)* })? => $first,)*
+                    Opcode::Other => unreachable!("no pass emits an unknown operation"),
+                }
+            }
+        }
+    };
+}
+
+conversions! {
+    LLVMRet => Return,
+    LLVMBr => Branch,
+    LLVMIndirectBr => ComputedGoto,
+    LLVMAdd => Add,
+    LLVMFAdd | LLVMFSub => FloatSum,
+    LLVMSub => Subtract,
+    LLVMMul => Product,
+    LLVMFMul => FloatProduct,
+    LLVMFDiv | LLVMFPExt => OtherFloatArithmetic,
+    LLVMUDiv => Division { signed: false, remainder: false },
+    LLVMSDiv => Division { signed: true, remainder: false },
+    LLVMURem => Division { signed: false, remainder: true },
+    LLVMSRem => Division { signed: true, remainder: true },
+    LLVMFRem => FloatRemainder,
+    LLVMShl => ShiftLeft,
+    LLVMLShr => ShiftRight { signed: false },
+    LLVMAShr => ShiftRight { signed: true },
+    LLVMAnd => And,
+    LLVMOr => Or,
+    LLVMXor => Xor,
+    LLVMAlloca => Local,
+    LLVMLoad => Load,
+    LLVMStore => Store,
+    LLVMGetElementPtr => Offset,
+    LLVMTrunc | LLVMZExt | LLVMSExt | LLVMPtrToInt | LLVMIntToPtr | LLVMBitCast | LLVMFreeze => Cast,
+    LLVMFPToUI => FloatToInteger { signed: false },
+    LLVMFPToSI => FloatToInteger { signed: true },
+    LLVMUIToFP => IntegerToFloat { signed: false },
+    LLVMSIToFP => IntegerToFloat { signed: true },
+    LLVMFPTrunc => NarrowFloat,
+    LLVMICmp => Compare,
+    LLVMFCmp => FloatCompare,
+    LLVMPHI => Phi,
+    LLVMCall => Call,
+    LLVMSelect => Select,
+    LLVMExtractElement | LLVMInsertElement | LLVMShuffleVector => Lanes,
+    LLVMExtractValue => Field,
+    LLVMFence => Fence,
+    LLVMAtomicCmpXchg => CompareAndSwap,
+    LLVMAddrSpaceCast => AddressSpaceCast,
 }

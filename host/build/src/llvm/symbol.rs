@@ -1,5 +1,7 @@
 //! What only a function or a variable has: linkage, and a variable's contents.
 
+use llvm_sys::LLVMLinkage::{self, *};
+
 use super::Value;
 
 /// The address space of global memory, on both vendors' GPUs.
@@ -11,78 +13,93 @@ pub const CONSTANT_SPACE: u32 = 4;
 /// The address space of the stack, on AMD's.
 pub const PRIVATE_SPACE: u32 = 5;
 
-/// Numbers of `LLVMLinkage`.
-pub(super) mod linkage {
-    pub const EXTERNAL: i32 = 0;
-    pub const APPENDING: i32 = 7;
-    pub const INTERNAL: i32 = 8;
-    pub const PRIVATE: i32 = 9;
-    pub const EXTERNAL_WEAK: i32 = 12;
-}
-
 impl<'m> Value<'m> {
-    pub(super) fn is_variable(self) -> bool {
-        !call!(self, LLVMIsAGlobalVariable(self.raw)).is_null()
+    pub fn is_variable(self) -> bool {
+        !call!(LLVMIsAGlobalVariable(self.raw)).is_null()
     }
 
     pub fn is_thread_local(self) -> bool {
-        self.is_variable() && call!(self, LLVMIsThreadLocal(self.raw)) != 0
+        self.is_variable() && call!(LLVMIsThreadLocal(self.raw)) != 0
     }
 
     /// Whether this is a variable in a workgroup's shared memory, which a launch can supply.
     pub fn is_shared(self) -> bool {
-        self.is_variable() && call!(self, LLVMGetPointerAddressSpace(self.ty().raw)) == SHARED_SPACE
+        self.is_variable() && call!(LLVMGetPointerAddressSpace(self.ty().raw)) == SHARED_SPACE
     }
 
     /// Whether this is a function or a variable that another module can link with.
     pub fn is_exported(self) -> bool {
         self.linkage_if(false)
-            .is_some_and(|linkage| ![linkage::INTERNAL, linkage::PRIVATE].contains(&linkage))
+            .is_some_and(|linkage| ![LLVMInternalLinkage, LLVMPrivateLinkage].contains(&linkage))
     }
 
     /// Whether this is a function or a variable that another module must define.
     pub fn is_imported(self) -> bool {
         self.linkage_if(true)
-            .is_some_and(|linkage| linkage != linkage::EXTERNAL_WEAK)
+            .is_some_and(|linkage| linkage != LLVMExternalWeakLinkage)
     }
 
-    fn linkage_if(self, is_declaration: bool) -> Option<i32> {
+    fn linkage_if(self, is_declaration: bool) -> Option<LLVMLinkage> {
         let is_global = self.is_variable() || self.as_function().is_some();
-        (is_global && (call!(self, LLVMIsDeclaration(self.raw)) != 0) == is_declaration)
-            .then(|| call!(self, LLVMGetLinkage(self.raw)))
+        (is_global && (call!(LLVMIsDeclaration(self.raw)) != 0) == is_declaration)
+            .then(|| call!(LLVMGetLinkage(self.raw)))
     }
 
     /// Hides it from other modules, so that it goes if this one does not use it.
     pub fn make_internal(self) {
-        call!(self, LLVMSetLinkage(self.raw, linkage::INTERNAL));
+        call!(LLVMSetLinkage(self.raw, LLVMInternalLinkage));
+    }
+
+    /// Whether another module's definition would take this one's place.
+    pub fn is_weak(self) -> bool {
+        let weak = [
+            LLVMWeakAnyLinkage,
+            LLVMWeakODRLinkage,
+            LLVMLinkOnceAnyLinkage,
+            LLVMLinkOnceODRLinkage,
+        ];
+        self.linkage_if(false)
+            .is_some_and(|linkage| weak.contains(&linkage))
+    }
+
+    /// Lets another module's definition take the place of a plain one.
+    pub fn make_weak(self) {
+        if self.linkage_if(false) == Some(LLVMExternalLinkage) {
+            call!(LLVMSetLinkage(self.raw, LLVMWeakAnyLinkage));
+        }
+    }
+
+    /// Gives its uses to another function or variable, which may lie in another address space.
+    pub fn redirect_to(self, other: Value<'m>) {
+        self.replace_with(self.other(call!(LLVMConstPointerCast(other.raw, self.ty().raw))));
     }
 
     pub fn make_exported(self) {
-        call!(self, LLVMSetLinkage(self.raw, linkage::EXTERNAL));
+        call!(LLVMSetLinkage(self.raw, LLVMExternalLinkage));
     }
 
     /// Turns a thread-local variable into a hidden constant with its first value.
     pub fn make_template(self) {
-        call!(self, LLVMSetThreadLocal(self.raw, 0));
-        call!(self, LLVMSetGlobalConstant(self.raw, 1));
+        call!(LLVMSetThreadLocal(self.raw, 0));
+        call!(LLVMSetGlobalConstant(self.raw, 1));
         self.make_internal();
     }
 
     /// A variable's first value, if this module defines it.
     pub fn initializer(self) -> Option<Value<'m>> {
-        (self.module).value(call!(self, LLVMGetInitializer(self.raw)))
+        (self.module).value(call!(LLVMGetInitializer(self.raw)))
     }
 
     /// A variable's bytes.
     pub fn size(self) -> u64 {
         self.module
-            .ty(call!(self, LLVMGlobalGetValueType(self.raw)))
+            .ty(call!(LLVMGlobalGetValueType(self.raw)))
             .size()
     }
 
     /// A variable's.
     pub fn alignment(self) -> u32 {
-        let layout = call!(self, LLVMGetModuleDataLayout(self.module.raw));
-        call!(self, LLVMPreferredAlignmentOfGlobal(layout, self.raw))
+        let layout = call!(LLVMGetModuleDataLayout(self.module.raw));
+        call!(LLVMPreferredAlignmentOfGlobal(layout, self.raw))
     }
 }

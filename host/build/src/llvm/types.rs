@@ -1,13 +1,16 @@
 //! Types and their layouts.
 
-use super::api::{Api, Ref};
+use llvm_sys::LLVMTypeKind::*;
+use llvm_sys::prelude::LLVMTypeRef;
+use llvm_sys::target::LLVMTargetDataRef;
+
 use super::{Module, Value};
 
 /// A value's type.
 #[derive(Clone, Copy)]
 pub struct Type<'m> {
     pub(super) module: &'m Module<'m>,
-    pub(super) raw: Ref,
+    pub(super) raw: LLVMTypeRef,
 }
 
 impl PartialEq for Type<'_> {
@@ -32,16 +35,16 @@ pub enum Kind {
 }
 
 impl Module<'_> {
-    pub(super) fn ty(&self, raw: Ref) -> Type<'_> {
+    pub(super) fn ty(&self, raw: LLVMTypeRef) -> Type<'_> {
         Type { module: self, raw }
     }
 
     pub fn void_type(&self) -> Type<'_> {
-        self.ty(call!(self, LLVMVoidTypeInContext(self.context.raw)))
+        self.ty(call!(LLVMVoidTypeInContext(self.context.raw)))
     }
 
     pub fn integer_type(&self, bits: u32) -> Type<'_> {
-        self.ty(call!(self, LLVMIntTypeInContext(self.context.raw, bits)))
+        self.ty(call!(LLVMIntTypeInContext(self.context.raw, bits)))
     }
 
     /// A generic pointer.
@@ -51,56 +54,50 @@ impl Module<'_> {
 
     /// A pointer into this address space.
     pub fn pointer_type_in(&self, space: u32) -> Type<'_> {
-        self.ty(call!(
-            self,
-            LLVMPointerTypeInContext(self.context.raw, space)
-        ))
+        self.ty(call!(LLVMPointerTypeInContext(self.context.raw, space)))
     }
 
     /// A struct with no name.
     pub fn struct_type(&self, fields: &[Type]) -> Type<'_> {
-        let fields: Vec<Ref> = fields.iter().map(|field| field.raw).collect();
-        self.ty(call!(
-            self,
-            LLVMStructTypeInContext(self.context.raw, fields.as_ptr(), fields.len() as u32, 0)
-        ))
+        let fields: Vec<_> = fields.iter().map(|field| field.raw).collect();
+        self.ty(call!(LLVMStructTypeInContext(
+            self.context.raw,
+            fields.as_ptr().cast_mut(),
+            fields.len() as u32,
+            0
+        )))
     }
 
     pub fn f16_type(&self) -> Type<'_> {
-        self.ty(call!(self, LLVMHalfTypeInContext(self.context.raw)))
+        self.ty(call!(LLVMHalfTypeInContext(self.context.raw)))
     }
 
     pub fn f32_type(&self) -> Type<'_> {
-        self.ty(call!(self, LLVMFloatTypeInContext(self.context.raw)))
+        self.ty(call!(LLVMFloatTypeInContext(self.context.raw)))
     }
 
     pub fn f64_type(&self) -> Type<'_> {
-        self.ty(call!(self, LLVMDoubleTypeInContext(self.context.raw)))
+        self.ty(call!(LLVMDoubleTypeInContext(self.context.raw)))
     }
 }
 
 impl<'m> Type<'m> {
-    fn api(self) -> &'static Api {
-        self.module.api()
-    }
-
     /// A pointer's address space.
     pub fn space(self) -> u32 {
-        call!(self.module, LLVMGetPointerAddressSpace(self.raw))
+        call!(LLVMGetPointerAddressSpace(self.raw))
     }
 
     pub fn kind(self) -> Kind {
-        // The numbers of `LLVMTypeKind`.
-        match call!(self, LLVMGetTypeKind(self.raw)) {
-            1 | 18 => Kind::Float(16),
-            2 => Kind::Float(32),
-            3 => Kind::Float(64),
-            5 => Kind::Float(128),
-            8 => Kind::Integer(call!(self, LLVMGetIntTypeWidth(self.raw))),
-            10 => Kind::Struct,
-            11 => Kind::Array,
-            12 => Kind::Pointer,
-            13 => Kind::Vector(call!(self, LLVMGetVectorSize(self.raw))),
+        match call!(LLVMGetTypeKind(self.raw)) {
+            LLVMHalfTypeKind | LLVMBFloatTypeKind => Kind::Float(16),
+            LLVMFloatTypeKind => Kind::Float(32),
+            LLVMDoubleTypeKind => Kind::Float(64),
+            LLVMFP128TypeKind => Kind::Float(128),
+            LLVMIntegerTypeKind => Kind::Integer(call!(LLVMGetIntTypeWidth(self.raw))),
+            LLVMStructTypeKind => Kind::Struct,
+            LLVMArrayTypeKind => Kind::Array,
+            LLVMPointerTypeKind => Kind::Pointer,
+            LLVMVectorTypeKind => Kind::Vector(call!(LLVMGetVectorSize(self.raw))),
             _ => Kind::Other,
         }
     }
@@ -108,7 +105,7 @@ impl<'m> Type<'m> {
     /// The type of a vector's lanes, or else this one.
     pub fn scalar(self) -> Type<'m> {
         match self.kind() {
-            Kind::Vector(_) => self.module.ty(call!(self, LLVMGetElementType(self.raw))),
+            Kind::Vector(_) => self.module.ty(call!(LLVMGetElementType(self.raw))),
             _ => self,
         }
     }
@@ -116,13 +113,13 @@ impl<'m> Type<'m> {
     /// The fields of a struct or an array; none for any other type.
     pub fn fields(self) -> Vec<Type<'m>> {
         match self.kind() {
-            Kind::Struct => (0..call!(self, LLVMCountStructElementTypes(self.raw)))
-                .map(|index| call!(self, LLVMStructGetTypeAtIndex(self.raw, index)))
+            Kind::Struct => (0..call!(LLVMCountStructElementTypes(self.raw)))
+                .map(|index| call!(LLVMStructGetTypeAtIndex(self.raw, index)))
                 .map(|raw| self.module.ty(raw))
                 .collect(),
             Kind::Array => {
-                let element = self.module.ty(call!(self, LLVMGetElementType(self.raw)));
-                vec![element; call!(self, LLVMGetArrayLength2(self.raw)) as usize]
+                let element = self.module.ty(call!(LLVMGetElementType(self.raw)));
+                vec![element; call!(LLVMGetArrayLength2(self.raw)) as usize]
             }
             _ => Vec::new(),
         }
@@ -133,43 +130,34 @@ impl<'m> Type<'m> {
         if self.kind() == Kind::Other {
             return 0;
         }
-        call!(self, LLVMABISizeOfType(self.layout(), self.raw))
+        call!(LLVMABISizeOfType(self.layout(), self.raw))
     }
 
     /// The bytes that a store writes. A vector of three has fewer than its size.
     pub fn stored_size(self) -> u64 {
-        call!(self, LLVMStoreSizeOfType(self.layout(), self.raw))
+        call!(LLVMStoreSizeOfType(self.layout(), self.raw))
     }
 
     pub fn alignment(self) -> u64 {
-        call!(self, LLVMABIAlignmentOfType(self.layout(), self.raw)).into()
+        call!(LLVMABIAlignmentOfType(self.layout(), self.raw)).into()
     }
 
     /// Where a field of a struct or an array starts.
     pub fn offset_of(self, field: usize) -> u64 {
         match self.kind() {
-            Kind::Struct => call!(
-                self,
-                LLVMOffsetOfElement(self.layout(), self.raw, field as u32)
-            ),
-            _ => {
-                field as u64
-                    * self
-                        .module
-                        .ty(call!(self, LLVMGetElementType(self.raw)))
-                        .size()
-            }
+            Kind::Struct => call!(LLVMOffsetOfElement(self.layout(), self.raw, field as u32)),
+            _ => field as u64 * self.module.ty(call!(LLVMGetElementType(self.raw))).size(),
         }
     }
 
     /// Whether this is a struct with no name. Those of C have one, and rustc's pairs have none.
     pub fn is_tuple(self) -> bool {
-        self.kind() == Kind::Struct && call!(self, LLVMIsLiteralStruct(self.raw)) != 0
+        self.kind() == Kind::Struct && call!(LLVMIsLiteralStruct(self.raw)) != 0
     }
 
     /// An array of this type.
     pub fn repeated(self, count: u64) -> Type<'m> {
-        self.module.ty(call!(self, LLVMArrayType2(self.raw, count)))
+        self.module.ty(call!(LLVMArrayType2(self.raw, count)))
     }
 
     /// The same lanes, or none, with another type in each.
@@ -182,23 +170,23 @@ impl<'m> Type<'m> {
 
     /// A vector of this type.
     pub fn lanes(self, count: u32) -> Type<'m> {
-        self.module.ty(call!(self, LLVMVectorType(self.raw, count)))
+        self.module.ty(call!(LLVMVectorType(self.raw, count)))
     }
 
-    fn layout(self) -> Ref {
-        call!(self, LLVMGetModuleDataLayout(self.module.raw))
+    fn layout(self) -> LLVMTargetDataRef {
+        call!(LLVMGetModuleDataLayout(self.module.raw))
     }
 
     pub fn constant(self, value: u64) -> Value<'m> {
         assert!(matches!(self.kind(), Kind::Integer(_)));
-        let raw = call!(self, LLVMConstInt(self.raw, value, 0));
+        let raw = call!(LLVMConstInt(self.raw, value, 0));
         let module = self.module;
         Value { module, raw }
     }
 
     /// A value whose parts have yet to be filled in.
     pub fn poison(self) -> Value<'m> {
-        let raw = call!(self, LLVMGetPoison(self.raw));
+        let raw = call!(LLVMGetPoison(self.raw));
         let module = self.module;
         Value { module, raw }
     }

@@ -2,14 +2,16 @@
 
 use std::hash::{Hash, Hasher};
 
-use super::api::{Api, Ref, copied, copied_text, list};
+use llvm_sys::prelude::LLVMValueRef;
+
+use super::api::{copied, copied_text, list};
 use super::{Function, Instruction, Kind, Module, Opcode, Type};
 
 /// An instruction, a constant, a parameter, a function or a variable.
 #[derive(Clone, Copy)]
 pub struct Value<'m> {
     pub(super) module: &'m Module<'m>,
-    pub(super) raw: Ref,
+    pub(super) raw: LLVMValueRef,
 }
 
 impl PartialEq for Value<'_> {
@@ -27,11 +29,7 @@ impl Hash for Value<'_> {
 }
 
 impl<'m> Value<'m> {
-    pub(super) fn api(self) -> &'static Api {
-        self.module.api()
-    }
-
-    pub(super) fn other(self, raw: Ref) -> Value<'m> {
+    pub(super) fn other(self, raw: LLVMValueRef) -> Value<'m> {
         Value { raw, ..self }
     }
 
@@ -41,26 +39,30 @@ impl<'m> Value<'m> {
 
     pub fn name(self) -> String {
         let mut len = 0;
-        copied_text(call!(self, LLVMGetValueName2(self.raw, &mut len)), len)
+        copied_text(call!(LLVMGetValueName2(self.raw, &mut len)), len)
     }
 
     pub fn rename(self, name: &str) {
-        call!(self, LLVMSetValueName2(self.raw, name.as_ptr(), name.len()));
+        call!(LLVMSetValueName2(
+            self.raw,
+            name.as_ptr().cast(),
+            name.len()
+        ));
     }
 
     pub fn ty(self) -> Type<'m> {
-        self.module.ty(call!(self, LLVMTypeOf(self.raw)))
+        self.module.ty(call!(LLVMTypeOf(self.raw)))
     }
 
     pub fn replace_with(self, other: Value<'m>) {
         assert!(self.ty() == other.ty());
-        call!(self, LLVMReplaceAllUsesWith(self.raw, other.raw));
+        call!(LLVMReplaceAllUsesWith(self.raw, other.raw));
     }
 
     pub fn users(self) -> Vec<Value<'m>> {
-        let first = call!(self, LLVMGetFirstUse(self.raw));
-        list(first, |raw| call!(self, LLVMGetNextUse(raw)))
-            .map(|raw| self.other(call!(self, LLVMGetUser(raw))))
+        let first = call!(LLVMGetFirstUse(self.raw));
+        list(first, |raw| call!(LLVMGetNextUse(raw)))
+            .map(|raw| self.other(call!(LLVMGetUser(raw))))
             .collect()
     }
 
@@ -89,34 +91,33 @@ impl<'m> Value<'m> {
 
     /// The elements of a constant array or structure.
     pub fn parts(self) -> Vec<Value<'m>> {
-        (0..call!(self, LLVMGetNumOperands(self.raw)) as u32)
-            .map(|index| self.other(call!(self, LLVMGetOperand(self.raw, index))))
+        (0..call!(LLVMGetNumOperands(self.raw)) as u32)
+            .map(|index| self.other(call!(LLVMGetOperand(self.raw, index))))
             .collect()
     }
 
     pub fn as_function(self) -> Option<Function<'m>> {
-        (self.module.value(call!(self, LLVMIsAFunction(self.raw)))).map(Function)
+        (self.module.value(call!(LLVMIsAFunction(self.raw)))).map(Function)
     }
 
     pub fn as_instruction(self) -> Option<Instruction<'m>> {
-        (self.module.value(call!(self, LLVMIsAInstruction(self.raw)))).map(Instruction)
+        (self.module.value(call!(LLVMIsAInstruction(self.raw)))).map(Instruction)
     }
 
     /// A constant of at most 64 bits, with its sign.
     pub fn as_integer(self) -> Option<i64> {
-        self.module
-            .value(call!(self, LLVMIsAConstantInt(self.raw)))?;
+        self.module.value(call!(LLVMIsAConstantInt(self.raw)))?;
         matches!(self.ty().kind(), Kind::Integer(..=64))
-            .then(|| call!(self, LLVMConstIntGetSExtValue(self.raw)))
+            .then(|| call!(LLVMConstIntGetSExtValue(self.raw)))
     }
 
     pub fn is_constant(self) -> bool {
-        !call!(self, LLVMIsAConstant(self.raw)).is_null()
+        !call!(LLVMIsAConstant(self.raw)).is_null()
     }
 
     /// Whether this is a constant whose bits are all 0.
     pub fn is_zero(self) -> bool {
-        call!(self, LLVMIsNull(self.raw)) != 0
+        call!(LLVMIsNull(self.raw)) != 0
     }
 
     /// The lanes of a constant vector, or any other constant alone.
@@ -125,7 +126,7 @@ impl<'m> Value<'m> {
             _ if !self.is_constant() => Vec::new(),
             Kind::Vector(lanes) => (0..lanes)
                 .filter_map(|lane| {
-                    (self.module).value(call!(self, LLVMGetAggregateElement(self.raw, lane)))
+                    (self.module).value(call!(LLVMGetAggregateElement(self.raw, lane)))
                 })
                 .collect(),
             _ => vec![self],
@@ -150,28 +151,24 @@ impl<'m> Value<'m> {
 
     /// The bytes of the constant array whose start this points at.
     pub fn pointed_bytes(self) -> Option<Vec<u8>> {
-        let first_operand = |value: Value| self.other(call!(self, LLVMGetOperand(value.raw, 0)));
-        if !call!(self, LLVMIsAConstantExpr(self.raw)).is_null() {
-            let opcode = Opcode::from_number(call!(self, LLVMGetConstOpcode(self.raw)));
+        let first_operand = |value: Value| self.other(call!(LLVMGetOperand(value.raw, 0)));
+        if !call!(LLVMIsAConstantExpr(self.raw)).is_null() {
+            let opcode = Opcode::of(call!(LLVMGetConstOpcode(self.raw)));
             return (opcode == Opcode::AddressSpaceCast)
                 .then(|| first_operand(self).pointed_bytes())?;
         }
-        if !self.is_variable() || call!(self, LLVMIsGlobalConstant(self.raw)) == 0 {
+        if !self.is_variable() || call!(LLVMIsGlobalConstant(self.raw)) == 0 {
             return None;
         }
-        let mut data = self
-            .module
-            .value(call!(self, LLVMGetInitializer(self.raw)))?;
+        let mut data = self.module.value(call!(LLVMGetInitializer(self.raw)))?;
         // Clang splits an array that ends in many zeros.
-        if !call!(self, LLVMIsAConstantStruct(data.raw)).is_null() {
+        if !call!(LLVMIsAConstantStruct(data.raw)).is_null() {
             data = first_operand(data);
         }
         self.module
-            .value(call!(self, LLVMIsAConstantDataArray(data.raw)))?;
+            .value(call!(LLVMIsAConstantDataArray(data.raw)))?;
+        (call!(LLVMIsConstantString(data.raw)) != 0).then_some(())?;
         let mut len = 0;
-        Some(copied(
-            call!(self, LLVMGetRawDataValues(data.raw, &mut len)),
-            len,
-        ))
+        Some(copied(call!(LLVMGetAsString(data.raw, &mut len)), len))
     }
 }

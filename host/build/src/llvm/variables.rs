@@ -2,8 +2,11 @@
 
 use std::ffi::CString;
 
-use super::api::Ref;
-use super::symbol::{CONSTANT_SPACE, GLOBAL_SPACE, SHARED_SPACE, linkage};
+use llvm_sys::LLVMLinkage::{LLVMAppendingLinkage, LLVMInternalLinkage};
+use llvm_sys::LLVMVisibility::LLVMProtectedVisibility;
+use llvm_sys::prelude::LLVMValueRef;
+
+use super::symbol::{CONSTANT_SPACE, GLOBAL_SPACE, SHARED_SPACE};
 use super::{Module, Value};
 
 /// LLVM's list of what neither it nor the linker may delete.
@@ -13,21 +16,20 @@ impl Module<'_> {
     /// Adds a variable in shared memory, and gives a generic pointer to it. One with no size is the
     /// memory that a launch asks for.
     pub fn add_shared(&self, size: Option<u64>, align: u32) -> Value<'_> {
-        let ty = call!(
-            self,
-            LLVMArrayType2(self.integer_type(8).raw, size.unwrap_or(0))
-        );
+        let ty = call!(LLVMArrayType2(self.integer_type(8).raw, size.unwrap_or(0)));
         let name = c"wavelibc_shared".as_ptr();
-        let raw = call!(
-            self,
-            LLVMAddGlobalInAddressSpace(self.raw, ty, name, SHARED_SPACE)
-        );
-        call!(self, LLVMSetAlignment(raw, align));
+        let raw = call!(LLVMAddGlobalInAddressSpace(
+            self.raw,
+            ty,
+            name,
+            SHARED_SPACE
+        ));
+        call!(LLVMSetAlignment(raw, align));
         if size.is_some() {
-            call!(self, LLVMSetInitializer(raw, self.ty(ty).poison().raw));
-            call!(self, LLVMSetLinkage(raw, linkage::INTERNAL));
+            call!(LLVMSetInitializer(raw, self.ty(ty).poison().raw));
+            call!(LLVMSetLinkage(raw, LLVMInternalLinkage));
         }
-        let raw = call!(self, LLVMConstAddrSpaceCast(raw, self.pointer_type().raw));
+        let raw = call!(LLVMConstAddrSpaceCast(raw, self.pointer_type().raw));
         Value { module: self, raw }
     }
 
@@ -39,7 +41,7 @@ impl Module<'_> {
     /// Adds a variable that starts as zeros, and gives a generic pointer to it.
     pub fn add_zeros(&self, len: u64, align: u32) -> Value<'_> {
         let variable = self.add_bytes(&vec![0; len as usize], align, GLOBAL_SPACE);
-        call!(self, LLVMSetGlobalConstant(variable.raw, 0));
+        call!(LLVMSetGlobalConstant(variable.raw, 0));
         self.as_generic(variable)
     }
 
@@ -48,8 +50,7 @@ impl Module<'_> {
         let table = self.add_bytes(bytes, 4, CONSTANT_SPACE);
         table.rename(name);
         table.make_exported();
-        // The number of `LLVMProtectedVisibility`.
-        call!(self, LLVMSetVisibility(table.raw, 2));
+        call!(LLVMSetVisibility(table.raw, LLVMProtectedVisibility));
         table
     }
 
@@ -57,56 +58,60 @@ impl Module<'_> {
     pub fn add_kept(&mut self, bytes: &[u8], section: &str) {
         let variable = self.add_bytes(bytes, 1, GLOBAL_SPACE);
         let section = CString::new(section).expect("a section's name has no NUL");
-        call!(self, LLVMSetSection(variable.raw, section.as_ptr()));
+        call!(LLVMSetSection(variable.raw, section.as_ptr()));
 
         let old = self.symbol(USED);
         let before = old.and_then(Value::initializer).map(Value::parts);
         let kept = before.into_iter().flatten().chain([variable]);
         let kept: Vec<_> = kept.map(|each| self.as_generic(each).raw).collect();
         // An array cannot grow. Nothing else can hold the old one: `self` is ours alone.
-        old.inspect(|old| call!(self, LLVMDeleteGlobal(old.raw)));
+        old.inspect(|old| call!(LLVMDeleteGlobal(old.raw)));
         let (element, len) = (self.pointer_type().raw, kept.len() as u64);
         let list = self.add_variable(
-            call!(self, LLVMConstArray2(element, kept.as_ptr(), len)),
+            call!(LLVMConstArray2(element, kept.as_ptr().cast_mut(), len)),
             GLOBAL_SPACE,
         );
         list.rename(USED);
-        call!(self, LLVMSetLinkage(list.raw, linkage::APPENDING));
-        call!(self, LLVMSetSection(list.raw, c"llvm.metadata".as_ptr()));
+        call!(LLVMSetLinkage(list.raw, LLVMAppendingLinkage));
+        call!(LLVMSetSection(list.raw, c"llvm.metadata".as_ptr()));
     }
 
     fn add_bytes(&self, bytes: &[u8], align: u32, space: u32) -> Value<'_> {
         let variable = self.add_variable(
-            call!(
-                self,
-                LLVMConstStringInContext2(self.context.raw, bytes.as_ptr(), bytes.len(), 1)
-            ),
+            call!(LLVMConstStringInContext2(
+                self.context.raw,
+                bytes.as_ptr().cast(),
+                bytes.len(),
+                1
+            )),
             space,
         );
-        call!(self, LLVMSetGlobalConstant(variable.raw, 1));
-        call!(self, LLVMSetAlignment(variable.raw, align));
+        call!(LLVMSetGlobalConstant(variable.raw, 1));
+        call!(LLVMSetAlignment(variable.raw, align));
         variable.make_internal();
         variable
     }
 
-    fn add_variable(&self, contents: Ref, space: u32) -> Value<'_> {
-        let (ty, name) = (call!(self, LLVMTypeOf(contents)), c"wavelibc_bytes");
-        let raw = call!(
-            self,
-            LLVMAddGlobalInAddressSpace(self.raw, ty, name.as_ptr(), space)
-        );
-        call!(self, LLVMSetInitializer(raw, contents));
+    fn add_variable(&self, contents: LLVMValueRef, space: u32) -> Value<'_> {
+        let (ty, name) = (call!(LLVMTypeOf(contents)), c"wavelibc_bytes");
+        let raw = call!(LLVMAddGlobalInAddressSpace(
+            self.raw,
+            ty,
+            name.as_ptr().cast(),
+            space
+        ));
+        call!(LLVMSetInitializer(raw, contents));
         Value { module: self, raw }
     }
 
     fn as_generic<'m>(&'m self, constant: Value<'m>) -> Value<'m> {
         let generic = self.pointer_type().raw;
-        constant.other(call!(self, LLVMConstPointerCast(constant.raw, generic)))
+        constant.other(call!(LLVMConstPointerCast(constant.raw, generic)))
     }
 
     /// A generic pointer that holds this number.
     pub fn address(&self, number: u64) -> Value<'_> {
         let (number, generic) = (self.integer_type(64).constant(number), self.pointer_type());
-        number.other(call!(self, LLVMConstIntToPtr(number.raw, generic.raw)))
+        number.other(call!(LLVMConstIntToPtr(number.raw, generic.raw)))
     }
 }

@@ -23,6 +23,9 @@ pub struct GrantFlags {
     /// Let it write, remove and rename files under this folder
     #[arg(long, value_name = "DIR")]
     allow_dir: Vec<PathBuf>,
+    /// Where those two flags' relative paths start
+    #[arg(long, value_name = "DIR", hide = true)]
+    grants_from: Option<PathBuf>,
     /// Give it a variable for getenv: this one of yours, or one with this value
     #[arg(long, value_name = "NAME[=VALUE]")]
     env: Vec<OsString>,
@@ -43,8 +46,17 @@ impl GrantFlags {
 
     /// `options`, with these grants.
     pub fn add_to(&self, mut options: Options) -> Options {
-        options = self.allow_read.iter().fold(options, Options::allow_read);
-        options = self.allow_dir.iter().fold(options, Options::allow_dir);
+        let whole = |dir| self.grants_from.clone().unwrap_or_default().join(dir);
+        options = self
+            .allow_read
+            .iter()
+            .map(whole)
+            .fold(options, Options::allow_read);
+        options = self
+            .allow_dir
+            .iter()
+            .map(whole)
+            .fold(options, Options::allow_dir);
         options = self.heap.into_iter().fold(options, Options::heap);
         for variable in &self.env {
             let mut parts = variable

@@ -2,8 +2,9 @@
 
 use std::convert::Infallible;
 use std::io;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
+use parking_lot::Mutex;
 use wavelibc_host::output::{Call, Sink, Stdio};
 use wavelibc_host::{CodeObject, Options, Report};
 
@@ -63,7 +64,7 @@ struct Witness {
 impl Witness {
     fn conclude(&self, error: Option<String>, report: Option<&Report>) -> ! {
         // The lock is never released, so there is one verdict even if an abort comes as well.
-        let messages = self.messages.lock().unwrap_or_else(PoisonError::into_inner);
+        let messages = self.messages.lock();
         let end = End {
             error,
             report: &report.cloned().unwrap_or_default(),
@@ -86,8 +87,7 @@ impl Sink for Listener {
     }
 
     fn report(&mut self, message: &str) -> io::Result<()> {
-        let messages = self.1.messages.lock();
-        (messages.unwrap_or_else(PoisonError::into_inner)).push(message.to_owned());
+        self.1.messages.lock().push(message.to_owned());
         self.0.report(message)
     }
 

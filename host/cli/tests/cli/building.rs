@@ -102,15 +102,13 @@ fn builds_at_once_get_their_own_code_and_stay_cached() {
     assert_eq!(outputs_of("twin"), compiled);
 }
 
-/// Each code object that rustc has written for crates of this name, with its time.
+/// Each library that rustc has written for crates of this name, with its time.
 fn outputs_of(name: &str) -> BTreeMap<PathBuf, SystemTime> {
     let target_dir = KERNELS.path().ancestors().nth(2).unwrap();
-    let entries = ["gfx1100", "gfx942"].into_iter().flat_map(|processor| {
-        let folder = format!("processors/{processor}/amdgcn-amd-amdhsa/wavelibc/deps");
-        fs::read_dir(target_dir.join(folder)).unwrap()
-    });
+    let folder = "cargo/amdgcn-amd-amdhsa/amdgcn-amd-amdhsa/wavelibc/deps";
+    let entries = fs::read_dir(target_dir.join(folder)).unwrap();
     (entries.map(Result::unwrap))
-        .filter(|entry| entry.file_name().to_string_lossy().starts_with(name))
+        .filter(|entry| entry.file_name().to_string_lossy().contains(name))
         .map(|entry| (entry.path(), entry.metadata().unwrap().modified().unwrap()))
         .collect()
 }

@@ -122,13 +122,6 @@ fn linked_objects_must_agree_on_the_target() {
         );
         assert!(!dir.path().join("k.elf").exists());
     }
-    // Later releases of LLVM record a mode in a module flag.
-    let flagged = "target triple = \"amdgcn-amd-amdhsa\"\n\
-        !llvm.module.flags = !{!0}\n!0 = !{i32 1, !\"amdgpu.xnack\", i32 0}";
-    fs::write(dir.path().join("later.ll"), flagged).unwrap();
-    link("gfx942:xnack+ -flto", "gfx942")
-        .args(["--link", "later.ll"])
-        .is_refused(&["c.o is for gfx942:xnack+ and later.ll is for gfx942:xnack-"]);
 
     link("gfx942", "gfx942:xnack-").prints();
     assert_holds(

@@ -51,80 +51,93 @@ fn a_new_project_runs_at_once_even_inside_another_workspace() {
     );
 }
 
-/// The text of the manual's code block that starts with `first_line`.
-fn from_manual(first_line: &str) -> String {
-    let manual = fs::read_to_string(repository("docs/building.md")).unwrap();
-    let start = manual.find(&format!("\n{first_line}")).unwrap();
-    manual[start..].split_once("```").unwrap().0.to_owned()
+#[test]
+#[ignore = "part of `cargo xtask test-all`"]
+fn cargo_alone_stops_and_the_command_builds_the_same_project() {
+    let source = r#"#[unsafe(no_mangle)] pub extern "gpu-kernel" fn k() {
+        unsafe extern "C" { safe fn labs(number: i64) -> i64; }
+        wavelibc::println!("{}", labs(-7));
+    }"#;
+    let dir = outside_crate(
+        source,
+        "[lib]\ncrate-type = ['cdylib']\n[profile.release]\nlto = true",
+    );
+    let config = "build.target = 'amdgcn-amd-amdhsa'\nunstable.build-std = ['core']\n\
+        target.amdgcn-amd-amdhsa.rustflags = ['-Ctarget-cpu=gfx1100', '-Zhint-mostly-unused']";
+    fs::create_dir(dir.path().join(".cargo")).unwrap();
+    fs::write(dir.path().join(".cargo/config.toml"), config).unwrap();
+    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cargo-alone");
+    let file = target.join("amdgcn-amd-amdhsa/release/outside.elf");
+    _ = fs::remove_file(&file);
+    let mut alone = cargo("build --release", dir.path());
+    alone
+        .env("CARGO_TARGET_DIR", &target)
+        .env("RUSTC_BOOTSTRAP", "1");
+    assert_holds(
+        &alone.ends_with(101).stderr,
+        &["cargo alone", "`wavelibc build DIR"],
+    );
+    assert!(!file.exists());
+    assert_eq!(
+        wavelibc("run . --backend emulator")
+            .current_dir(&dir)
+            .prints(),
+        "7\n"
+    );
+}
+
+#[test]
+fn an_upgrade_replaces_the_copy_and_keeps_the_old_one() {
+    let dir = folder(&[]);
+    wavelibc("upgrade")
+        .current_dir(&dir)
+        .is_refused(&["no project", "vendor/wavelibc"]);
+    wavelibc("new .").current_dir(&dir).prints();
+    let file = dir.path().join("vendor/wavelibc/device/src/lib.rs");
+    fs::write(&file, "edited").unwrap();
+    let said = wavelibc("upgrade").current_dir(&dir).ends_with(0).stderr;
+    assert_eq!(
+        fs::read(file).unwrap(),
+        fs::read(repository("device/src/lib.rs")).unwrap()
+    );
+    let kept = dir
+        .path()
+        .join(said.trim_end().split_once("copy is in ").unwrap().1);
+    assert_eq!(fs::read(kept.join("device/src/lib.rs")).unwrap(), b"edited");
 }
 
 #[test]
 #[ignore = "part of `cargo xtask test-all`"]
-fn cargo_alone_builds_as_the_manual_says() {
-    // The barrier, the halves and the exponential each go wrong without one of the flags.
-    let source = r#"use wavelibc::{gpu, println};
-        #[unsafe(no_mangle)]
-        pub unsafe extern "gpu-kernel" fn k(words: *mut u32, low: u16, high: u16) {
-            let me = gpu::thread_id().x;
-            if me == 1 { unsafe { *words = 7 } }
-            gpu::barrier();
-            if me != 1 && me < 2 {
-                let widen = |half: u16| (0..2).fold(0, |all, at| all | u64::from(half.to_le_bytes()[at]) << (8 * at));
-                println!("{} {} {}", unsafe { *words }, widen(low) as u32, widen(high) as u32);
-            }
-        }
-        #[unsafe(no_mangle)]
-        pub extern "gpu-kernel" fn formatted() { println!("{:>4}", core::net::Ipv4Addr::LOCALHOST) }
-        #[cfg(feature = "shared")] #[unsafe(no_mangle)]
-        pub extern "gpu-kernel" fn s() { unsafe { wavelibc::shared!(u32).write_volatile(1) } }
-        #[cfg(feature = "exp")] #[unsafe(no_mangle)]
-        pub unsafe extern "gpu-kernel" fn e(x: *mut f64) {
-            unsafe extern "C" { #[link_name = "llvm.exp.f64"] fn exp(x: f64) -> f64; }
-            unsafe { *x = exp(*x) }
-        }"#;
-    let dir = outside_crate(
-        &format!("#![feature(link_llvm_intrinsics)] {source}"),
-        &format!(
-            "[features]\nexp = []\nshared = []\n{}",
-            from_manual("# Cargo.toml")
-        ),
-    );
-    fs::create_dir(dir.path().join(".cargo")).unwrap();
-    fs::write(
-        dir.path().join(".cargo/config.toml"),
-        from_manual("# .cargo/config.toml"),
-    )
-    .unwrap();
-    let target = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cargo-alone");
-    let cargo = |more: &str| {
-        let line = from_manual("RUSTC_BOOTSTRAP=1 cargo").trim_end().to_owned() + more;
-        let mut shell = Command::new("sh");
-        shell.args(["-c", &line]).current_dir(&dir);
-        shell
-            .env("CARGO_TARGET_DIR", &target)
-            .env_remove("RUSTFLAGS");
-        shell
-    };
-    cargo("").prints();
-    let built = target.join("amdgcn-amd-amdhsa/release/outside.elf");
-    let mut run =
-        wavelibc("run --backend emulator --kernel k --block 2 --arg buf:4 --arg u16:2 --arg u16:3");
-    assert_eq!(run.arg(&built).prints(), "7 2 3\n");
-    let mut run = wavelibc("run --backend emulator --kernel formatted");
-    assert_eq!(run.arg(&built).prints(), "127.0.0.1\n");
-    assert_holds(
-        &cargo(" -F shared").ends_with(101).stderr,
-        &["wavelibc_shared_memory_needs_the_builder"],
-    );
-    assert_holds(
-        &cargo(" -F exp").ends_with(101).stderr,
-        &["no libcall available"],
-    );
-
-    // The command builds the same crate, although its configuration asks cargo for a `core`.
-    let mut run = wavelibc("run . --backend emulator --features exp --kernel e --arg out:8:e");
-    run.arg("--quiet").current_dir(&dir).prints();
-    assert_eq!(fs::read(dir.path().join("e")).unwrap(), 1f64.to_le_bytes());
+fn a_new_project_can_depend_on_the_host_crates() {
+    let main = r#"fn main() -> Result<(), Box<dyn std::error::Error>> {
+        use wavelibc_host::{BackendKind, CodeObject, Gpu, Launch, Options};
+        let code = CodeObject::parse(wavelibc_build::Builder::new(".").build()?.bytes())?;
+        let gpu = Gpu::builder().backend(BackendKind::Emulator).open()?;
+        gpu.load(&code, Options::new())?.launch(&Launch::kernel("hello").block([2, 1, 1]))?;
+        Ok(())
+    }"#;
+    // Its own copies, and then another's.
+    for (crates, action) in [("vendor/wavelibc".into(), "run"), (repository(""), "tree")] {
+        let dir = folder(&[]);
+        wavelibc("new .").current_dir(&dir).prints();
+        let manifest = fs::read_to_string(dir.path().join("Cargo.toml")).unwrap();
+        let more = format!(
+            "[target.'cfg(unix)'.dependencies]\nwavelibc-host.path = {:?}\nwavelibc-build.path = {:?}",
+            crates.join("host"),
+            crates.join("host/build")
+        );
+        fs::write(dir.path().join("Cargo.toml"), manifest + &more).unwrap();
+        fs::write(dir.path().join("src/main.rs"), main).unwrap();
+        let printed = cargo(action, dir.path()).prints();
+        assert_holds(
+            &printed,
+            &[if action == "run" {
+                HELLO
+            } else {
+                "wavelibc-host"
+            }],
+        );
+    }
 }
 
 #[test]

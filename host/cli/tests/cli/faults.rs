@@ -1,8 +1,9 @@
-//! Programs that the compilers get wrong on their own, against gcc. `docs/faults.md` lists the faults.
+//! Programs that the compilers get wrong on their own, against gcc. `docs/internals/faults.md` lists the faults.
 
 use std::path::PathBuf;
 use std::process::Command;
 
+use tempfile::TempDir;
 use wavelibc_build::Builder;
 
 use crate::support::*;
@@ -75,6 +76,80 @@ fn each_case_prints_what_the_cpu_prints() {
                 finished.stderr
             );
         }
+    }
+}
+
+#[test]
+#[ignore = "part of `cargo xtask test-all`"]
+fn cc_has_every_cure_at_any_level_of_optimisation() {
+    if !has_tools(
+        "cc_has_every_cure_at_any_level_of_optimisation",
+        &["clang-22", "gcc"],
+    ) {
+        return;
+    }
+    for flags in [
+        "-mcpu=gfx1100 -O3",
+        "-mcpu=gfx942",
+        "-mcpu=gfx1100 -O0 -g",
+        "-mcpu=gfx942 -Os -fno-lto",
+    ] {
+        let dir = folder(&[]);
+        let sources = CASES.iter().map(|(case, _)| source(case));
+        wavelibc(&format!("cc -w {flags}"))
+            .args(sources)
+            .current_dir(&dir)
+            .prints();
+        for (case, _) in CASES {
+            let finished = on_gpu(&dir.path().join("a.out"), case);
+            assert_eq!(
+                finished.stdout,
+                on_cpu(case),
+                "{case}, {flags}: {}",
+                finished.stderr
+            );
+        }
+    }
+}
+
+/// A folder whose `a.out` is a HIP or OpenMP program that runs every case.
+pub fn whole_program(compiler: impl Fn() -> Command, extension: &str) -> TempDir {
+    let dir = folder(&[]);
+    let part = |name| repository(&format!("host/cli/tests/faults/offload/{name}.{extension}"));
+    let run = |command: &mut Command| {
+        command
+            .args(["-w", "-Wno-narrowing", "-ffp-contract=off"])
+            .current_dir(&dir)
+            .prints()
+    };
+    for (case, _) in CASES {
+        let file = format!("-DCASE_FILE={:?}", source(case));
+        run(compiler()
+            .args([&file, "-c", "-o", &format!("{case}.o")])
+            .arg(part("case")));
+    }
+    let list = String::from_iter(CASES.iter().map(|(case, _)| format!("EACH({case})")));
+    run(compiler()
+        .arg(format!("-DCASES={list}"))
+        .arg("-c")
+        .arg(part("main")));
+    run(compiler()
+        .arg("main.o")
+        .args(CASES.iter().map(|(case, _)| format!("{case}.o"))));
+    dir
+}
+
+/// Checks what such a program has printed under `--json`.
+#[track_caller]
+pub fn assert_all_right(printed: &str) {
+    let parts: Vec<&str> = printed.split("== ").skip(1).collect();
+    assert_eq!(parts.len(), CASES.len());
+    for ((case, _), part) in CASES.iter().zip(parts) {
+        let call = |line| serde_json::from_str::<serde_json::Value>(line).unwrap();
+        let mut calls = Vec::from_iter(part.lines().skip(1).map(call));
+        calls.sort_by_key(|call| call["thread"][0].as_u64());
+        let text = String::from_iter(calls.iter().map(|call| call["text"].as_str().unwrap()));
+        assert_eq!(text, on_cpu(case), "{case}");
     }
 }
 

@@ -343,8 +343,11 @@ fn a_new_project_passes_cargos_checks_also_with_a_second_kernel() {
 
 #[test]
 fn the_manual_names_every_flag() {
-    let manual = ["docs/command.md", "docs/kernel-tests.md"]
-        .map(|page| fs::read_to_string(repository(page)).unwrap());
+    let manual = [
+        "docs/reference/command.md",
+        "docs/reference/kernel-tests.md",
+    ]
+    .map(|page| fs::read_to_string(repository(page)).unwrap());
     let help = wavelibc("test --help").prints();
     let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');
     let flags: Vec<&str> = words.filter(|word| word.starts_with("--")).collect();

@@ -3,6 +3,7 @@
 mod c_api;
 mod exec;
 mod failures;
+mod openmp;
 mod python;
 mod streams;
 mod whole_hip;

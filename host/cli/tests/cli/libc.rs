@@ -281,7 +281,13 @@ fn the_programs_call_every_function() {
         .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
         .collect();
     // A row of math.c calls all three forms. The two names with `__` are behind `assert` and `errno`.
-    let mut missing = crate::headers::functions();
+    let headers = wavelibc_headers::headers();
+    let functions = headers.iter().flat_map(|header| header.functions());
+    let mut missing = Vec::from_iter(
+        functions
+            .filter(|each| !each.is_variant)
+            .map(|each| each.name.clone()),
+    );
     missing.retain(|name| !words.contains(&name.as_str()) && !name.starts_with("__"));
     assert_eq!(missing, [""; 0]);
 }

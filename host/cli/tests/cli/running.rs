@@ -181,7 +181,7 @@ fn help_has_examples_and_completions_know_the_flags() {
 
 #[test]
 fn the_manual_names_every_flag() {
-    let manual = fs::read_to_string(repository("docs/command.md")).unwrap();
+    let manual = fs::read_to_string(repository("docs/reference/command.md")).unwrap();
     for subcommand in ["build", "run", "selftest"] {
         let help = wavelibc(&format!("{subcommand} --help")).prints();
         let words = help.split(|c: char| !c.is_ascii_lowercase() && c != '-');

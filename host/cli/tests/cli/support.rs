@@ -105,6 +105,8 @@ impl From<Output> for Finished {
             // Debian's ROCr has its debugging checks on, and finds leaks in HIP.
             stderr: (text(output.stderr).split_inclusive('\n'))
                 .filter(|line| !line.starts_with("Warning: Resource leak detected"))
+                // Tests build side by side.
+                .filter(|line| !line.starts_with("    Blocking waiting"))
                 .collect(),
         }
     }

@@ -4,13 +4,21 @@
 
 #define LANES 4
 #define APART static __attribute__((noinline))
+#ifdef __HIP__
+#define ON_DEVICE __device__
+#else
+#define ON_DEVICE
+#endif
 
-#ifdef __AMDGPU__
-#include <gpuintrin.h>
+#if defined __HIP__ || defined _OPENMP
+/* A whole program has one kernel, which calls the cases: see `offload/`. */
+#define CASE(name) void name(unsigned lane, int zero)
+#elif defined __AMDGPU__
 #define CASE(name) \
     static inline __attribute__((always_inline)) void body(unsigned lane, int zero); \
     __gpu_kernel void name(int zero) { body(__gpu_thread_id_x(), zero); } \
     static inline __attribute__((always_inline)) void body(unsigned lane, int zero)
+#include <gpuintrin.h>
 #else
 #define CASE(name) \
     static void body(unsigned lane, int zero); \

@@ -20,10 +20,10 @@ stop:
 }
 
 APART int by_offset(unsigned which) {
-    static const int offsets[] = {&&first - &&first, &&second - &&first};
+    static const int offsets[] = {(char *)&&first - (char *)&&first, (char *)&&second - (char *)&&first};
     void *back = &&end;
     int value = 0;
-    goto *(&&first + offsets[which & 1]);
+    goto *((char *)&&first + offsets[which & 1]);
 first:
     value += 10;
 second:

@@ -1,6 +1,6 @@
 #include "case.h"
 
-static float values[LANES][40], sums[LANES][200];
+ON_DEVICE static float values[LANES][40], sums[LANES][200];
 
 /* A comparison of 64 bits decides both a branch and a loop's end. */
 APART void windows(const float *from, float *to, long widths) {

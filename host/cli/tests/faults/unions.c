@@ -11,7 +11,8 @@ union point { float __attribute__((ext_vector_type(3))) xyz; unsigned char bytes
 union point { float xyz[3]; unsigned char bytes[16]; };
 #endif
 
-static void show(const void *value, int size) {
+/* Out of line, so that the values must lie in memory. */
+APART void show(const void *value, int size) {
     for (int i = 0; i < size; i++) printf("%d ", ((const unsigned char *)value)[i]);
     printf("\n");
 }

@@ -36,7 +36,7 @@ APART int nested(int depth, int lane) {
 }
 
 APART int aligned(int count) {
-    int *first = __builtin_alloca(4 * count), *second = __builtin_alloca_with_align(4 * count, 8 * 256);
+    int *first = (int *)__builtin_alloca(4 * count), *second = (int *)__builtin_alloca_with_align(4 * count, 8 * 256);
     fill(first, count, 1), fill(second, count, 1000);
     return sum(first, count) + sum(second, count) + HIDDEN(uintptr_t, (uintptr_t)second) % 256;
 }

@@ -4,10 +4,15 @@
 #include <cassert>
 #include <cstdio>
 
+// In HIP 5 a thread's index is an object, and a call that prints one waits.
+#ifndef NUMBER
+#define NUMBER
+#endif
+
 __global__ void show(const char *unused, int limit) {
     printf("[%10s] %d\n", "right", 42);
     printf("%d %d|%lu %d|%.1f %c\n", sizeof(char), sizeof(short), 7ul, 9, 1.5f, 'x');
-    printf("thread %u\n", (unsigned)threadIdx.x);
+    printf("thread %u\n", NUMBER(threadIdx.x));
     printf("plain\n");
     assert(limit < 2);
 }

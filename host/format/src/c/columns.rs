@@ -6,7 +6,7 @@
 use super::arguments::Place;
 use super::shortcut::{Calls, Shortcut};
 use crate::cell::{Cell, Pen};
-use crate::writer::Literal;
+use crate::literal::Literal;
 
 /// This keeps the table within 230 KiB.
 const MAX_CONVERSIONS: usize = 32;

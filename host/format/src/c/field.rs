@@ -4,7 +4,8 @@ use std::hint::select_unpredictable;
 
 use wavelibc_wire::c_format::Flags;
 
-use crate::writer::{Writer, push_prefix};
+use crate::prefix::push_prefix;
+use crate::writer::Writer;
 
 /// A conversion's options, with every `*` replaced by its argument.
 #[derive(Clone, Copy, Debug)]

@@ -6,7 +6,8 @@ use super::field::Field;
 use crate::decimal::{Decimal, Keep, Scratch, decompose, short_fixed};
 use crate::digits::{POWERS_OF_TEN, Radix, decimal_len, push_decimal};
 use crate::leading_digits::leading_digits;
-use crate::writer::{Writer, push_prefix};
+use crate::prefix::push_prefix;
+use crate::writer::Writer;
 
 pub(super) const DEFAULT_PRECISION: usize = 6;
 

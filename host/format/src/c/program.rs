@@ -10,7 +10,8 @@ use super::field::Field;
 use super::shortcut::{Calls, Shortcut};
 use super::{float, integer, text};
 use crate::cell::{Cell, Pen};
-use crate::writer::{Literal, Writer};
+use crate::literal::Literal;
+use crate::writer::Writer;
 use crate::{Error, Out, Value};
 
 #[derive(Clone, Debug)]

@@ -11,7 +11,7 @@ use crate::cell::{PART, Pen};
 use crate::decimal::short_fixed;
 use crate::digits::{Radix, decimal_len, eight_digits, sixteen_digits};
 use crate::leading_digits::leading_digits;
-use crate::writer::Literal;
+use crate::literal::Literal;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Shortcut {

@@ -14,7 +14,8 @@ use wavelibc_wire::rust_format::{Count, Options, Piece, Pieces};
 use self::printer::Printer;
 use self::reader::Reader;
 pub(crate) use self::shape::Shape;
-use crate::writer::{Literal, Writer};
+use crate::literal::Literal;
+use crate::writer::Writer;
 use crate::{Error, Out, Value};
 
 /// A parsed format of `println!` and its kin.

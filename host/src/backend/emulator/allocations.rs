@@ -1,7 +1,9 @@
 //! Remembers a GPU's buffers, to say which one a wild access was meant for.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::Arc;
+
+use parking_lot::{Mutex, MutexGuard};
 
 /// How many freed buffers are remembered.
 const MOST_FREED: usize = 512;
@@ -57,6 +59,6 @@ impl Allocations {
     }
 
     fn lists(&self) -> MutexGuard<'_, Lists> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+        self.0.lock()
     }
 }

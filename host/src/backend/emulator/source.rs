@@ -13,7 +13,7 @@ use super::line_tables::{self, Frame, LineTables, NoLines};
 const LIBRARIES: [&str; 6] = [
     "/library/core/src/",
     "/library/alloc/src/",
-    "/library/compiler-builtins/",
+    "/device/intrinsics/src/",
     "/library/stdarch/",
     "/registry/src/",
     "/git/checkouts/",

@@ -2,7 +2,8 @@
 
 use std::ffi::c_void;
 use std::ptr;
-use std::sync::{Mutex, PoisonError};
+
+use parking_lot::Mutex;
 
 use super::abi::*;
 use super::queue::Queue;
@@ -227,7 +228,7 @@ impl Agent {
         len: usize,
         mut copy: impl FnMut(&Memory, usize, usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let mut staging = self.staging.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut staging = self.staging.lock();
         let staging = match &mut *staging {
             Some(memory) => memory,
             empty => empty.insert(self.allocate_in(

@@ -1,8 +1,8 @@
 //! A queue that runs one kernel at a time. Destroying it is the only way to kill a kernel.
 
 use std::ffi::c_void;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
-use std::sync::{Arc, PoisonError};
 use std::time::Instant;
 use std::{mem, ptr};
 
@@ -177,11 +177,7 @@ fn packet_of(dispatch: &Dispatch, descriptor: u64, kernarg: u64) -> hsa_kernel_d
 impl Agent {
     /// Runs `work` on an idle queue, and keeps that if `work` says so.
     pub(super) fn with_queue<T>(&self, work: impl FnOnce(&Queue) -> (T, bool)) -> Result<T, Error> {
-        let idle = || {
-            self.idle_queues
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
+        let idle = || self.idle_queues.lock();
         let queue = idle().pop();
         let queue = queue.map_or_else(|| Queue::new(self.runtime, self.handle), Ok)?;
         let (result, is_sound) = work(&queue);

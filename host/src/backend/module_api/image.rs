@@ -1,6 +1,5 @@
 //! A HIP or CUDA module, and launches from it.
 
-use std::sync::PoisonError;
 use std::time::{Duration, Instant};
 use std::{ptr, thread};
 
@@ -149,8 +148,7 @@ impl Image for Module {
         });
         match &run {
             Ok(run) if run.still_running => {
-                let stuck = self.context.stuck.lock();
-                (stuck.unwrap_or_else(PoisonError::into_inner)).push((stream, in_flight));
+                self.context.stuck.lock().push((stream, in_flight));
             }
             _ => self.context.return_stream(stream),
         }

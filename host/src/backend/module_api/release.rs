@@ -6,8 +6,9 @@
 
 use std::collections::BTreeSet;
 use std::mem;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
+
+use parking_lot::{Condvar, Mutex, MutexGuard};
 
 /// How long a free waits for a gap that comes by itself.
 const GRACE: Duration = Duration::from_millis(100);
@@ -47,7 +48,7 @@ pub(super) struct InFlight {
 
 impl Releases {
     fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        self.state.lock()
     }
 
     pub fn when_idle(&self, free: impl FnOnce() + Send + 'static) {
@@ -68,8 +69,7 @@ impl Releases {
         }
         while let Some(end) = state.hold_until {
             if let Some(left) = end.checked_duration_since(Instant::now()) {
-                let woken = self.gap.wait_timeout(state, left);
-                state = woken.unwrap_or_else(PoisonError::into_inner).0;
+                self.gap.wait_for(&mut state, left);
             } else {
                 state.hold_until = None;
                 state.failed_holds += 1;

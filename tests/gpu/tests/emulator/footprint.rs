@@ -108,7 +108,8 @@ fn c_calls_out_of_line_and_a_panic_take_few_registers() {
 
 #[test]
 fn a_c_call_that_waits_takes_one_trip_once_its_format_is_known() {
-    for (processor, instructions) in MEASURED.into_iter().zip([1000, 900]) {
+    // Whether the first poll finds the answer changes the count by up to 8.
+    for (processor, instructions) in MEASURED.into_iter().zip([1008, 900]) {
         for name in ["c_result_used", "c_run_time_format"] {
             let (gpu, lanes) = (
                 emulated(processor, |_| {}),

@@ -24,7 +24,7 @@ macro_rules! entries {
     };
 }
 
-include!("../../../../host/src/tool/entries.rs");
+include!("../../../../host/src/process/tool/entries.rs");
 
 #[test]
 fn the_tool_wraps_the_entries_that_it_means() {

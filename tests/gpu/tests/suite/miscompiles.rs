@@ -1,4 +1,4 @@
-//! Programs that go wrong without one of the builder's cures. `docs/faults.md` lists those.
+//! Programs that go wrong without one of the builder's cures. `docs/internals/faults.md` lists those.
 
 use wavelibc_gpu_tests::{Variant, build, doomed, drain_on_abort, gpu, run_on};
 use wavelibc_host::{Launch, Options};

@@ -147,13 +147,13 @@ fn a_thousand_loads_lose_no_line_and_leak_no_thread() {
         return;
     }
     let cycle = "load @gfx1100 launch lines 1 1 7 1 sync unload";
-    // One thread waits for an abort, and one serves each code object that is loaded.
+    // One thread waits for an abort, one takes the lock of standard output, and one serves each code object that is loaded.
     let words =
-        format!("repeat 1000 {cycle} end threads wavelibc 1 load @gfx1100 threads wavelibc 2");
+        format!("repeat 1000 {cycle} end threads wavelibc 2 load @gfx1100 threads wavelibc 3");
     let printed = script(exec_on("gfx1100", "--buffer 4K"), &words).prints();
     assert_eq!(
         printed,
-        "first 7 0 0\n".repeat(1000) + "threads 1\nthreads 2\n"
+        "first 7 0 0\n".repeat(1000) + "threads 2\nthreads 3\n"
     );
 }
 

@@ -82,7 +82,7 @@ fn is_exact(name: &str) -> bool {
 
 /// The manual's table of the functions that are less accurate.
 fn listed_bounds() -> BTreeMap<String, f64> {
-    let page = fs::read_to_string(repository("docs/libc.md")).unwrap();
+    let page = fs::read_to_string(repository("docs/reference/libc.md")).unwrap();
     let table = page
         .split_once("| Function | Bound")
         .unwrap()

@@ -1,5 +1,0 @@
-//! `<time.h>`, in UTC.
-
-mod calendar;
-mod clocks;
-mod text;

@@ -1,1 +1,0 @@
-../../src/libc/types.rs

@@ -1,0 +1,24 @@
+//! The functions that LLVM and clang call on their own.
+//!
+//! They have no state, so the builder can add them after the optimiser has run. It compiles this
+//! crate by itself for that, when a kernel lacks one. The libc calls the same code by its Rust names.
+
+#![no_std]
+#![cfg_attr(
+    any(target_arch = "amdgpu", target_arch = "nvptx64"),
+    feature(core_intrinsics, f16),
+    allow(internal_features, unused_features)
+)]
+
+pub mod bytes;
+mod exp;
+#[cfg(all(
+    feature = "exports",
+    any(target_arch = "amdgpu", target_arch = "nvptx64")
+))]
+mod exports;
+mod hardware;
+pub mod real;
+
+#[cfg(feature = "source")]
+wavelibc_wire::source!("src" = "$CARGO_MANIFEST_DIR/src");

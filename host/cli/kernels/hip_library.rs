@@ -1,1 +1,0 @@
-../../../kernels/hip-library/src/lib.rs
