@@ -9,7 +9,7 @@ use wavelibc_build::Builder;
 use wavelibc_gpu_tests::{examples, run_on};
 use wavelibc_host::{BackendKind, CodeObject, Gpu, Launch, Options};
 
-use crate::{emulator, output, peers, print_table_head, root};
+use crate::{Table, emulator, output, peers, root};
 
 const KERNEL: &str = r#"#[unsafe(no_mangle)] extern "gpu-kernel" fn k() {
     let [quotient, power] = powers(77 + wavelibc::gpu::thread_id().x);
@@ -28,7 +28,7 @@ pub fn report() -> Result<()> {
 
 fn cures() -> Result<()> {
     let columns = ["Example", "GPU", "Wave instructions", "With no cure"];
-    print_table_head("The cures", &columns);
+    let table = Table::new("cures", &columns)?;
     for example in ["matmul", "softmax"] {
         for processor in ["gfx1100", "gfx942"] {
             let gpu = Gpu::builder().backend(BackendKind::Emulator);
@@ -46,7 +46,7 @@ fn cures() -> Result<()> {
             let cured = Builder::new(root().join("examples").join(example)).gpu(processor);
             let uncured = Builder::cure_names().fold(cured.clone(), Builder::without_cure);
             let (cured, uncured) = (count(cured)?, count(uncured)?);
-            println!("| `{example}` | {processor} | {cured} | {uncured} |");
+            table.row(format!("{example}\t{processor}\t{cured}\t{uncured}"))?;
         }
     }
     Ok(())
@@ -100,9 +100,9 @@ fn build_time() -> Result<()> {
         "`cargo build --release` for the CPU, s",
         "Ratio",
     ];
-    print_table_head("A large library", &columns);
+    let table = Table::new("large-library", &columns)?;
     let (size, ratio) = (code.kernel(None)?.code_size, on_gpu / on_cpu);
-    println!("| {size} | {on_gpu:.1} | {on_cpu:.1} | {ratio:.1} |");
+    table.row(format!("{size}\t{on_gpu:.1}\t{on_cpu:.1}\t{ratio:.1}"))?;
     Ok(())
 }
 

@@ -9,7 +9,7 @@ use wavelibc_build::Builder;
 use wavelibc_host::CodeObject;
 
 use crate::wave::{self, Launcher};
-use crate::{peers, print_table_head, root};
+use crate::{Table, peers, root};
 
 const WORKLOADS: [&str; 7] = [
     "reference",
@@ -86,16 +86,16 @@ pub fn report() -> Result<()> {
                 .build()
         };
         let (ours, on_llvm, rust_peer) = (build(&[])?, build(&["llvm-rpc"])?, peers::rust(gpu)?);
+        let table = Table::new(&format!("printing-{gpu}"), &COLUMNS)?;
         let row =
             |title: &str, system: &str, launcher, file: &Path, kernel, callees| -> Result<()> {
                 let (footprint, work) = (
                     footprint(file, kernel, callees)?,
                     work(gpu, launcher, file, kernel)?,
                 );
-                println!("| {title} | {system} | {footprint} | {work} |");
+                table.row(format!("{title}\t{system}\t{footprint}\t{work}"))?;
                 Ok(())
             };
-        print_table_head(&format!("One full wave on {gpu}"), &COLUMNS);
         for name in WORKLOADS {
             row(name, "wavelibc", Launcher::Hip, ours.path(), name, &[])?;
             for kind in ["hostcall", "buffered"] {
@@ -117,11 +117,11 @@ pub fn report() -> Result<()> {
                 &["8wavelibc", "wavelibc_wire"],
             )?;
             if name == "reference" {
-                println!(
-                    "| reference | amdgpu-device-libs | {} |{}",
+                table.row(format!(
+                    "reference\tamdgpu-device-libs\t{}{}",
                     footprint(&rust_peer, name, &[""])?,
-                    " |".repeat(6)
-                );
+                    "\t".repeat(6)
+                ))?;
             }
         }
         let workloads = root().join("kernels/workloads");
@@ -180,7 +180,7 @@ pub fn footprint(file: &Path, name: &str, callees: &[&str]) -> Result<String> {
         String::new()
     };
     Ok(format!(
-        "{} | {bytes} | {}{dynamic}{lds}",
+        "{}\t{bytes}\t{}{dynamic}{lds}",
         kernel.vgprs, kernel.scratch
     ))
 }
@@ -193,7 +193,7 @@ fn work(gpu: &str, launcher: Launcher, file: &Path, name: &str) -> Result<String
         CodeObject::read(file)?.kernel(Some(name))?.wave_size
     };
     Ok(format!(
-        "{} | {:.2} | {} | {} | {} | {}",
+        "{}\t{:.2}\t{}\t{}\t{}\t{}",
         counts
             .get("round_trips")
             .map_or("not counted".into(), u64::to_string),

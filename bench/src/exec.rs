@@ -6,7 +6,7 @@ use std::process::Command;
 use anyhow::{Context, Result};
 use wavelibc_build::Builder;
 
-use crate::{output, peers, print_table_head, root};
+use crate::{Table, output, peers, root};
 
 const LAUNCHES: u32 = 10_000;
 const ROUNDS: usize = 75;
@@ -74,24 +74,24 @@ pub fn report() -> Result<()> {
         values
     };
 
-    print_table_head(
-        "Under `exec`",
+    let table = Table::new(
+        "exec",
         &[
             "Run",
             "Best, s",
             "Median, s",
             "Added within a round, median",
         ],
-    );
+    )?;
     for (kind, (name, _)) in kinds.iter().enumerate() {
         let times = sorted(rounds.map(|round| round[kind]));
         let added = sorted(rounds.map(|round| 100.0 * (round[kind] / round[0] - 1.0)));
-        println!(
-            "| {name} | {:.3} | {:.3} | {:.1}% |",
+        table.row(format!(
+            "{name}\t{:.3}\t{:.3}\t{:.1}%",
             times[0],
             times[ROUNDS / 2],
             added[ROUNDS / 2]
-        );
+        ))?;
     }
     Ok(())
 }

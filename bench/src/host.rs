@@ -13,7 +13,7 @@ use libc::{FILE, fprintf};
 use wavelibc_host::output::{Call, Sink, Writer};
 use wavelibc_host::{CodeObject, Gpu, Launch, Options, PrintfKind};
 
-use crate::{allocations, emulator_and_kernels, peers, print_table_head};
+use crate::{Table, allocations, emulator_and_kernels, peers};
 
 const THREADS: usize = 1 << 18;
 const ROUNDS: usize = 9;
@@ -194,8 +194,8 @@ pub fn report() -> Result<()> {
     let [ours, theirs] = ["wavelibc.txt", "glibc.txt"]
         .map(|name| peers::work_folder().map(|folder| folder.join(name)));
     let (ours, theirs, null) = (ours?, theirs?, Path::new("/dev/null"));
-    print_table_head(
-        "The host",
+    let table = Table::new(
+        "host",
         &[
             "Workload",
             "glibc, ns a line",
@@ -205,7 +205,7 @@ pub fn report() -> Result<()> {
             "Ratio",
             "Allocations, one thread",
         ],
-    );
+    )?;
     for (name, kernel, values) in WORKLOADS {
         let mut random = Rng::with_seed(1);
         let integers = (0..THREADS)
@@ -239,9 +239,9 @@ pub fn report() -> Result<()> {
         }
         let [theirs, one, two] = best.map(|time| time.as_nanos() as f64 / lines as f64);
         let [by_one, by_two] = [theirs / one, theirs / two];
-        println!(
-            "| {name} | {theirs:.0} | {one:.0} | {by_one:.1} | {two:.0} | {by_two:.1} | {allocations} |"
-        );
+        table.row(format!(
+            "{name}\t{theirs:.0}\t{one:.0}\t{by_one:.1}\t{two:.0}\t{by_two:.1}\t{allocations}"
+        ))?;
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use wavelibc_build::Builder;
 
 use crate::device::footprint;
 use crate::wave::{self, Launcher};
-use crate::{peers, print_table_head, root};
+use crate::{Table, peers, root};
 
 type Reference = fn(f64) -> f64;
 
@@ -33,7 +33,7 @@ const COLUMNS: [&str; 8] = [
 ];
 
 pub fn report() -> Result<()> {
-    print_table_head("The heap and math", &COLUMNS);
+    let table = Table::new("libc", &COLUMNS)?;
     let math = MATH.map(|(name, _)| (name, format!("`{name}`"), "OCML"));
     let heap = [("malloc", "`malloc`"), ("free", "`malloc` and `free`")];
     for (name, title, peer) in heap
@@ -51,10 +51,10 @@ pub fn report() -> Result<()> {
             for (system, file) in [("wavelibc", ours.path()), (peer, &theirs)] {
                 let counts = wave::measure(gpu, Launcher::Hip, file, &kernel)?;
                 let (trips, instructions) = (counts["round_trips"], counts["working_instructions"]);
-                println!(
-                    "| {title} | {gpu} | {system} | {} | {trips} | {instructions} |",
+                table.row(format!(
+                    "{title}\t{gpu}\t{system}\t{}\t{trips}\t{instructions}",
                     footprint(file, &kernel, &[""])?
-                );
+                ))?;
             }
         }
     }

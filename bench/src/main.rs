@@ -1,4 +1,4 @@
-//! Measures wavelibc beside its peers, and prints the tables of `docs/performance.md`.
+//! Measures wavelibc beside its peers, and rewrites the tables in `bench/results`.
 
 mod allocations;
 mod builder;
@@ -8,6 +8,7 @@ mod host;
 mod library;
 mod peers;
 mod service;
+mod table;
 mod wave;
 
 use std::path::Path;
@@ -16,6 +17,8 @@ use std::process::Command;
 use anyhow::{Context, Result, bail, ensure};
 use wavelibc_build::Builder;
 use wavelibc_host::{BackendKind, CodeObject, Gpu};
+
+use crate::table::Table;
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -74,12 +77,4 @@ fn emulator_and_kernels() -> Result<(Gpu, CodeObject)> {
 
 fn emulator() -> Result<Gpu> {
     Ok(Gpu::builder().backend(BackendKind::Emulator).open()?)
-}
-
-fn print_table_head(title: &str, columns: &[&str]) {
-    println!(
-        "\n### {title}\n\n| {} |\n|{}",
-        columns.join(" | "),
-        "---|".repeat(columns.len())
-    );
 }

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use wavelibc_host::output::{Call, Callback, Writer};
 use wavelibc_host::{CodeObject, Launch, Options};
 
-use crate::{emulator, emulator_and_kernels, kernels, output, print_table_head};
+use crate::{Table, emulator, emulator_and_kernels, kernels, output};
 
 const IDLE: Duration = Duration::from_secs(10);
 const SILENCE: Duration = Duration::from_secs(1);
@@ -22,32 +22,29 @@ const ROUND_TRIPS: u32 = 15;
 const POLL_INTERVALS: [Option<u64>; 5] = [Some(100), Some(300), Some(900), Some(2000), None];
 
 pub fn report() -> Result<()> {
-    print_table_head(
-        "The live server",
+    let table = Table::new(
+        "live-server",
         &[
             "`--poll-interval`, µs",
             "Idle, share of a core",
             "Round trip after a second of silence, median",
             "Worst",
         ],
-    );
+    )?;
     for interval in POLL_INTERVALS {
         let options = (interval.map(Duration::from_micros).into_iter())
             .fold(Options::new(), Options::poll_interval);
         let (share, delays) = idle_then_round_trips(options)?;
-        println!(
-            "| {} | {:.2}% | {:.2} ms | {:.2} ms |",
+        table.row(format!(
+            "{}\t{:.2}%\t{:.2} ms\t{:.2} ms",
             interval.map_or("the default".into(), |number| number.to_string()),
             100.0 * share,
             1e3 * delays[delays.len() / 2].as_secs_f64(),
             1e3 * delays[delays.len() - 1].as_secs_f64(),
-        );
+        ))?;
     }
 
-    print_table_head(
-        "The emulator and the server, end to end",
-        &["Lines", "Seconds", "Peak memory, MiB"],
-    );
+    let table = Table::new("end-to-end", &["Lines", "Seconds", "Peak memory, MiB"])?;
     let file = kernels()?;
     for lines in [1_000_000, 3_000_000, 10_000_000] {
         let started = Instant::now();
@@ -57,11 +54,11 @@ pub fn report() -> Result<()> {
                 .arg(file.path())
                 .arg(lines.to_string()),
         )?;
-        println!(
-            "| {lines} | {:.2} | {} |",
+        table.row(format!(
+            "{lines}\t{:.2}\t{}",
             started.elapsed().as_secs_f64(),
             peak.trim()
-        );
+        ))?;
     }
     Ok(())
 }
