@@ -177,8 +177,8 @@ fn utf8_is_read_and_written_as_by_glibc() {
     use_utf8();
     let (wctomb, mbstowcs) = (both!(wctomb(_, _)), both!(mbstowcs(_, _, _)));
     for character in boundary_ints().chain([0xd7ff, 0xd800, 0xdfff, 0xe000, 0x10_ffff]) {
-        // SAFETY: the buffer has room for any character.
         wctomb.agree(character, |f| {
+            // SAFETY: the buffer has room for any character.
             written(&CString::default(), |to| unsafe { f(to, character) })
         });
     }
