@@ -61,7 +61,7 @@ fn stock_hip_fails_both() {
         return;
     }
     let mut clang = Command::new("clang++-22");
-    clang.arg("-w");
+    clang.args(["-w", "-DNUMBER=unsigned"]);
     let program = build(clang, "whole.hip", "stock", "gfx1100");
     let printed = |atomics| {
         Finished::from(
