@@ -1,6 +1,7 @@
 //! The tests, and the suite on each back end.
 
 use std::process::Command;
+use std::thread;
 
 use crate::setup;
 use crate::steps::{Steps, root};
@@ -24,7 +25,10 @@ type Runs = Vec<(String, Command)>;
 
 /// Every kind of test once.
 pub fn quick(steps: &mut Steps) {
-    let tests = steps.cargo("test --locked --workspace --no-fail-fast");
+    let mut tests = steps.cargo("test --locked --workspace --no-fail-fast -- --test-threads");
+    // One more than there are cores, since tests often wait for each other's builds.
+    let cores = thread::available_parallelism().map_or(1, usize::from);
+    tests.arg((cores + 1).to_string());
     let mut runs = vec![("the tests, with the suite on gfx1100".to_owned(), tests)];
     runs.push(emulated_suite(steps, "gfx942"));
     runs.extend(mock_suite(steps, "hsa", "gfx942"));
@@ -69,7 +73,8 @@ pub fn all(steps: &mut Steps) {
     runs.extend(mock_suite(steps, "hsa", "gfx1100").map(|run| on_release("6.4.3", run)));
     runs.extend(mock_suite(steps, "hip", "gfx942").map(|run| on_release("6.4.3", run)));
     for tests in LAUNCHER_TESTS {
-        let command = steps.cargo(&format!("test --locked --workspace --test {tests}"));
+        let mut command = steps.cargo(&format!("test --locked --workspace --test {tests}"));
+        command.env("WAVELIBC_ALL_PROCESSORS", "1");
         runs.push(on_release("7.2.4", (format!("the tests {tests}"), command)));
     }
     for (kind, count) in [("expressions", 2000), ("programs", 20), ("kernels", 20)] {

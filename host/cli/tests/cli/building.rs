@@ -56,6 +56,7 @@ fn a_hostile_crate_in_a_hostile_environment_runs() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn builds_at_once_get_their_own_code_and_stay_cached() {
     let source = "#[cfg(feature = \"a\")] ".to_owned()
         + &kernel_printing("a")
@@ -135,6 +136,7 @@ fn compiler_and_linker_errors_are_shown_as_they_are() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn build_flags_reach_the_kernel() {
     let run = |flags: &str| {
         wavelibc(&format!("run --backend emulator {flags}"))
@@ -257,6 +259,7 @@ pub extern "gpu-kernel" fn k(n: usize) {
 "#;
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn a_crate_may_bring_its_own_allocator_panic_handler_and_libc() {
     let dir = outside_crate(OWN_RUNTIME, "wavelibc.default-features = false");
     let finished = wavelibc("run . --backend emulator --arg usize:4")

@@ -26,6 +26,7 @@ fn places(finished: &Finished, level: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn a_mismatch_that_shifts_later_arguments_is_an_error_at_the_argument() {
     let body = r#"printf("%d %d\n", 1.0, 2);
 fprintf(stderr, "%s %f %d", "a, b",
@@ -76,6 +77,7 @@ printf("%.0v4hlf %hhd %lld %zu %.*f %s %c %lc\n", v, (char)1, wide, sizeof v, 1,
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn rusts_calls_of_the_c_function_are_checked_too() {
     let source = r#"#[unsafe(no_mangle)] pub extern "gpu-kernel" fn shifted(wide: u64) {
         unsafe { wavelibc::printf(c"%u %u".as_ptr(), wide, 2u32) }; }"#;

@@ -56,6 +56,7 @@ fn scalars_strings_and_vectors() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn changes_and_mistakes_are_noticed() {
     if !has_tools("changes_and_mistakes_are_noticed", &["clang-22"]) {
         return;

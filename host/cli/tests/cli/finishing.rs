@@ -118,6 +118,7 @@ fn refusal(builder: Builder) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn what_cannot_be_compiled_is_one_line_that_names_the_function() {
     let cases = [
         (

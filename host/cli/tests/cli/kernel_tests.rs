@@ -155,6 +155,7 @@ fn a_failure_shows_what_it_does_under_libtest() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn output_is_captured_unless_that_is_switched_off() {
     let arguments = "portable::prints --exact -- --nocapture --test-threads=1";
     let ours = on_emulator(arguments).ends_with(0);

@@ -6,6 +6,7 @@ use crate::kernel_tests::{TESTED, check_ends, output_of};
 use crate::support::*;
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn the_gpu_present_is_listed_built_for_and_tested() {
     if !has_rocm("the_gpu_present_is_listed_built_for_and_tested") {
         return;
@@ -73,6 +74,7 @@ fn the_command_outlives_hips_failure() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn exit_0_saves_every_workgroups_stores_or_fails() {
     let test = "exit_0_saves_every_workgroups_stores_or_fails";
     if !has_rocm(test) || !has_tools(test, &["clang-22"]) {

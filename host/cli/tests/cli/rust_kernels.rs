@@ -8,6 +8,7 @@ use wavelibc_host::CodeObject;
 use crate::support::*;
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn the_derive_works_when_the_library_is_renamed_and_inspect_marks_what_it_costs() {
     let source = r#"#[derive(gpu::Format)] struct Plain(u8);
         #[derive(gpu::Format)] struct Mixed(u8, core::net::Ipv4Addr);
@@ -38,6 +39,7 @@ fn the_derive_works_when_the_library_is_renamed_and_inspect_marks_what_it_costs(
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn no_kind_of_panic_links_formatting_or_takes_more_than_36_registers() {
     let source = r#"macro_rules! kernels { ($($name:ident $body:expr;)*) => {$(
             #[unsafe(no_mangle)] extern "gpu-kernel" fn $name(words: &mut [u32]) {

@@ -25,6 +25,7 @@ fn built(gpu: &str) -> CodeObject {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn every_depth_either_fits_or_is_reported_by_the_kernel() {
     if !has_tools(
         "every_depth_either_fits_or_is_reported_by_the_kernel",

@@ -120,6 +120,7 @@ fn a_failed_write_shows_in_ferror_and_fflush() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn a_program_that_reads_errno_learns_why_a_write_failed() {
     if !has_tools("a_program_that_reads_errno_learns_why", &["clang-22"]) {
         return;

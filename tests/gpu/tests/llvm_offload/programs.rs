@@ -8,7 +8,7 @@ use std::{env, fs, io};
 
 use tempfile::TempDir;
 use wavelibc_build::Builder;
-use wavelibc_gpu_tests::{LlvmLauncher, kernel_crate};
+use wavelibc_gpu_tests::{LlvmLauncher, all_processors, kernel_crate};
 
 const FOLDER: &str = env!("CARGO_MANIFEST_DIR");
 
@@ -46,10 +46,9 @@ pub fn programs() -> &'static [Program] {
                 path: artifact.path().into(),
             }
         };
-        std::thread::scope(|scope| {
-            let builds = ["gfx1100", "gfx942"].map(|gpu| scope.spawn(move || build(gpu)));
-            builds.map(|each| each.join().unwrap()).into()
-        })
+        let count = if all_processors() { 2 } else { 1 };
+        let gpus = ["gfx1100", "gfx942"].into_iter().take(count);
+        gpus.map(build).collect()
     });
     &PROGRAMS
 }

@@ -22,6 +22,7 @@ fn program(words: &str) -> Command {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn modules_and_the_host_share_standard_input() {
     if !is_ready() {
         return;
@@ -92,6 +93,7 @@ fn what_was_printed_before_a_signal_is_delivered() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn a_signal_comes_once_whoever_it_is_sent_to() {
     if !is_ready() {
         return;

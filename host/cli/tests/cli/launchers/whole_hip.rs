@@ -29,6 +29,7 @@ fn build(compiler: Command, file: &str, name: &str, gpu: &str) -> PathBuf {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn it_prints_rightly_without_pcie_atomics_and_asserts() {
     if !is_ready() {
         return;

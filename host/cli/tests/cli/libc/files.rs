@@ -172,6 +172,7 @@ fn a_grant_only_says_yes_or_no() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn what_is_read_ahead_is_given_back() {
     if !has_clang("what_is_read_ahead_is_given_back") {
         return;

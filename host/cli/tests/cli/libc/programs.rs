@@ -120,6 +120,7 @@ fn constructors_run_once_before_any_kernel() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn machine_code_can_call_the_libc_but_has_no_errno() {
     if !has_clang("machine_code_can_call_the_libc_but_has_no_errno") {
         return;
@@ -186,6 +187,7 @@ fn a_program_is_one_threads_life() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn large_locals_work_in_a_program() {
     if !has_clang("large_locals_work_in_a_program") {
         return;
@@ -233,6 +235,7 @@ fn a_kernel_that_builds_can_be_launched() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn every_spelling_of_cpp_works_and_static_objects_end_with_a_kernel() {
     if !has_clang("every_spelling_of_cpp_works_and_static_objects_end_with_a_kernel") {
         return;
