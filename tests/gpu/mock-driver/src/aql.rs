@@ -116,8 +116,11 @@ fn run_with_scratch(queue: &Queue, address: u64, packet: &Packet) -> Result<(), 
         ask_runtime(request)?;
     }
     dispatch::run(queue, header, address, packet)?;
-    if field(QUEUE_PROPERTIES)? & PROPERTY_USE_SCRATCH_ONCE != 0 {
+    let is_lent = || Ok(field(QUEUE_PROPERTIES)? & PROPERTY_USE_SCRATCH_ONCE != 0);
+    if is_lent()? {
         ask_runtime(DONE_WITH_SCRATCH)?;
+        // ROCr clears the property after the signal. A dispatch in between would return the scratch twice.
+        queue.wait_until(|| Ok(!is_lent()?))?;
     }
     Ok(())
 }
