@@ -14,7 +14,8 @@ use crate::parts::{is_used, uses};
 use crate::read_ahead;
 use crate::stream::stdin;
 
-/// While a kernel runs, `status` and `exiting` are only accessed atomically, and nothing writes the rest.
+/// While a kernel runs, `status` and `exiting` are only accessed atomically, and only the
+/// program changes `environment`.
 #[unsafe(export_name = "__wavelibc_process")]
 static mut PROCESS: Process = Process {
     arguments: 0,
@@ -36,9 +37,13 @@ fn strings(address: u64) -> Strings {
     }
 }
 
-/// The variables that the host has given, as C strings. The list ends with null.
+/// Where the address of the environment's list is.
+// SAFETY: nothing is read, and an address has the field's size.
+pub const ENVIRONMENT: *mut Strings = unsafe { (&raw mut PROCESS.environment).cast() };
+
+/// The variables, as C strings. The list ends with null.
 pub fn environment() -> Strings {
-    // SAFETY: nothing writes this field while a kernel runs.
+    // SAFETY: C lets no other thread write this field meanwhile.
     strings(unsafe { PROCESS.environment })
 }
 
@@ -148,10 +153,10 @@ impl Handlers {
     }
 }
 
-/// A number for this thread that is not 0.
-fn thread_key() -> u64 {
+/// A number for this thread that is not 0. Those of one wave differ only in the lane's bits.
+pub fn thread_key() -> u64 {
     let ([x, y, z], [width, height, _]) = (arch::block_id(), arch::grid_dim());
     let block = (u64::from(z) * u64::from(height) + u64::from(y)) * u64::from(width) + u64::from(x);
-    let [x, y, z] = arch::thread_id();
-    (block << 30 | u64::from(x | y << 10 | z << 20)).wrapping_add(1)
+    let ([x, y, z], [width, height, _]) = (arch::thread_id(), arch::block_dim());
+    block.wrapping_add(1) << 10 | u64::from((z * height + y) * width + x)
 }

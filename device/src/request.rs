@@ -179,6 +179,12 @@ impl Request {
         self
     }
 
+    /// Two numbers, from `index` on: the halves of one.
+    #[inline(always)]
+    pub const fn halves(self, index: usize, number: u64) -> Self {
+        (self.number(index, number as u32)).number(index + 1, (number >> 32) as u32)
+    }
+
     #[inline(always)]
     pub const fn input(mut self, index: usize, input: Input) -> Self {
         self.inputs[index] = input;
@@ -234,7 +240,7 @@ impl Answer {
 /// Why a thread ends the kernel.
 #[derive(Clone, Copy)]
 pub struct Ending<'a> {
-    /// [`Op::Panic`], [`Op::Assert`], [`Op::Abort`], [`Op::Exit`] or [`Op::StackOverflow`].
+    /// [`Op::Panic`], [`Op::Assert`], [`Op::Abort`], [`Op::Exit`], [`Op::StackOverflow`] or [`Op::Fail`].
     pub op: Op,
     /// The line, the exit status, or the stack's size.
     pub number: u32,

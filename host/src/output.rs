@@ -131,6 +131,11 @@ pub trait Sink: Send {
         false
     }
 
+    /// What C's `isatty` says of the stream.
+    fn is_terminal(&self, _stream: Stream) -> bool {
+        false
+    }
+
     /// Whether to fill in [`Call::arguments`], which takes time.
     fn wants_arguments(&self) -> bool {
         false
@@ -156,6 +161,10 @@ impl<S: Sink + ?Sized> Sink for Box<S> {
 
     fn wants_only_text(&self) -> bool {
         (**self).wants_only_text()
+    }
+
+    fn is_terminal(&self, stream: Stream) -> bool {
+        (**self).is_terminal(stream)
     }
 
     fn wants_arguments(&self) -> bool {

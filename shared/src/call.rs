@@ -187,6 +187,54 @@ operations! {
     StackOverflow = 38, "a stack overflow", numbers(2) | inputs(3) | NO_ANSWER;
     /// Does nothing but bring the count.
     Settle = 39, "getc", SETTLES | numbers(1) | BLOCKS;
+    /// Numbers: the [flags](crate::file::Open), and a new file's permissions. Input: a path. Answer: the stream.
+    OpenDescriptor = 40, "open", numbers(2) | inputs(1);
+    /// As `Read`, but it waits for no more than one byte, and leaves the stream's indicators alone.
+    ReadSome = 41, "read", SETTLES | OUTPUT | numbers(1) | BLOCKS;
+    /// Numbers: the halves of a position. Output: the bytes there. Answer: how many.
+    ReadAt = 42, "pread", STREAM | OUTPUT | numbers(2);
+    /// Numbers: the halves of a position, or of -1 for the stream's own. Input: bytes. Answer: how many were written.
+    WriteAt = 43, "write", STREAM | numbers(2) | inputs(1);
+    /// As `Seek`. Answer: the new position.
+    Move = 44, "lseek", SETTLES | numbers(2) | inputs(1) | BLOCKS;
+    /// Input: a path, or null for the stream. A final link is followed if the number is 1. Output: a [`Status`](crate::file::Status).
+    Status = 45, "stat", STREAM | OUTPUT | numbers(1) | inputs(1);
+    /// Makes [the change](crate::file::change) with this number. Inputs: a path or null, and its values. A relative
+    /// path starts in the stream, if there is one.
+    Change = 46, "chmod and its kin", STREAM | numbers(1) | inputs(2);
+    /// Numbers: `fcntl`'s command and its argument. Input and output: a [`Lock`](crate::file::Lock), if it takes one.
+    Control = 47, "fcntl", STREAM | OUTPUT | numbers(2) | inputs(1);
+    /// Answer: 1, or an error if the stream is no terminal.
+    IsTerminal = 48, "isatty", STREAM;
+    /// Number: the rights, as C's `access` takes them. Input: a path.
+    Access = 49, "access", numbers(1) | inputs(1);
+    /// Number: its permissions. Input: a path.
+    MakeFolder = 50, "mkdir", numbers(1) | inputs(1);
+    /// As `Remove`, but only of a folder if the number is 1, and else of no folder.
+    Unlink = 51, "unlink or rmdir", numbers(1) | inputs(1);
+    /// Output: the folder's [entries](crate::file::FolderEntry), if they fit. Answer: their bytes.
+    ListFolder = 52, "readdir", STREAM | OUTPUT;
+    /// Input: a path. Output: the same from the root and with no links, if it fits. Answer: its length.
+    RealPath = 53, "realpath or getcwd", OUTPUT | inputs(1);
+    /// Input: the path of a link. Output: the start of its text. Answer: how many bytes.
+    ReadLink = 54, "readlink", OUTPUT | inputs(1);
+    /// Output: random bytes.
+    Entropy = 55, "getentropy", OUTPUT;
+    /// Answer: the host's [identity](crate::file::identity) with this number.
+    Identity = 56, "getpid and its kin", numbers(1);
+    /// As `OpenTemporary`. Numbers: the [flags](crate::file::Open), and the halves of the most bytes that it may have.
+    /// Input: those that it starts with.
+    OpenMemory = 57, "fmemopen", numbers(3) | inputs(1);
+    /// Numbers: a character, and [the question](crate::wide) about it.
+    Classify = 58, "wctype.h beyond ASCII", numbers(2);
+    /// As `Scan`, where widths and `%n` count the characters of UTF-8.
+    ScanWide = 59, "fwscanf", SETTLES | OUTPUT | numbers(1) | inputs(1) | BLOCKS;
+    /// As `ScanText`, in the same way.
+    ScanWideText = 60, "swscanf", OUTPUT | numbers(1) | inputs(2);
+    /// A function has failed because a GPU cannot do that. Input: a message that says so.
+    Unsupported = 61, "a function that a GPU cannot have", inputs(1) | NO_ANSWER;
+    /// As `Abort`. Inputs: what the thread did, the mangled name of a C++ type or nothing, and a detail or nothing.
+    Fail = 62, "a throw or a signal", numbers(2) | inputs(3) | NO_ANSWER;
 }
 
 impl Op {

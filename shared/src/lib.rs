@@ -5,6 +5,7 @@
 pub mod c_format;
 pub mod call;
 pub mod client;
+pub mod file;
 pub mod function;
 pub mod heap;
 pub mod input;
@@ -28,6 +29,7 @@ pub mod target;
 pub mod time;
 pub mod value;
 pub mod varargs;
+pub mod wide;
 
 /// The version of every layout here. A code object carries it in its client, and a host serves no
 /// other.

@@ -51,7 +51,6 @@ unsafe extern "unadjusted" {
 }
 
 /// How this target lays out variadic arguments.
-#[cfg(feature = "buffered-printf")]
 pub const VARARGS: wavelibc_wire::varargs::Layout = wavelibc_wire::varargs::Layout::Natural;
 
 #[inline(always)]

@@ -28,12 +28,14 @@ pub fn set_errno(number: c_int) {
     unsafe { *__errno_location() = number }
 }
 
+pub(crate) fn is_known(number: c_int) -> bool {
+    number == 0 || (numbers::STARTS.get(number as usize)).is_some_and(|&start| start != 0)
+}
+
 /// The text for `number`. An unknown one's is made in `spare`.
 pub(crate) fn text(number: c_int, spare: &mut [u8; 32]) -> *const c_char {
     match numbers::STARTS.get(number as usize) {
-        Some(&start) if start != 0 || number == 0 => {
-            numbers::TEXTS.as_ptr().wrapping_add(start.into()).cast()
-        }
+        Some(&start) if is_known(number) => numbers::TEXTS.as_ptr().wrapping_add(start.into()).cast(),
         _ => {
             let mut out = Writer::new(spare);
             out.text(b"Unknown error ");

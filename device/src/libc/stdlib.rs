@@ -11,7 +11,10 @@ mod integers;
 #[cfg(gpu)]
 mod memory;
 mod multibyte;
+#[cfg(gpu)]
+mod paths;
 mod random;
+mod random48;
 mod sort;
 
 pub use self::division::*;
@@ -25,5 +28,8 @@ pub use self::integers::*;
 #[cfg(gpu)]
 pub use self::memory::*;
 pub use self::multibyte::*;
+#[cfg(gpu)]
+pub use self::paths::*;
 pub use self::random::*;
+pub use self::random48::*;
 pub use self::sort::*;

@@ -1,11 +1,13 @@
 //! `<string.h>`.
 
 mod basic;
+mod bounded;
 mod search;
 
 use core::ffi::{c_char, c_int};
 
 pub use self::basic::*;
+pub use self::bounded::*;
 pub use self::search::*;
 use super::errno;
 use crate::libc::malloc;

@@ -1,8 +1,6 @@
-//! C's types, laid out as glibc's are on a 64-bit system.
+//! The types that several of C's headers have, laid out as glibc's are on a 64-bit system.
 
-#![allow(non_camel_case_types, reason = "the names are C's")]
-
-use core::ffi::{c_char, c_int, c_long, c_void};
+use core::ffi::{c_char, c_int, c_long, c_uint, c_ulong, c_void};
 
 /// Seconds since 1970.
 pub type time_t = c_long;
@@ -19,6 +17,32 @@ pub type wchar_t = c_int;
 pub type LongDouble = f64;
 /// A size, or -1.
 pub type ssize_t = isize;
+/// A wide character, or `WEOF`.
+pub type wint_t = c_uint;
+/// A place in a file, or a file's size.
+pub type off_t = c_long;
+/// A file's kind and permissions.
+pub type mode_t = c_uint;
+/// Names a device.
+pub type dev_t = c_ulong;
+/// Names a file on its device.
+pub type ino_t = c_ulong;
+/// Counts a file's names.
+pub type nlink_t = c_ulong;
+/// The size of a block of a file.
+pub type blksize_t = c_long;
+/// Counts blocks of 512 bytes.
+pub type blkcnt_t = c_long;
+/// Names a user.
+pub type uid_t = c_uint;
+/// Names a group.
+pub type gid_t = c_uint;
+/// Names a process.
+pub type pid_t = c_int;
+/// Microseconds.
+pub type useconds_t = c_uint;
+/// Microseconds, with a sign.
+pub type suseconds_t = c_long;
 
 /// Says whether its first item is less than the second, equal or greater, by its result's sign.
 pub type Comparison = unsafe extern "C" fn(*const c_void, *const c_void) -> c_int;
@@ -35,6 +59,26 @@ pub struct timespec {
     pub tv_sec: time_t,
     /// Nanoseconds, below a second.
     pub tv_nsec: c_long,
+}
+
+/// The same, less finely.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct timeval {
+    /// Seconds.
+    pub tv_sec: time_t,
+    /// Microseconds, below a second.
+    pub tv_usec: suseconds_t,
+}
+
+/// The part of a character that a conversion has not finished with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[repr(C)]
+pub struct mbstate_t {
+    /// The bytes that were read, the first one lowest, or one unit of UTF-16.
+    pub(crate) low: c_uint,
+    /// A fifth byte, and from bit 8 on how many there are. A unit of UTF-16 counts as none.
+    pub(crate) high: c_uint,
 }
 
 /// A date and a time of day.
@@ -60,7 +104,9 @@ pub struct tm {
     /// Above 0 in daylight saving time.
     pub tm_isdst: c_int,
     /// Seconds east of Greenwich.
+    /// Declared if `DEFAULT`.
     pub tm_gmtoff: c_long,
     /// The name of the time zone.
+    /// Declared if `DEFAULT`.
     pub tm_zone: *const c_char,
 }

@@ -330,6 +330,16 @@ fn report_ending(ending: &Ending) {
             thread,
             line
         ),
+        Op::Fail => crate::fprintf!(
+            stderr(),
+            "wavelibc: block %v3hlu thread %v3hlu %s%s%s%s\n",
+            block,
+            thread,
+            file,
+            text,
+            if function.is_empty() { "" } else { ": " },
+            function
+        ),
         Op::Abort => crate::fprintf!(
             stderr(),
             "wavelibc: block %v3hlu thread %v3hlu called abort\n",

@@ -69,6 +69,20 @@
 #define __WAVELIBC_REALTIME 0
 #endif
 
+/* POSIX's second part, with `popen` and `getopt`. */
+#if __WAVELIBC_XOPEN || (defined _POSIX_C_SOURCE && _POSIX_C_SOURCE + 0 >= 2)
+#define __WAVELIBC_POSIX2 1
+#else
+#define __WAVELIBC_POSIX2 0
+#endif
+
+/* What POSIX added for threads. */
+#if defined _POSIX_C_SOURCE && _POSIX_C_SOURCE + 0 >= 199506L
+#define __WAVELIBC_THREADS 1
+#else
+#define __WAVELIBC_THREADS 0
+#endif
+
 /* The year of ISO C. */
 #if __WAVELIBC_GNU || defined _ISOC2X_SOURCE || defined _ISOC23_SOURCE || (defined __STDC_VERSION__ && __STDC_VERSION__ > 201710L)
 #define __WAVELIBC_C 2023
@@ -80,11 +94,17 @@
 #define __WAVELIBC_C 1989
 #endif
 
-/* For prototypes in headers that may not define the name. */
+/* The first is for prototypes in headers that may not define the name. */
 #ifdef __cplusplus
 #define __WAVELIBC_WCHAR wchar_t
+#define __WAVELIBC_BEGIN_C extern "C" {
+#define __WAVELIBC_END_C }
 #else
 #define __WAVELIBC_WCHAR __WCHAR_TYPE__
+#define __WAVELIBC_BEGIN_C
+#define __WAVELIBC_END_C
 #endif
+
+#define __WAVELIBC_FORMAT(family, format, first) __attribute__((__format__(family, format, first)))
 
 #endif

@@ -19,6 +19,7 @@ macro_rules! call {
 
 mod api;
 mod atomic;
+mod block;
 mod emit;
 mod function;
 mod instruction;
@@ -32,6 +33,7 @@ mod variables;
 
 pub use api::{Loaded, MAJOR, load};
 pub use atomic::{Order, Scope};
+pub use block::Block;
 pub use emit::Emitter;
 pub use function::Function;
 pub use instruction::{Call, Instruction, Location};

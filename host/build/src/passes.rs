@@ -20,6 +20,7 @@ mod half_ranges;
 mod hidden_arguments;
 pub mod internal;
 mod joined_loads;
+mod jumps;
 mod kernel_ends;
 mod large_locals;
 mod library_fences;

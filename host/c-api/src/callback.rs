@@ -89,6 +89,10 @@ impl Sink for AfterC {
         self.stdio.finish()
     }
 
+    fn is_terminal(&self, stream: Stream) -> bool {
+        self.stdio.is_terminal(stream)
+    }
+
     fn wants_only_text(&self) -> bool {
         true
     }

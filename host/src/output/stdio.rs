@@ -1,6 +1,6 @@
 //! The sink for the process's own standard streams.
 
-use std::io;
+use std::io::{self, IsTerminal};
 
 use super::{BATCH, Call, Sink, Stream};
 use crate::process::stdout::{Turn, line, write_whole};
@@ -84,6 +84,13 @@ impl Stdio {
 impl Sink for Stdio {
     fn wants_only_text(&self) -> bool {
         true
+    }
+
+    fn is_terminal(&self, stream: Stream) -> bool {
+        match stream {
+            Stream::Stdout => io::stdout().is_terminal(),
+            Stream::Stderr => io::stderr().is_terminal(),
+        }
     }
 
     fn write(&mut self, call: &Call<'_>) -> io::Result<()> {

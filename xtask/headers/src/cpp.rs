@@ -9,6 +9,7 @@ use super::source::Function;
 /// The header `<cNAME>`, for the text of `<NAME.h>`.
 pub fn in_std(name: &str, header: &str, functions: &[Function]) -> String {
     let mut names: BTreeSet<&str> = header.lines().filter_map(declared_name).collect();
+    names.remove("POSIX");
     names.extend(functions.iter().map(|function| function.name.as_str()));
     names.extend(header.contains("<stddef.h>").then_some("size_t"));
     names.extend((name == "math.h").then_some("abs"));
@@ -21,6 +22,7 @@ pub fn in_std(name: &str, header: &str, functions: &[Function]) -> String {
 fn declared_name(line: &str) -> Option<&str> {
     let end = match line.split(' ').next()? {
         "typedef" => line.strip_suffix(';')?,
+        "#define" => return line.strip_prefix("#define __WAVELIBC_NEEDS_"),
         "struct" => line.strip_suffix(" {")?,
         "static" | "template" => line.split_once('(')?.0,
         _ => return None,
@@ -74,11 +76,14 @@ const HIPS_OWN: [&str; 10] = [
     "memset",
 ];
 
+/// The headers whose names every HIP file has already, since HIP's own include them.
+const FOR_HIP: &str = "ctype errno inttypes stdio stdlib string strings time";
+
 /// Overloads for kernels, beside glibc's functions for the host.
 pub fn for_hip_kernels(headers: &[Header]) -> String {
     let functions = headers
         .iter()
-        .filter(|header| header.name != "math")
+        .filter(|header| header.is_in(FOR_HIP))
         .flat_map(Header::functions);
     let functions = functions
         .filter(|each| !HIPS_OWN.contains(&each.name.as_str()) && !each.has_type("LongDouble"));

@@ -1,4 +1,4 @@
-//! Reads the C functions out of Rust files.
+//! Reads C's functions, constants and types out of Rust files.
 
 use std::path::PathBuf;
 
@@ -8,7 +8,7 @@ use syn::{
     Token, Type, Visibility,
 };
 
-/// Starts the line of a function's comment that names the macros of `features.h` which show it.
+/// Starts the line of an item's comment that names the macros of `features.h` which show it.
 const CONDITION: &str = "Declared if `";
 /// The first standard with the `float` and `long double` forms.
 const C99: &str = "C >= 1999";
@@ -17,8 +17,41 @@ const C99: &str = "C >= 1999";
 #[derive(Default)]
 pub struct Source {
     pub functions: Vec<Function>,
-    /// Each error's name and number.
-    pub errors: Vec<(String, String)>,
+    /// Each one's definition is its value in C.
+    pub constants: Vec<Named>,
+    /// Each one's definition is Rust's type.
+    pub variables: Vec<Named>,
+    pub aliases: Vec<Named>,
+    /// The fields are the second of each.
+    pub structures: Vec<(Named, Vec<Named>)>,
+}
+
+/// Anything but a function.
+#[derive(Clone)]
+pub struct Named {
+    pub name: String,
+    pub definition: String,
+    pub condition: Option<String>,
+}
+
+impl Named {
+    fn new(attributes: &[Attribute], name: impl ToString, definition: String) -> Named {
+        let (name, condition) = (name.to_string(), condition_in(attributes));
+        Named {
+            name,
+            definition,
+            condition,
+        }
+    }
+}
+
+fn condition_in(attributes: &[Attribute]) -> Option<String> {
+    (attributes.iter().filter_map(comment))
+        .find_map(|line| Some(line.strip_prefix(CONDITION)?.strip_suffix("`.")?.to_owned()))
+}
+
+fn is_public(visibility: &Visibility) -> bool {
+    matches!(visibility, Visibility::Public(_))
 }
 
 /// A function of C's.
@@ -55,16 +88,40 @@ impl Source {
 
     fn add(&mut self, item: &Item) -> syn::Result<()> {
         match item {
-            Item::Fn(function)
-                if matches!(function.vis, Visibility::Public(_)) && function.sig.abi.is_some() =>
-            {
+            Item::Fn(function) if is_public(&function.vis) && function.sig.abi.is_some() => {
                 self.functions
                     .push(Function::new(&function.attrs, &function.sig));
+            }
+            Item::Static(item) if is_public(&item.vis) => {
+                self.variables
+                    .push(Named::new(&item.attrs, &item.ident, spelled(&item.ty)));
+            }
+            Item::Type(item) if is_public(&item.vis) && item.ident.to_string().ends_with("_t") => {
+                self.aliases
+                    .push(Named::new(&item.attrs, &item.ident, spelled(&item.ty)));
+            }
+            Item::Struct(item)
+                if is_public(&item.vis)
+                    && item.attrs.iter().any(|each| each.path().is_ident("repr")) =>
+            {
+                let field = |field: &syn::Field| {
+                    let prefix = if is_public(&field.vis) { "" } else { "__" };
+                    let name = format!(
+                        "{prefix}{}",
+                        field.ident.as_ref().expect("C's fields have names")
+                    );
+                    Named::new(&field.attrs, name, spelled(&field.ty))
+                };
+                let whole = Named::new(&item.attrs, &item.ident, String::new());
+                self.structures
+                    .push((whole, item.fields.iter().map(field).collect()));
             }
             Item::Macro(ItemMacro { mac, .. }) => {
                 let row = match mac.path.get_ident().map(Ident::to_string).as_deref() {
                     Some("reals") => Source::add_real,
                     Some("numbers") => Source::add_error,
+                    Some("constants") => Source::add_constants,
+                    Some("complexes") => Source::add_complex,
                     Some("operators") => Source::add_operator,
                     _ => return Ok(()),
                 };
@@ -99,7 +156,39 @@ impl Source {
         let (name, _, number): (Ident, Token![=], LitInt) =
             (input.parse()?, input.parse()?, input.parse()?);
         let _: (Token![,], LitStr, Token![;]) = (input.parse()?, input.parse()?, input.parse()?);
-        self.errors.push((name.to_string(), number.to_string()));
+        self.constants
+            .push(Named::new(&[], name, number.to_string()));
+        Ok(())
+    }
+
+    /// `c_int: F_OK = 0, X_OK = 1;`
+    fn add_constants(&mut self, input: ParseStream) -> syn::Result<()> {
+        let attributes = input.call(Attribute::parse_outer)?;
+        let _: (Type, Token![:]) = (input.parse()?, input.parse()?);
+        loop {
+            let (name, _, number): (Ident, Token![=], LitInt) =
+                (input.parse()?, input.parse()?, input.parse()?);
+            // C reads a minus as an operator, so the least `int` cannot be written plainly.
+            let value = match number.base10_parse::<i64>()? {
+                negative @ ..0 => format!("({} - 1)", negative + 1),
+                _ => number.to_string().replace("0o", "0").replace('_', ""),
+            };
+            self.constants.push(Named::new(&attributes, name, value));
+            if input.parse::<Option<Token![,]>>()?.is_none() {
+                return input.parse::<Token![;]>().map(drop);
+            }
+        }
+    }
+
+    /// `__cexp(z) { … }`
+    fn add_complex(&mut self, input: ParseStream) -> syn::Result<()> {
+        let (name, _, _): (Ident, Expr, syn::Block) = (
+            input.parse()?,
+            input.call(Expr::parse_without_eager_brace)?,
+            input.parse()?,
+        );
+        let signature = syn::parse_str(&format!("fn {name}(x: f64, y: f64, result: *mut f64)"))?;
+        self.functions.push(Function::new(&[], &signature));
         Ok(())
     }
 
@@ -154,9 +243,7 @@ impl Function {
             is_variant: false,
             doc: Vec::from_iter(lines.iter().take_while(|line| !line.is_empty()).cloned())
                 .join(" "),
-            condition: (lines.iter()).find_map(|line| {
-                Some(line.strip_prefix(CONDITION)?.strip_suffix("`.")?.to_owned())
-            }),
+            condition: condition_in(attributes),
             parameters: signature
                 .inputs
                 .iter()
@@ -218,6 +305,12 @@ fn spelled(ty: &Type) -> String {
         }
         Type::Ptr(pointer) => format!("*mut {}", spelled(&pointer.elem)),
         Type::Reference(reference) => format!("*mut {}", spelled(&reference.elem)),
+        Type::Array(array) => match &array.len {
+            Expr::Lit(syn::ExprLit {
+                lit: Lit::Int(len), ..
+            }) => format!("{}[{len}]", spelled(&array.elem)),
+            _ => panic!("an array of C's has a length that is no number"),
+        },
         Type::Never(_) => "!".to_owned(),
         Type::Path(path) => path
             .path

@@ -8,15 +8,19 @@ use core::sync::atomic::Ordering::Relaxed;
 use wavelibc_wire::call::Op;
 use wavelibc_wire::time::REAL;
 
-use super::EOF;
 use super::write::control;
+use super::{EOF, memory};
 use crate::Stream;
-use crate::libc::SEEK_SET;
-use crate::libc::types::fpos_t;
+use crate::libc::host::{on_path, unsupported};
+use crate::libc::{ENOSYS, SEEK_SET, fpos_t, off_t};
 use crate::libc::writer::Writer;
 use crate::per_thread::per_thread;
 use crate::read_ahead::{self, send_settled};
 use crate::request::{Answer, Input, Request};
+
+// `_IOLBF` and `_IONBF`.
+const LINES: c_int = 1;
+const UNBUFFERED: c_int = 2;
 
 fn stream_of(answer: Answer) -> Stream {
     without_provenance_mut(answer.value.max(0) as usize)
@@ -37,14 +41,31 @@ pub unsafe extern "C" fn fopen(path: *const c_char, mode: *const c_char) -> Stre
 /// Flushes and closes `stream`. Returns 0 or [`EOF`].
 pub extern "C" fn fclose(stream: Stream) -> c_int {
     read_ahead::give_back(stream);
-    control(Op::Close, stream, 0)
+    memory::forget(stream) | control(Op::Close, stream, 0)
 }
 
 /// Moves in a stream. Returns 0 or -1.
 pub extern "C" fn fseek(stream: Stream, offset: c_long, whence: c_int) -> c_int {
     let request = Request::on(stream, Op::Seek).number(1, whence as u32);
+    if !stream.is_null() && memory::copy_back(stream) != 0 {
+        return -1;
+    }
     // SAFETY: `offset` outlives the call.
-    unsafe { send_settled(request.input(0, Input::of(&offset))) }.value as c_int
+    let status = unsafe { send_settled(request.input(0, Input::of(&offset))) }.value as c_int;
+    memory::note_move(stream);
+    status
+}
+
+/// The same as `fseek`.
+/// Declared if `POSIX >= 2001 || XOPEN >= 500`.
+pub extern "C" fn fseeko(stream: Stream, offset: off_t, whence: c_int) -> c_int {
+    fseek(stream, offset, whence)
+}
+
+/// The same as `ftell`.
+/// Declared if `POSIX >= 2001 || XOPEN >= 500`.
+pub extern "C" fn ftello(stream: Stream) -> off_t {
+    ftell(stream)
 }
 
 /// The place in a stream, or -1.
@@ -82,6 +103,7 @@ pub unsafe extern "C" fn freopen(
     mode: *const c_char,
     stream: Stream,
 ) -> Stream {
+    memory::forget(stream);
     let request = Request::on(stream, Op::Reopen).input(0, Input::c(path));
     // SAFETY: the caller passes C strings.
     stream_of(unsafe { send_settled(request.input(1, Input::c(mode))) })
@@ -120,7 +142,7 @@ pub unsafe extern "C" fn tmpnam(to: *mut c_char) -> *mut c_char {
 /// Deletes a file or an empty folder. Returns 0 or -1.
 pub unsafe extern "C" fn remove(path: *const c_char) -> c_int {
     // SAFETY: the caller passes a C string.
-    unsafe { Request::new(Op::Remove).input(0, Input::c(path)).send() }.value as c_int
+    unsafe { on_path(Op::Remove, 0, path) }
 }
 
 /// Moves a file. Returns 0 or -1.
@@ -131,14 +153,17 @@ pub unsafe extern "C" fn rename(old: *const c_char, new: *const c_char) -> c_int
 }
 
 /// Returns 0 for a mode that exists, and changes nothing: the host does the buffering.
-pub extern "C" fn setvbuf(
-    _stream: Stream,
-    _buffer: *mut c_char,
-    mode: c_int,
-    _size: usize,
-) -> c_int {
-    if (0..=2).contains(&mode) { 0 } else { EOF }
+pub extern "C" fn setvbuf(stream: Stream, _buffer: *mut c_char, mode: c_int, _size: usize) -> c_int {
+    match mode {
+        LINES | UNBUFFERED if memory::has(stream) => {
+            unsupported("setvbuf has failed: a stream in memory is written only by fflush, fseek and fclose", ENOSYS, EOF)
+        }
+        0..=UNBUFFERED => 0,
+        _ => EOF,
+    }
 }
 
-/// Changes nothing, as `setvbuf` does not.
-pub extern "C" fn setbuf(_stream: Stream, _buffer: *mut c_char) {}
+/// As `setvbuf`.
+pub extern "C" fn setbuf(stream: Stream, buffer: *mut c_char) {
+    setvbuf(stream, buffer, if buffer.is_null() { UNBUFFERED } else { 0 }, 0);
+}

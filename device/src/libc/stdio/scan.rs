@@ -151,8 +151,16 @@ pub unsafe extern "C" fn vfscanf(
     format: *const c_char,
     arguments: VaList,
 ) -> c_int {
+    // SAFETY: the caller passes a format with its pointers.
+    unsafe { scan_stream(Op::Scan, stream, format, arguments) }
+}
+
+/// # Safety
+/// As for [`vfscanf`].
+#[inline(always)]
+pub(crate) unsafe fn scan_stream(op: Op, stream: Stream, format: *const c_char, arguments: VaList) -> c_int {
     let mut stores = Stores::new();
-    let request = Request::on(stream, Op::Scan).input(0, Input::c(format));
+    let request = Request::on(stream, op).input(0, Input::c(format));
     // SAFETY: the caller passes a format with its pointers, and the buffer has that room.
     unsafe {
         let answer = send_settled(request.output(stores.buffer.as_mut_ptr(), ROOM));
@@ -167,8 +175,18 @@ pub unsafe extern "C" fn vsscanf(
     format: *const c_char,
     arguments: VaList,
 ) -> c_int {
-    let (mut stores, mut limit) = (Stores::new(), FIRST_TEXT);
-    let request = Request::new(Op::ScanText).input(0, Input::c(format));
+    // SAFETY: the caller passes a C string, and a format with its pointers.
+    unsafe { scan_text(Op::ScanText, FIRST_TEXT, text, format, arguments) }
+}
+
+/// Sends no more than `limit` bytes of the text at first.
+///
+/// # Safety
+/// As for [`vsscanf`].
+#[inline(always)]
+pub(crate) unsafe fn scan_text(op: Op, mut limit: usize, text: *const c_char, format: *const c_char, arguments: VaList) -> c_int {
+    let mut stores = Stores::new();
+    let request = Request::new(op).input(0, Input::c(format));
     // SAFETY: the caller passes a C string, and a format with its pointers. The buffer has that room.
     unsafe {
         loop {

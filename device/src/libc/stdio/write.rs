@@ -6,7 +6,7 @@ use core::ffi::{c_char, c_int, c_void};
 
 use wavelibc_wire::call::Op;
 
-use super::EOF;
+use super::{EOF, memory};
 use crate::request::{Input, Request, in_parts};
 use crate::transport::{Chosen, Transport};
 use crate::{Stream, read_ahead, stdout};
@@ -104,7 +104,7 @@ pub extern "C" fn fflush(stream: Stream) -> c_int {
     if !stream.is_null() {
         read_ahead::give_back(stream);
     }
-    control(Op::Flush, stream, stream.is_null().into())
+    memory::copy_back(stream) | control(Op::Flush, stream, stream.is_null().into())
 }
 
 /// Not zero if a read or write of `stream` has failed, or if it is no open stream.

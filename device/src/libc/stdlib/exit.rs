@@ -6,7 +6,9 @@ use wavelibc_wire::call::Op;
 use wavelibc_wire::call::errno::ENOMEM;
 
 use crate::errno::fail;
+use crate::libc::signal::run_abort_handler;
 use crate::libc::types::Handler;
+use crate::parts::is_used;
 use crate::program::{self, AT_QUICK_EXIT};
 use crate::request::{Ending, Input};
 use crate::transport::{Chosen, Transport};
@@ -23,6 +25,9 @@ fn end_with(op: Op, status: c_int) -> ! {
 
 /// Ends the whole kernel with a failure, once everything printed so far has been written.
 pub extern "C" fn abort() -> ! {
+    if is_used!(signals) {
+        run_abort_handler();
+    }
     end_with(Op::Abort, 0)
 }
 

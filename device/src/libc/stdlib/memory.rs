@@ -95,3 +95,13 @@ pub unsafe extern "C" fn free(block: *mut c_void) {
     // SAFETY: the caller has finished with the block.
     unsafe { heap::release(block.cast()) }
 }
+
+/// As `realloc`, for `count` items.
+/// Declared if `DEFAULT`.
+pub unsafe extern "C" fn reallocarray(block: *mut c_void, count: usize, size: usize) -> *mut c_void {
+    match count.checked_mul(size) {
+        // SAFETY: the rules are the same.
+        Some(size) => unsafe { realloc(block, size) },
+        None => fail(ENOMEM, null_mut()),
+    }
+}

@@ -1,6 +1,6 @@
 //! `rand`, with glibc's sequence: each number is the sum of those 31 and 3 before it.
 
-use core::ffi::{c_int, c_uint};
+use core::ffi::{c_int, c_long, c_uint};
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 #[cfg(not(gpu))]
@@ -71,4 +71,27 @@ pub extern "C" fn rand() -> c_int {
 pub extern "C" fn srand(seed: c_uint) {
     SEED.store(seed.max(1), Relaxed);
     SPARE.store(mix(seed), Relaxed);
+}
+
+/// The same as `rand`.
+/// Declared if `DEFAULT || XOPEN >= 420`.
+pub extern "C" fn random() -> c_long {
+    rand().into()
+}
+
+/// The same as `srand`.
+/// Declared if `DEFAULT || XOPEN >= 420`.
+pub extern "C" fn srandom(seed: c_uint) {
+    srand(seed);
+}
+
+/// A number from 0 to `RAND_MAX`, from the caller's own state.
+/// Declared if `THREADS`.
+pub unsafe extern "C" fn rand_r(state: *mut c_uint) -> c_int {
+    // SAFETY: the caller passes its state.
+    let state = unsafe { &mut *state };
+    [11, 10, 10].into_iter().fold(0, |number, bits| {
+        *state = state.wrapping_mul(1_103_515_245).wrapping_add(12_345);
+        number << bits | (*state >> 16) as c_int & ((1 << bits) - 1)
+    })
 }

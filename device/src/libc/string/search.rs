@@ -4,6 +4,7 @@ use core::ffi::{c_char, c_int, c_void};
 use core::ptr::null_mut;
 
 use super::{memcmp, strlen};
+use crate::libc::strncasecmp;
 use crate::libc::text::{Text, read};
 use crate::per_thread::per_thread;
 
@@ -13,6 +14,37 @@ pub unsafe extern "C" fn memchr(start: *const c_void, byte: c_int, len: usize) -
     // SAFETY: the caller passes `len` bytes, or fewer and then the one that is sought.
     let found = places.find(|place| unsafe { read(place.cast()) } == byte as u8);
     found.unwrap_or_default()
+}
+
+/// The last such byte, or null.
+/// Declared if `GNU`.
+pub unsafe extern "C" fn memrchr(start: *const c_void, byte: c_int, len: usize) -> *mut c_void {
+    let mut places = (0..len).map(|at| start.wrapping_byte_add(at).cast_mut());
+    // SAFETY: the caller passes `len` bytes.
+    let found = places.rfind(|place| unsafe { read(place.cast()) } == byte as u8);
+    found.unwrap_or_default()
+}
+
+/// As `strstr`, with capital letters as small ones.
+/// Declared if `GNU`.
+pub unsafe extern "C" fn strcasestr(text: *const c_char, wanted: *const c_char) -> *mut c_char {
+    // SAFETY: the caller passes C strings.
+    unsafe {
+        let (mut text, len) = (Text::new(text), strlen(wanted));
+        while strncasecmp(text.place(), wanted, len) != 0 {
+            if text.next().is_none() {
+                return null_mut();
+            }
+        }
+        text.place()
+    }
+}
+
+/// As `strchr`, but it gives the NUL if there is no such byte.
+/// Declared if `GNU`.
+pub unsafe extern "C" fn strchrnul(text: *const c_char, byte: c_int) -> *mut c_char {
+    // SAFETY: the caller passes a C string.
+    unsafe { Text::new(text) }.after(|each| each != byte as u8).place()
 }
 
 /// The first place where `wanted` stands, or null.

@@ -13,6 +13,8 @@ use crate::toolchain::intrinsics;
 const PATH: &str = "wavelibc::libc::";
 /// Starts the name of each variable in the layer of C names.
 const ENTRY: &str = "__wavelibc_c_";
+/// Starts the name of each one there that holds the address of one of C's variables.
+const ADDRESS_ENTRY: &str = "__wavelibc_at_";
 /// The attribute that marks a C function which has taken its C name in place of that path.
 const MARK: &str = "wavelibc-libc";
 
@@ -95,6 +97,16 @@ pub fn bind_names(module: &Module, objects: &Objects, vendor: Vendor) {
         .filter_map(|entry| Some((entry.name().strip_prefix(ENTRY)?.to_owned(), entry)))
         .collect();
     entries.values().for_each(|entry| entry.make_internal());
+    bind_variables(module);
+    // A later pass may call these, and deletes those that it does not.
+    for (name, entry) in entries
+        .iter()
+        .filter(|(name, _)| name.starts_with("__wavelibc_"))
+    {
+        let function = entry.initializer().expect("an entry has a value");
+        function.rename(name);
+        function.make_exported();
+    }
     let bind_all = |is_wanted: &dyn Fn(&str) -> bool| {
         let missing = objects.missing_with(module).into_iter();
         for name in missing.filter(|name| is_wanted(name)) {
@@ -107,6 +119,32 @@ pub fn bind_names(module: &Module, objects: &Objects, vendor: Vendor) {
     // A block from `strdup` must not go to the driver's `free`.
     if vendor == Vendor::Nvidia && !functions(&live_part(module, objects), &ALLOCATORS).is_empty() {
         bind_all(&|_| true);
+    }
+}
+
+/// Makes one variable of the libc's and the program's. If that has its own `opterr`, `getopt` uses it.
+fn bind_variables(module: &Module) {
+    for entry in module.variables() {
+        let name = entry.name();
+        let (Some(name), Some(address)) = (name.strip_prefix(ADDRESS_ENTRY), entry.initializer())
+        else {
+            continue;
+        };
+        entry.make_internal();
+        let ours = address
+            .parts()
+            .into_iter()
+            .chain([address])
+            .find(|part| part.is_variable());
+        match (module.symbol(name), ours) {
+            (Some(declared), _) if declared.is_imported() => declared.redirect_to(address),
+            (Some(own), Some(ours))
+                if own.is_exported() && own.is_variable() && own.size() == ours.size() =>
+            {
+                ours.redirect_to(own)
+            }
+            _ => {}
+        }
     }
 }
 

@@ -35,6 +35,15 @@ pub(super) fn attribute_kind(name: &str) -> c_uint {
     kind
 }
 
+/// Those of a whole function or call, and those of its result.
+pub(super) fn indexed_kinds(own: &[&str], of_result: &[&str]) -> Vec<(c_uint, c_uint)> {
+    let own = own
+        .iter()
+        .map(|name| (WHOLE_FUNCTION, attribute_kind(name)));
+    own.chain(of_result.iter().map(|name| (0, attribute_kind(name))))
+        .collect()
+}
+
 pub(super) fn attribute(owner: Value, name: &str) -> LLVMAttributeRef {
     let kind = attribute_kind(name);
     call!(LLVMCreateEnumAttribute(owner.module.context.raw, kind, 0))
@@ -103,6 +112,13 @@ impl<'m> Function<'m> {
             WHOLE_FUNCTION,
             kind
         ));
+    }
+
+    /// Removes attributes of the whole function, and of its result.
+    pub fn withdraw(self, own: &[&str], of_result: &[&str]) {
+        for (index, kind) in indexed_kinds(own, of_result) {
+            call!(LLVMRemoveEnumAttributeAtIndex(self.raw, index, kind));
+        }
     }
 
     pub fn is_marked(self, name: &str) -> bool {

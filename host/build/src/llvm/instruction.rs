@@ -8,7 +8,7 @@ use llvm_sys::prelude::LLVMBasicBlockRef;
 use llvm_sys::{LLVMIntPredicate, LLVMOpcode};
 
 use super::api::copied_text;
-use super::function::{WHOLE_FUNCTION, attribute};
+use super::function::{WHOLE_FUNCTION, attribute, indexed_kinds};
 use super::{Emitter, Function, Kind, Opcode, Type, Value};
 
 /// One instruction of a function.
@@ -271,6 +271,13 @@ impl<'m> Call<'m> {
     pub fn set_target(self, target: Function<'m>) {
         let last = call!(LLVMGetNumOperands(self.raw)) as c_uint - 1;
         call!(LLVMSetOperand(self.raw, last, target.raw));
+    }
+
+    /// Removes attributes of the whole call, and of its result.
+    pub fn withdraw(self, own: &[&str], of_result: &[&str]) {
+        for (index, kind) in indexed_kinds(own, of_result) {
+            call!(LLVMRemoveCallSiteEnumAttribute(self.raw, index, kind));
+        }
     }
 
     /// Adds one of LLVM's own attributes, such as `convergent`.

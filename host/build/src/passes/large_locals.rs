@@ -46,6 +46,14 @@ pub fn apply(module: &mut Module, gpu: TargetId) {
             if !locals.is_empty() {
                 let list = add_list(function);
                 unused.extend(locals.into_iter().flat_map(|local| place(local, list)));
+                // Inlining a choice ends the first block, and a local after that would lose its fixed place.
+                let fixed = (function.instructions())
+                    .filter(|each| each.opcode() == Opcode::Local && !each.is_late_local());
+                fixed
+                    .collect::<Vec<_>>()
+                    .into_iter()
+                    .rev()
+                    .for_each(Instruction::move_to_start);
             }
         }
         unused

@@ -10,6 +10,16 @@ use crate::llvm::{Emitter, Function, Instruction, Module, Opcode, PRIVATE_SPACE,
 const GRAIN: u64 = 64;
 
 pub fn apply(module: &mut Module) {
+    // Only a local itself can have a lifetime.
+    module.delete(|module| {
+        let users = (module.instructions().filter(|each| each.is_late_local()))
+            .flat_map(|local| local.users());
+        let is_marker = |user: &Value| {
+            user.as_instruction()
+                .is_some_and(|each| each.calls_intrinsic(&["llvm.lifetime."]))
+        };
+        users.filter(is_marker).collect()
+    });
     for function in module.functions() {
         let locals: Vec<_> = function
             .instructions()

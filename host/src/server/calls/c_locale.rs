@@ -1,12 +1,16 @@
-//! The system's own `strtod` and `strftime`, in the C locale whatever the process has chosen.
+//! The system's own `strtod`, `strftime` and character classes, whatever locale the process has chosen.
 
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, CString, c_char, c_int, c_ulong};
 use std::sync::LazyLock;
 use std::{io, ptr};
 
 use libc::{locale_t, tm};
+use wavelibc_wire::call::errno::ENOSYS;
 use wavelibc_wire::input::ParsedFloat;
 use wavelibc_wire::time::Moment;
+use wavelibc_wire::wide;
+
+use super::reply::Refusal;
 
 unsafe extern "C" {
     fn strtof_l(text: *const c_char, end: *mut *mut c_char, locale: locale_t) -> f32;
@@ -18,6 +22,11 @@ unsafe extern "C" {
         time: &tm,
         locale: locale_t,
     ) -> usize;
+    fn wctype(name: *const c_char) -> c_ulong;
+    fn iswctype(character: u32, class: c_ulong) -> c_int;
+    fn towlower(character: u32) -> u32;
+    fn towupper(character: u32) -> u32;
+    fn wcwidth(character: u32) -> c_int;
 }
 
 fn locale() -> locale_t {
@@ -27,6 +36,34 @@ fn locale() -> locale_t {
             .expose_provenance()
     });
     ptr::with_exposed_provenance_mut(*ADDRESS)
+}
+
+/// Answers one of [`wide`]'s questions about a character.
+pub(crate) fn classify(character: u32, question: u32) -> Result<u32, Refusal> {
+    static UTF_8: LazyLock<usize> = LazyLock::new(|| {
+        // SAFETY: the name is a C string, and no base is given.
+        unsafe { libc::newlocale(libc::LC_CTYPE_MASK, c"C.UTF-8".as_ptr(), ptr::null_mut()) }
+            .expose_provenance()
+    });
+    if *UTF_8 == 0 {
+        return Err(Refusal::new(
+            ENOSYS,
+            "wctype.h needs the host's C.UTF-8 locale, which is not installed",
+        ));
+    }
+    let class = wide::CLASSES.get(question.wrapping_sub(1) as usize);
+    // SAFETY: the locale lasts for good and is this thread's only meanwhile. The functions take any character.
+    unsafe {
+        let own = libc::uselocale(ptr::with_exposed_provenance_mut(*UTF_8));
+        let answer = match (question, class) {
+            (_, Some(name)) => (iswctype(character, wctype(name.as_ptr())) != 0).into(),
+            (wide::TO_LOWER, _) => towlower(character),
+            (wide::TO_UPPER, _) => towupper(character),
+            _ => (wcwidth(character) + 1) as u32,
+        };
+        libc::uselocale(own);
+        Ok(answer)
+    }
 }
 
 /// The text up to its first NUL.

@@ -1,4 +1,4 @@
-//! Reports of panics, failed assertions, stack overflows, `abort` and `exit`.
+//! Reports of panics, failed assertions, stack overflows, throws, signals, `abort` and `exit`.
 
 use wavelibc_format::Out;
 use wavelibc_wire::call::{MAX_ENDING_TEXT, Op};
@@ -48,6 +48,11 @@ pub(crate) fn request(console: &mut Console, origin: Origin, request: &Request) 
                 text(1)
             )
         }),
+        Op::Fail => failure(console, Ending::Abort, || {
+            let (kind, detail) = (type_name(&text(1)), text(2));
+            let separator = if detail.is_empty() { "" } else { ": " };
+            format!("{origin} {}{kind}{separator}{detail}", text(0))
+        }),
         Op::BadFree => failure(console, Ending::Abort, || {
             let address = request.wide_number();
             format!(
@@ -62,6 +67,12 @@ pub(crate) fn request(console: &mut Console, origin: Origin, request: &Request) 
         }),
         _ => failure(console, Ending::Abort, || format!("{origin} called abort")),
     }
+}
+
+/// C++'s name for a type, from the one in its `type_info`.
+fn type_name(mangled: &str) -> String {
+    let symbol = cpp_demangle::Symbol::new(mangled).ok();
+    (symbol.and_then(|symbol| symbol.demangle().ok())).unwrap_or_else(|| mangled.into())
 }
 
 /// The text of a panic's third input, if it has one.

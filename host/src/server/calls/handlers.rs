@@ -1,11 +1,15 @@
 //! One handler for each operation of the table.
 
+mod descriptors;
 mod files;
 mod input;
+mod metadata;
+mod paths;
+mod system;
 mod time;
 
-use std::mem;
 use std::time::Instant;
+use std::{io, mem};
 
 use wavelibc_format::{CFormat, Out};
 use wavelibc_wire::call::{FAILED, Op, errno};
@@ -39,17 +43,33 @@ pub(crate) fn of(op: Op) -> Handler {
         Op::Error => files::error,
         Op::Ended => files::ended,
         Op::ClearError => files::clear_error,
-        Op::Seek | Op::Tell | Op::Settle => input::move_in,
-        Op::Remove | Op::Rename => files::remove_or_rename,
-        Op::Read | Op::ReadByte | Op::ReadLine | Op::Unread | Op::Scan => input::read,
-        Op::ScanText => input::scan_text,
+        Op::OpenDescriptor => files::open_descriptor,
+        Op::OpenMemory => files::open_memory,
+        Op::ReadAt => descriptors::read_at,
+        Op::WriteAt => descriptors::write_at,
+        Op::Control => descriptors::control,
+        Op::IsTerminal => descriptors::is_terminal,
+        Op::ListFolder => descriptors::list_folder,
+        Op::Status => metadata::status,
+        Op::Change => metadata::change,
+        Op::Remove | Op::Rename | Op::Unlink | Op::MakeFolder => paths::change,
+        Op::Access | Op::RealPath | Op::ReadLink => paths::look,
+        Op::Entropy => system::entropy,
+        Op::Identity => system::identity,
+        Op::Classify => system::classify,
+        Op::Unsupported => system::unsupported,
+        Op::Seek | Op::Move | Op::Tell | Op::Settle => input::move_in,
+        Op::Read | Op::ReadSome | Op::ReadByte | Op::ReadLine | Op::Unread => input::read,
+        Op::Scan | Op::ScanWide => input::read,
+        Op::ScanText | Op::ScanWideText => input::scan_text,
         Op::ScanRest => input::scan_rest,
         Op::ParseFloat => input::parse_float,
         Op::Clock => time::clock,
         Op::Sleep => time::sleep,
         Op::FormatTime => time::format,
         Op::HeapFull => heap_full,
-        Op::Panic | Op::Assert | Op::Abort | Op::Exit | Op::BadFree | Op::StackOverflow => end,
+        Op::Panic | Op::Assert | Op::Abort | Op::Exit | Op::Fail => end,
+        Op::BadFree | Op::StackOverflow => end,
         Op::Upload => upload,
         Op::Call | Op::Post => function,
     }
@@ -105,6 +125,28 @@ impl Context<'_> {
             Some(open) => handle(self.streams, open),
             None => self.bad_stream(request, "use"),
         }))
+    }
+
+    /// `errno` cannot explain a limit of the server's own, so the user is told of those.
+    fn explained(
+        &mut self,
+        result: io::Result<Reply>,
+        what: impl FnOnce() -> String,
+    ) -> Result<Handled, Refusal> {
+        let reply = result.unwrap_or_else(|error| {
+            if error.raw_os_error().is_none() {
+                (self.streams.console).complain(format!("{}: {error}", what()));
+            }
+            Reply::of_error(&error)
+        });
+        if reply.output.len() > self.answers().0.room() {
+            let why = format!(
+                "the calls in progress may hold {} MiB in all",
+                MAX_KEPT_BYTES >> 20
+            );
+            return Err(Refusal::new(errno::EMSGSIZE, why));
+        }
+        Ok(reply.into())
     }
 
     fn bad_stream(&mut self, request: &Request, verb: &str) -> Reply {

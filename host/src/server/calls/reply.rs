@@ -49,6 +49,14 @@ impl Reply {
         }
     }
 
+    /// Their number, and the bytes too if they fit.
+    pub(crate) fn if_it_fits(bytes: Vec<u8>, room: usize) -> Self {
+        match bytes.len() {
+            len if len <= room => Self::with(len as i64, bytes),
+            len => Self::of(len as i64),
+        }
+    }
+
     pub(crate) fn failed(error: u32) -> Self {
         Self {
             error,

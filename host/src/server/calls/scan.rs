@@ -56,6 +56,8 @@ struct Scanner<'a> {
     text: &'a mut dyn Text,
     /// Where the present field must end.
     limit: usize,
+    /// Whether a field takes whole characters of UTF-8 even where it stores bytes.
+    is_wide: bool,
     scan: Scan,
 }
 
@@ -68,6 +70,7 @@ impl Format {
         let mut scanner = Scanner {
             text,
             limit: usize::MAX,
+            is_wide: self.is_wide,
             scan: Scan::default(),
         };
         let ended = self
@@ -131,6 +134,12 @@ impl Scanner<'_> {
         } = *conversion;
         let low_bytes = |bits: u64| bits.to_le_bytes()[..size].to_vec();
         match kind {
+            Kind::Count if self.is_wide => {
+                let bytes = (0..self.scan.taken).filter_map(|index| self.text.get(index));
+                return Ok(low_bytes(
+                    bytes.filter(|byte| byte >> 6 != 0b10).count() as u64
+                ));
+            }
             Kind::Count => return Ok(low_bytes(self.scan.taken as u64)),
             Kind::Characters | Kind::Set(_) => {}
             _ => self.skip_spaces(),
@@ -172,6 +181,12 @@ impl Scanner<'_> {
         let mut value = Vec::new();
         for _ in 0..conversion.width {
             match self.take_if(&wanted) {
+                Some(first) if self.is_wide => match self.wide_character(first, |_| true)? {
+                    character if conversion.size > 1 => {
+                        value.extend(u32::from(character).to_le_bytes())
+                    }
+                    character => value.extend(character.to_string().bytes()),
+                },
                 Some(byte) if !is_wide => value.push(byte),
                 // Outside a set, glibc takes a NUL for an error.
                 Some(0) if !is_set => return Err(self.bad_encoding()),

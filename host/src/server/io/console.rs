@@ -61,6 +61,15 @@ impl Console {
         !self.failed[stream as usize] && !self.panicked
     }
 
+    pub(crate) fn is_terminal(&mut self, stream: Stream) -> bool {
+        let mut answer = false;
+        self.guard(|sink| {
+            answer = sink.is_terminal(stream);
+            Ok(())
+        });
+        answer
+    }
+
     /// Lets a stream that has failed try again.
     pub(crate) fn forgive(&mut self, stream: Stream) {
         (self.failed[stream as usize], self.losses[stream as usize]) = (false, None);

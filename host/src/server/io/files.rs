@@ -1,15 +1,17 @@
 //! The files that a kernel has opened, by their handles.
 
 use std::collections::HashMap;
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Seek, SeekFrom};
 use std::ops::Range;
+use std::os::unix::fs::FileExt;
 use std::path::Path;
 
+use rustix::fs::OFlags;
 use wavelibc_wire::input::{WINDOWS, window_of};
 use wavelibc_wire::stream;
 
 use super::console::Console;
-use super::folders::Folders;
+use super::folders::{Folders, Opened};
 use super::mode::Mode;
 use super::open_file::OpenFile;
 use super::temporary;
@@ -39,23 +41,51 @@ impl Files {
         }
     }
 
-    /// Opens a file as `fopen` does, under the handle of one that was closed, or else a new one.
-    pub(crate) fn open(&mut self, path: &Path, mode: Mode, handle: Option<u32>) -> io::Result<u32> {
+    /// Opens a file as `open` does, or as `fopen` if it is for a stream. It gets the handle of one that
+    /// was closed, or else a new one.
+    pub(crate) fn open(
+        &mut self,
+        path: &Path,
+        mode: Mode,
+        is_stream: bool,
+        handle: Option<u32>,
+    ) -> io::Result<u32> {
         self.add(handle, |files| {
-            let file = files.folders.open(path, mode)?;
-            OpenFile::new(file, path.display().to_string(), None, mode)
+            let opened = files.folders.open(path, mode)?;
+            let file = OpenFile::new(opened, path.display().to_string(), None, mode);
+            if is_stream {
+                file.into_stream()
+            } else {
+                Ok(file)
+            }
         })
     }
 
-    pub(crate) fn open_temporary(&mut self) -> io::Result<u32> {
+    /// A file in no folder, with these bytes. It stands for a kernel's memory if it has a `limit`.
+    pub(crate) fn open_temporary(
+        &mut self,
+        mode: Mode,
+        bytes: &[u8],
+        limit: Option<u64>,
+    ) -> io::Result<u32> {
         self.add(None, |files| {
-            let (file, share) = files.temporary.open()?;
-            OpenFile::new(
+            let (mut file, mut share) = files.temporary.open(limit)?;
+            share.resize(bytes.len() as u64)?;
+            file.write_all_at(bytes, 0)?;
+            if mode.appends() {
+                rustix::fs::fcntl_setfl(&file, OFlags::APPEND)?;
+                file.seek(SeekFrom::End(0))?;
+            }
+            let opened = Opened {
                 file,
+                may_change: true,
+            };
+            Ok(OpenFile::new(
+                opened,
                 "a temporary file".into(),
                 Some(share),
-                Mode::TEMPORARY,
-            )
+                mode,
+            ))
         })
     }
 

@@ -3,15 +3,15 @@
 //! A name means what it means to the system, and the grants only say yes or no. `cap_std` then opens
 //! it from a granted folder, so not even a link that appears meanwhile leads out.
 
+mod entries;
+
 use std::collections::HashSet;
-use std::fs::{self, File};
 use std::io::{self, ErrorKind};
-use std::os::fd::AsRawFd;
 use std::path::{self, Path, PathBuf};
 
 use cap_std::fs::Dir;
 
-use super::mode::Mode;
+pub(crate) use self::entries::{Opened, Seen, permitted};
 use super::paths::{self, Dead, Entry};
 use crate::Error;
 use crate::server::options::Options;
@@ -34,25 +34,18 @@ struct Folder {
 
 /// What a call needs to be granted.
 #[derive(Clone, Copy)]
-enum Right {
+pub(crate) enum Right {
     Read,
     Change,
+    /// Either of those shows what exists.
+    See,
 }
 
 impl Right {
-    /// That of the folder from which a file is opened.
-    fn of(mode: Mode) -> Self {
-        if mode.writes {
-            Self::Change
-        } else {
-            Self::Read
-        }
-    }
-
-    fn refusal(self) -> io::Error {
+    pub(crate) fn refusal(self) -> io::Error {
         denied(match self {
-            Self::Read => "it is outside the folders that may be read (see --allow-read)",
             Self::Change => "it is outside the folders that may be changed (see --allow-dir)",
+            _ => "it is outside the folders that may be read (see --allow-read)",
         })
     }
 }
@@ -97,11 +90,24 @@ impl Folders {
 
     /// The grant that covers the names in `folder`.
     fn grant(&self, right: Right, folder: &Path) -> io::Result<&Folder> {
-        let all = match right {
-            Right::Read => &self.readable,
-            Right::Change => &self.writable,
+        let lists: [&[Folder]; 2] = match right {
+            Right::Read => [&self.readable, &[]],
+            Right::Change => [&self.writable, &[]],
+            Right::See => [&self.readable, &self.writable],
         };
-        (all.iter().find(|each| folder.starts_with(&each.real))).ok_or_else(|| right.refusal())
+        let mut all = lists.into_iter().flatten();
+        (all.find(|each| folder.starts_with(&each.real))).ok_or_else(|| right.refusal())
+    }
+
+    fn working_folder(&self) -> io::Result<PathBuf> {
+        self.working.clone().map_or_else(std::env::current_dir, Ok)
+    }
+
+    fn is_on_the_way(&self, folder: &Path) -> bool {
+        self.ways.contains(folder)
+            || self
+                .working_folder()
+                .is_ok_and(|own| own.starts_with(folder))
     }
 
     /// Where a path leads. Outside the grants, every failure looks the same.
@@ -109,20 +115,29 @@ impl Folders {
         if path.as_os_str().is_empty() {
             return Err(io::Error::from_raw_os_error(libc::ENOENT));
         }
-        let start = match &self.working {
-            _ if path.is_absolute() => "/".into(),
-            Some(folder) => folder.clone(),
-            None => std::env::current_dir()?,
+        let start = match path.is_absolute() {
+            true => "/".into(),
+            false => self.working_folder()?,
         };
-        let may_enter = |folder: &Path| {
-            let is_granted = |right| self.grant(right, folder).is_ok();
-            start.starts_with(folder)
-                || self.ways.contains(folder)
-                || [Right::Read, Right::Change].into_iter().any(is_granted)
-        };
-        paths::follow(start.clone(), path, to_the_end, may_enter).map_err(|dead| match dead {
+        let may_enter =
+            |folder: &Path| self.grant(Right::See, folder).is_ok() || self.is_on_the_way(folder);
+        paths::follow(start, path, to_the_end, may_enter).map_err(|dead| match dead {
             Dead::In(folder, error) if self.grant(right, &folder).is_ok() => error,
             _ => right.refusal(),
+        })
+    }
+
+    /// As [`Self::follow`], for a call on the file and not on its name. A granted folder covers itself.
+    fn find(&self, path: &Path, follows: bool, right: Right) -> io::Result<Entry> {
+        let has_slash = path.as_os_str().as_encoded_bytes().ends_with(b"/");
+        let entry = self.follow(path, follows || has_slash, right)?;
+        let is_plain = entry.name.file_name().is_some()
+            && (self.readable.iter().chain(&self.writable))
+                .all(|grant| grant.real != entry.folder.join(&entry.name))
+            && self.grant(Right::See, &entry.folder).is_ok();
+        Ok(match is_plain {
+            true => entry,
+            false => entry.as_folder().unwrap_or(entry),
         })
     }
 
@@ -133,59 +148,10 @@ impl Folders {
         Ok((&grant.dir, below.expect("it covers it").join(&entry.name)))
     }
 
-    /// This comes before opening, which may empty the file.
-    fn check(&self, folder: &Path, mode: Mode) -> io::Result<()> {
-        let rights = [(mode.writes, Right::Change), (mode.reads, Right::Read)];
-        (rights.into_iter().filter(|&(is_needed, _)| is_needed))
-            .try_for_each(|(_, right)| self.grant(right, folder).map(drop))
-    }
-
-    /// A regular file.
-    pub(crate) fn open(&self, path: &Path, mode: Mode) -> io::Result<File> {
-        let entry = self.follow(path, !mode.is_exclusive, Right::of(mode))?;
-        self.check(&entry.folder, mode)?;
-        let (dir, below) = self.place(&entry, Right::of(mode))?;
-        let file = dir.open_with(below, &mode.options())?.into_std();
-        match file.metadata()? {
-            found if found.is_file() => Ok(file),
-            found if found.is_dir() => Err(ErrorKind::IsADirectory.into()),
-            _ => Err(io::Error::other("it is not a regular file")),
-        }
-    }
-
-    /// The same file in another mode, whatever has become of its name.
-    pub(crate) fn reopen(&self, file: &File, mode: Mode, is_temporary: bool) -> io::Result<File> {
-        let link = format!("/proc/self/fd/{}", file.as_raw_fd());
-        if !is_temporary {
-            self.check(&fs::read_link(&link)?.with_file_name(""), mode)?;
-        }
-        mode.plain_options().open(link)
-    }
-
-    pub(crate) fn remove(&self, path: &Path) -> io::Result<()> {
-        let entry = self.follow(path, false, Right::Change)?;
-        let (dir, below) = self.place(&entry, Right::Change)?;
-        match dir.remove_file(&below) {
-            Err(error) if error.kind() == ErrorKind::IsADirectory => dir.remove_dir(below),
-            removed => removed,
-        }
-    }
-
-    /// A folder or a link could take a granted folder's place, so only files move.
-    pub(crate) fn rename(&self, old: &Path, new: &Path) -> io::Result<()> {
-        let old = self.follow(old, false, Right::Change)?;
-        let new = self.follow(new, false, Right::Change)?;
-        let (from, old_path) = self.place(&old, Right::Change)?;
-        let (to, new_path) = self.place(&new, Right::Change)?;
-        if !from.symlink_metadata(&old_path)?.is_file() {
-            return Err(denied("only regular files can be renamed"));
-        }
-        let may_read = |entry: &Entry| self.grant(Right::Read, &entry.folder).is_ok();
-        if may_read(&new) && !may_read(&old) {
-            return Err(denied(
-                "that would let the kernel read it (see --allow-read)",
-            ));
-        }
-        from.rename(old_path, to, new_path)
+    /// The folder that holds an entry.
+    fn parent(&self, entry: &Entry, right: Right) -> io::Result<Dir> {
+        let grant = self.grant(right, &entry.folder)?;
+        let below = entry.folder.strip_prefix(&grant.real);
+        (grant.dir).open_dir(Path::new(".").join(below.expect("it covers it")))
     }
 }

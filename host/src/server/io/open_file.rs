@@ -4,11 +4,14 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Seek, SeekFrom, Write};
 use std::mem;
 use std::os::fd::IntoRawFd;
+use std::os::unix::fs::FileExt;
+
+use wavelibc_wire::call::errno::EINVAL;
 
 use super::console::Console;
-use super::folders::Folders;
+use super::folders::{Folders, Opened};
 use super::mode::Mode;
-use super::reader::{Indicators, Reader, Reading};
+use super::reader::{Indicators, Reader, Reading, Want};
 use super::temporary::Share;
 use crate::server::calls::reply::{Refusal, Reply, errno_of};
 
@@ -16,7 +19,8 @@ use crate::server::calls::reply::{Refusal, Reply, errno_of};
 const BATCH: usize = 64 << 10;
 
 pub(crate) struct OpenFile {
-    file: File,
+    pub(crate) file: File,
+    pub(crate) may_change: bool,
     /// What messages call it.
     name: String,
     /// Only a temporary file has one.
@@ -36,17 +40,10 @@ pub(crate) struct OpenFile {
 }
 
 impl OpenFile {
-    pub(crate) fn new(
-        mut file: File,
-        name: String,
-        share: Option<Share>,
-        mode: Mode,
-    ) -> io::Result<Self> {
-        if mode.appends() && !mode.reads {
-            file.seek(SeekFrom::End(0))?;
-        }
-        Ok(Self {
-            file,
+    pub(crate) fn new(opened: Opened, name: String, share: Option<Share>, mode: Mode) -> Self {
+        Self {
+            file: opened.file,
+            may_change: opened.may_change,
             name,
             share,
             mode,
@@ -57,13 +54,25 @@ impl OpenFile {
             sent: 0,
             is_dropping: false,
             loss: None,
-        })
+        }
+    }
+
+    /// Does what `fopen` does beyond `open`.
+    pub(crate) fn into_stream(mut self) -> io::Result<Self> {
+        if self.file.metadata()?.is_dir() {
+            return Err(ErrorKind::IsADirectory.into());
+        }
+        if self.mode.appends() && !self.mode.reads() {
+            self.file.seek(SeekFrom::End(0))?;
+        }
+        Ok(self)
     }
 
     /// The same file in another mode. It has been flushed.
     pub(crate) fn reopen(self, mode: Mode, folders: &Folders) -> io::Result<Self> {
         let file = folders.reopen(&self.file, mode, self.share.is_some())?;
-        Self::new(file, self.name, self.share, mode)
+        let may_change = self.may_change;
+        Self::new(Opened { file, may_change }, self.name, self.share, mode).into_stream()
     }
 
     /// What [`Self::sent`] will be if the text so far all arrives.
@@ -90,6 +99,12 @@ impl OpenFile {
         let (result, calls) = (self.send(), mem::take(&mut self.unsent_calls));
         self.unsent.clear();
         self.unsent.shrink_to(2 * BATCH);
+        // Programs use a full buffer as they use `snprintf`, so that is left to `errno`.
+        if let (Err(error), Some(_)) = (&result, self.limit()) {
+            (console.report.calls, self.loss) =
+                (console.report.calls + calls, Some(errno_of(error)));
+            return false;
+        }
         *match result {
             Ok(()) => &mut console.report.calls,
             Err(_) => &mut console.unwritten,
@@ -99,29 +114,60 @@ impl OpenFile {
             .is_ok()
     }
 
+    fn limit(&self) -> Option<u64> {
+        self.share.as_ref()?.limit
+    }
+
     fn send(&mut self) -> io::Result<()> {
-        if self.unsent.is_empty() {
-            return Ok(());
-        }
-        self.reader.give_back(&mut &self.file)?;
-        if let Some(share) = &mut self.share {
-            let size = self.file.metadata()?.len();
-            let start = match self.mode.appends() {
-                true => size,
-                false => self.file.stream_position()?,
+        let (unsent, mut done) = (mem::take(&mut self.unsent), 0);
+        let mut result = Ok(());
+        while done < unsent.len() && result.is_ok() {
+            result = match self.write_at(&unsent[done..], None) {
+                Ok(0) => Err(ErrorKind::WriteZero.into()),
+                Err(error) if error.kind() == ErrorKind::Interrupted => Ok(()),
+                written => written.map(|len| done += len),
             };
-            share.resize(size.max(start + self.unsent.len() as u64))?;
         }
-        let mut rest = &self.unsent[..];
-        while !rest.is_empty() {
-            match self.file.write(rest) {
-                Ok(0) => return Err(ErrorKind::WriteZero.into()),
-                Ok(len) => (rest, self.sent) = (&rest[len..], self.sent + len as u64),
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => return Err(error),
+        (self.unsent, self.sent) = (unsent, self.sent + done as u64);
+        result
+    }
+
+    /// One write of the system's, at the file's own position unless it gets another.
+    pub(crate) fn write_at(
+        &mut self,
+        mut bytes: &[u8],
+        position: Option<u64>,
+    ) -> io::Result<usize> {
+        if position.is_none() {
+            self.reader.give_back(&mut &self.file)?;
+        }
+        if let Some(share) = self.share.as_mut().filter(|_| !bytes.is_empty()) {
+            let size = self.file.metadata()?.len();
+            let start = match position {
+                _ if self.mode.appends() => size,
+                Some(position) => position,
+                None => self.file.stream_position()?,
+            };
+            let room = share
+                .limit
+                .map_or(u64::MAX, |limit| limit.saturating_sub(start));
+            if room == 0 {
+                return Err(ErrorKind::StorageFull.into());
             }
+            bytes = &bytes[..bytes.len().min(room as usize)];
+            share.resize(size.max(start.saturating_add(bytes.len() as u64)))?;
         }
-        Ok(())
+        match position {
+            Some(position) => self.file.write_at(bytes, position),
+            None => self.file.write(bytes),
+        }
+    }
+
+    pub(crate) fn set_size(&mut self, size: u64) -> io::Result<()> {
+        if let Some(share) = self.share.as_mut().filter(|_| self.mode.writes()) {
+            share.resize(size)?;
+        }
+        self.file.set_len(size)
     }
 
     /// Gives the error number if any text was lost. A network's disk may say so only now.
@@ -136,6 +182,14 @@ impl OpenFile {
 
     /// The file has been flushed.
     pub(crate) fn read(&mut self, reading: Reading) -> Result<Reply, Refusal> {
+        if let (Want::Seek(goal), Some(limit)) = (&reading.want, self.limit())
+            && self
+                .reader
+                .resolve(&mut &self.file, *goal)
+                .is_ok_and(|goal| goal > limit)
+        {
+            return Ok(Reply::failed(EINVAL));
+        }
         (self.reader).serve(&mut &self.file, &self.indicators, reading, || true)
     }
 

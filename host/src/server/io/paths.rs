@@ -1,9 +1,11 @@
 //! Follows a path as the system does, but only through the folders that a caller allows.
 
 use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io;
+use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::path::{Component, Path, PathBuf};
 
 /// Linux's limit for one path.
 const MOST_LINKS: u32 = 40;
@@ -14,6 +16,31 @@ pub(crate) struct Entry {
     pub(crate) folder: PathBuf,
     /// It keeps a final slash.
     pub(crate) name: PathBuf,
+}
+
+impl Entry {
+    /// The same as `.` within itself, if it is a folder.
+    pub(crate) fn as_folder(&self) -> Option<Entry> {
+        let mut folder = self.folder.clone();
+        match self.name.components().next() {
+            Some(Component::ParentDir) => _ = folder.pop(),
+            Some(Component::Normal(name)) => folder.push(name),
+            _ => {}
+        }
+        let name = ".".into();
+        (fs::symlink_metadata(&folder).ok()?.is_dir()).then_some(Entry { folder, name })
+    }
+
+    /// The name without a final slash, and whether it had one.
+    pub(crate) fn bare_name(&self) -> (&Path, bool) {
+        let has_slash = self.name.as_os_str().as_bytes().ends_with(b"/");
+        (self.name.components().as_path(), has_slash)
+    }
+}
+
+/// A name for an open file, whatever has become of its own.
+pub(crate) fn link_to(file: &File) -> PathBuf {
+    format!("/proc/self/fd/{}", file.as_raw_fd()).into()
 }
 
 /// Why a path leads nowhere.

@@ -38,6 +38,8 @@ pub(crate) struct Reading {
 
 pub(crate) enum Want {
     Bytes,
+    /// As `read` does: those at hand, once there is one. A file has all at hand.
+    Some,
     /// One byte, with those after it that are at hand.
     Byte,
     /// The same, but that byte stays in the stream too.
@@ -51,6 +53,8 @@ pub(crate) enum Want {
     Scan(scan::Format, PendingStores),
     Position,
     Seek(SeekFrom),
+    /// The same, as `lseek` does.
+    Move(SeekFrom),
     Nothing,
 }
 
@@ -95,7 +99,7 @@ impl Reader {
     pub(crate) fn give_back(&mut self, source: &mut dyn Source) -> io::Result<()> {
         match self.ahead() {
             0 => Ok(()),
-            _ => self.seek(source, SeekFrom::Current(0)),
+            _ => self.seek(source, SeekFrom::Current(0)).map(drop),
         }
     }
 
@@ -103,14 +107,25 @@ impl Reader {
         Ok((source.file()?.stream_position()?).saturating_sub(self.ahead() as u64))
     }
 
-    fn seek(&mut self, source: &mut dyn Source, mut goal: SeekFrom) -> io::Result<()> {
-        if let SeekFrom::Current(offset) = goal {
-            let position = self.position(source)?.checked_add_signed(offset);
-            goal = SeekFrom::Start(position.ok_or(ErrorKind::InvalidInput)?);
+    /// The position that a move would lead to.
+    pub(crate) fn resolve(&self, source: &mut dyn Source, goal: SeekFrom) -> io::Result<u64> {
+        let (start, offset) = match goal {
+            SeekFrom::Start(position) => return Ok(position),
+            SeekFrom::Current(offset) => (self.position(source)?, offset),
+            SeekFrom::End(offset) => (source.file()?.metadata()?.len(), offset),
+        };
+        Ok(start
+            .checked_add_signed(offset)
+            .ok_or(ErrorKind::InvalidInput)?)
+    }
+
+    fn seek(&mut self, source: &mut dyn Source, mut goal: SeekFrom) -> io::Result<u64> {
+        if let SeekFrom::Current(_) = goal {
+            goal = SeekFrom::Start(self.resolve(source, goal)?);
         }
-        source.file()?.seek(goal)?;
+        let position = source.file()?.seek(goal)?;
         *self = Self::default();
-        Ok(())
+        Ok(position)
     }
 
     fn unget(&mut self, byte: u8) -> Result<Reply, Refusal> {
@@ -131,6 +146,10 @@ impl Reader {
         Reading { want, room, limit }: Reading,
         wanted: impl FnOnce() -> bool,
     ) -> Result<Reply, Refusal> {
+        let indicators = match want {
+            Want::Some => &Indicators::default(),
+            _ => indicators,
+        };
         let go_on = || indicators.ended.store(false, Relaxed);
         let mut view = Lookahead {
             reader: self,
@@ -142,6 +161,7 @@ impl Reader {
         let room = room.min(MAX_READ);
         let found = match want {
             Want::Bytes => Ok(whole(view.first(room))),
+            Want::Some => Ok(whole(view.some(room))),
             Want::Byte => Ok(view.byte(room)),
             Want::Glance => Ok((view.byte(room).0, 0)),
             Want::Line { delimiter, whole } => Ok(view.line(delimiter, room, whole)),
@@ -153,9 +173,10 @@ impl Reader {
             Want::PutBack(byte) => return self.unget(byte).inspect(|_| go_on()),
             Want::Position => return Ok(Reply::of_result(self.position(source))),
             Want::Seek(goal) => {
-                let moved = self.seek(source, goal).inspect(|()| go_on());
-                return Ok(Reply::of_result(moved.map(|()| 0)));
+                let moved = self.seek(source, goal).inspect(|_| go_on());
+                return Ok(Reply::of_result(moved.map(|_| 0)));
             }
+            Want::Move(goal) => return Ok(Reply::of_result(self.seek(source, goal))),
             Want::Nothing => return Ok(Reply::of(0)),
         };
         let (peeked, stop) = (view.peeked, view.stop.filter(|_| view.has_stopped));
@@ -255,6 +276,12 @@ impl Lookahead<'_> {
     fn first(&mut self, len: usize) -> &[u8] {
         while self.reader.ahead() < len && self.grow() {}
         &self.at_hand()[..len.min(self.reader.ahead())]
+    }
+
+    fn some(&mut self, room: usize) -> &[u8] {
+        let is_file = self.source.file().is_ok();
+        self.first(if is_file { room } else { room.min(1) });
+        &self.at_hand()[..room.min(self.reader.ahead())]
     }
 
     fn byte(&mut self, room: usize) -> (Reply, usize) {

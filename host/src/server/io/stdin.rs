@@ -1,11 +1,12 @@
 //! Standard input. A read may wait for a person, so workers make them, one at a time.
 //!
-//! The process's is one stream for all servers. What a server offers to `getc` is a ahead: the bytes
+//! The process's is one stream for all servers. What a server offers to `getc` is read ahead: the bytes
 //! stay in the stream until its kernel says how many it has used, or another server wants to read.
 
 mod of_c;
 mod of_rust;
 
+use std::fs::File;
 use std::io::{BufReader, Read};
 use std::mem::{self};
 use std::sync::Arc;
@@ -52,6 +53,7 @@ pub(crate) struct Stdin(Arc<Shared>);
 struct Shared {
     stream: Arc<Mutex<Stream>>,
     server: u64,
+    is_the_processes: bool,
     indicators: Indicators,
     /// How much of its read-ahead `getc` has used beyond the first byte, once that is known.
     used: Mutex<Option<usize>>,
@@ -63,6 +65,7 @@ struct Shared {
 
 impl Stdin {
     pub(crate) fn new(input: Input) -> Self {
+        let is_the_processes = !matches!(input, Input::Own(_));
         let stream = match input {
             Input::OfRust => stdin::stream(|| Stream::of(of_rust::Stdin)),
             Input::OfC => stdin::stream(|| Stream::of(of_c::Stdin)),
@@ -71,6 +74,7 @@ impl Stdin {
         Self(Arc::new(Shared {
             stream,
             server: stdin::new_reader(),
+            is_the_processes,
             indicators: Indicators::default(),
             used: Mutex::new(None),
             is_flushed: AtomicBool::new(false),
@@ -80,6 +84,11 @@ impl Stdin {
 
     pub(crate) fn indicators(&self) -> &Indicators {
         &self.0.indicators
+    }
+
+    /// The system's file behind it, if there is one.
+    pub(crate) fn file(&self) -> Option<&'static File> {
+        self.0.is_the_processes.then(|| &**DESCRIPTOR)
     }
 
     /// `getc` has taken this many bytes from its window.

@@ -1,5 +1,6 @@
 //! Finds the stream that a handle names, and sends a call's text to it.
 
+use std::fs::File;
 use std::sync::atomic::Ordering::Relaxed;
 use std::{io, mem};
 
@@ -89,8 +90,19 @@ impl Streams {
     pub(crate) fn find(&mut self, handle: u32) -> Option<Destination> {
         match self.open(handle)? {
             Open::Standard(stream) => Some(Destination::Standard(stream)),
-            Open::File(_) if self.files.get(handle)?.mode.writes => Some(Destination::File(handle)),
+            Open::File(_) if self.files.get(handle)?.mode.writes() => {
+                Some(Destination::File(handle))
+            }
             _ => None,
+        }
+    }
+
+    /// The system's file behind an open stream. The console has none.
+    pub(crate) fn system_file(&mut self, handle: u32) -> Option<&File> {
+        match self.open(handle)? {
+            Open::Stdin => self.stdin.file(),
+            Open::Standard(_) => None,
+            Open::File(_) => Some(&self.files.get(handle)?.file),
         }
     }
 

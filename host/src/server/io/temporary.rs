@@ -1,11 +1,12 @@
-//! The files of `tmpfile`. They are in memory, so they need no grant, and their size has a limit.
+//! The files of `tmpfile` and of memory streams. They are in memory, so they need no grant, and their size has a limit.
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
-use std::os::fd::FromRawFd;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
+
+use rustix::fs::MemfdFlags;
 
 /// For all of one server's together.
 const MOST_BYTES: u64 = 1 << 30;
@@ -18,18 +19,22 @@ pub(crate) struct Total(Arc<AtomicU64>);
 pub(crate) struct Share {
     total: Total,
     bytes: u64,
+    /// The size of the buffer that `fmemopen` was given.
+    pub(crate) limit: Option<u64>,
 }
 
 impl Total {
-    pub(crate) fn open(&self) -> io::Result<(File, Share)> {
-        // SAFETY: the name is a C string.
-        let file = match unsafe { libc::memfd_create(c"wavelibc".as_ptr(), libc::MFD_CLOEXEC) } {
-            -1 => return Err(io::Error::last_os_error()),
-            // SAFETY: the descriptor is new, and nothing else owns it.
-            descriptor => unsafe { File::from_raw_fd(descriptor) },
-        };
-        let total = self.clone();
-        Ok((file, Share { total, bytes: 0 }))
+    pub(crate) fn open(&self, limit: Option<u64>) -> io::Result<(File, Share)> {
+        let file = rustix::fs::memfd_create("wavelibc", MemfdFlags::CLOEXEC)?;
+        let (total, bytes) = (self.clone(), 0);
+        Ok((
+            file.into(),
+            Share {
+                total,
+                bytes,
+                limit,
+            },
+        ))
     }
 }
 

@@ -1,33 +1,17 @@
-//! Opening, flushing and closing streams, and changing whole files.
+//! Opening, flushing and closing streams.
 
 use std::io;
-use std::path::Path;
 use std::sync::atomic::Ordering::Relaxed;
 
-use wavelibc_wire::call::Op;
+use wavelibc_wire::file;
 
 use super::Context;
+use super::paths::{checked, path_in};
 use crate::server::calls::reply::{Handled, Refusal, Reply};
 use crate::server::calls::request::Request;
 use crate::server::io::files::Files;
 use crate::server::io::mode::Mode;
-use crate::server::io::paths::path_of;
 use crate::server::io::streams::{Open, Streams};
-
-const MAX_PATH: usize = libc::PATH_MAX as usize;
-
-/// The system refuses one that has been cut.
-fn path_in<'a>(request: &Request<'a>, index: usize) -> &'a Path {
-    let path = request.input(index).unwrap_or_default();
-    path_of(&path[..path.len().min(MAX_PATH)])
-}
-
-fn checked(path: &Path) -> io::Result<&Path> {
-    match path.as_os_str().len() {
-        MAX_PATH => Err(io::Error::from_raw_os_error(libc::ENAMETOOLONG)),
-        _ => Ok(path),
-    }
-}
 
 /// Programs try files that may be absent, so the system's own refusal of a read is left to `errno`.
 fn open_with(
@@ -36,7 +20,7 @@ fn open_with(
     open: impl FnOnce(&mut Files, io::Result<Mode>) -> io::Result<u32>,
 ) -> Reply {
     let mode = Mode::parse(request.input(1).unwrap_or_default());
-    let only_reads = mode.as_ref().is_ok_and(|mode| !mode.writes);
+    let only_reads = mode.as_ref().is_ok_and(|mode| !mode.changes());
     let opened = open(&mut streams.files, mode);
     match &opened {
         Ok(handle) => streams.replace(*handle),
@@ -51,7 +35,7 @@ fn open_with(
 
 fn open_by_name(streams: &mut Streams, request: &Request, handle: Option<u32>) -> Reply {
     open_with(streams, request, |files, mode| {
-        mode.and_then(|mode| files.open(checked(path_in(request, 0))?, mode, handle))
+        mode.and_then(|mode| files.open(checked(path_in(request, 0))?, mode, true, handle))
     })
 }
 
@@ -78,35 +62,40 @@ pub(super) fn reopen(context: &mut Context, request: &Request) -> Result<Handled
     })
 }
 
-pub(super) fn open_temporary(context: &mut Context, _: &Request) -> Result<Handled, Refusal> {
-    let opened = context.streams.files.open_temporary().map(i64::from);
-    Ok(reply(context.streams, opened, || {
-        "tmpfile cannot open a file".into()
-    })
-    .into())
-}
-
-pub(super) fn remove_or_rename(
+pub(super) fn open_descriptor(
     context: &mut Context,
     request: &Request,
 ) -> Result<Handled, Refusal> {
-    let (folders, path) = (&context.streams.files.folders, path_in(request, 0));
-    let done = checked(path).and_then(|path| match request.op {
-        Op::Remove => folders.remove(path),
-        _ => folders.rename(path, checked(path_in(request, 1))?),
+    context.streams.flush();
+    let ([flags, permissions, _], path) = (request.numbers, path_in(request, 0));
+    let opened = Mode::from_flags(flags, permissions).and_then(|mode| {
+        context
+            .streams
+            .files
+            .open(checked(path)?, mode, false, None)
     });
-    let what = || format!("{} cannot change {path:?}", request.op.caller());
-    Ok(reply(context.streams, done.map(|()| 0), what).into())
+    context.explained(opened.map(reply), || format!("open cannot open {path:?}"))
 }
 
-/// `errno` cannot explain a limit of the server's own, so the user is told of those.
-fn reply(streams: &mut Streams, result: io::Result<i64>, what: impl FnOnce() -> String) -> Reply {
-    result.map(Reply::of).unwrap_or_else(|error| {
-        if error.raw_os_error().is_none() {
-            streams.console.complain(format!("{}: {error}", what()));
-        }
-        Reply::of_error(&error)
+pub(super) fn open_temporary(context: &mut Context, _: &Request) -> Result<Handled, Refusal> {
+    let mode = Mode::of(file::Open::READ_WRITE);
+    let opened = context.streams.files.open_temporary(mode, &[], None);
+    context.explained(opened.map(reply), || "tmpfile cannot open a file".into())
+}
+
+pub(super) fn open_memory(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
+    let [flags, low, high] = request.numbers;
+    let limit = Some(u64::from(low) | u64::from(high) << 32).filter(|&limit| limit != u64::MAX);
+    let bytes = request.input(0).unwrap_or_default();
+    let opened = Mode::from_flags(flags, 0)
+        .and_then(|mode| context.streams.files.open_temporary(mode, bytes, limit));
+    context.explained(opened.map(reply), || {
+        "a stream in memory cannot be opened".into()
     })
+}
+
+fn reply(handle: u32) -> Reply {
+    Reply::of(handle.into())
 }
 
 pub(super) fn close(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {

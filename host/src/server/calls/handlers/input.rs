@@ -14,29 +14,36 @@ use crate::server::io::reader::{Reading, Want};
 use crate::server::io::streams::Open;
 
 fn scan_format(request: &Request) -> Result<Format, Refusal> {
-    Format::parse(format_of(request)?).map_err(Refusal::invalid)
+    let is_wide = matches!(request.op, Op::ScanWide | Op::ScanWideText);
+    Format::parse(format_of(request)?, is_wide).map_err(Refusal::invalid)
 }
 
 pub(super) fn read(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
     let handle = request.stream;
     let is_stdin = matches!(context.streams.open(handle), Some(Open::Stdin));
     let mode = context.streams.files.get(handle).map(|file| file.mode);
-    if !is_stdin && !mode.is_some_and(|mode| mode.reads) {
-        return Ok(context.bad_stream(request, "read").into());
+    if !is_stdin && !mode.is_some_and(|mode| mode.reads()) {
+        return Ok(match request.op {
+            Op::ReadSome => Reply::failed(errno::EBADF).into(),
+            _ => context.bad_stream(request, "read").into(),
+        });
     }
     let [count, byte, whole] = request.numbers;
     let mut room = request.room;
     let want = match request.op {
         Op::Read => Want::Bytes,
+        Op::ReadSome => Want::Some,
         Op::ReadLine => Want::Line {
             delimiter: byte as u8,
             whole: whole == 1,
         },
         Op::Unread => Want::PutBack(byte as u8),
-        Op::Scan => Want::Scan(scan_format(request)?, context.state.pending_stores.clone()),
+        Op::Scan | Op::ScanWide => {
+            Want::Scan(scan_format(request)?, context.state.pending_stores.clone())
+        }
         _ => {
             // A macro that writes does not say how far `getc` has got, so such a stream has no window.
-            room = match room == 0 || mode.is_some_and(|mode| mode.writes) {
+            room = match room == 0 || mode.is_some_and(|mode| mode.writes()) {
                 true => 0,
                 false => room.min(context.streams.windows.offer(handle, count)),
             };
@@ -48,6 +55,11 @@ pub(super) fn read(context: &mut Context, request: &Request) -> Result<Handled, 
 
 pub(super) fn move_in(context: &mut Context, request: &Request) -> Result<Handled, Refusal> {
     let offset = request.input(0).and_then(|bytes| bytes.try_into().ok());
+    let seek = if request.op == Op::Move {
+        Want::Move
+    } else {
+        Want::Seek
+    };
     let want = match (
         request.op,
         request.numbers[1] as i32,
@@ -56,13 +68,14 @@ pub(super) fn move_in(context: &mut Context, request: &Request) -> Result<Handle
         (Op::Settle, ..) => Want::Nothing,
         (Op::Tell, ..) => Want::Position,
         // The system refuses a negative one.
-        (_, libc::SEEK_SET, Some(offset)) => Want::Seek(SeekFrom::Start(offset as u64)),
-        (_, libc::SEEK_CUR, Some(offset)) => Want::Seek(SeekFrom::Current(offset)),
-        (_, libc::SEEK_END, Some(offset)) => Want::Seek(SeekFrom::End(offset)),
+        (_, libc::SEEK_SET, Some(offset)) => seek(SeekFrom::Start(offset as u64)),
+        (_, libc::SEEK_CUR, Some(offset)) => seek(SeekFrom::Current(offset)),
+        (_, libc::SEEK_END, Some(offset)) => seek(SeekFrom::End(offset)),
         _ => return Ok(Reply::failed(errno::EINVAL).into()),
     };
     match context.streams.open(request.stream) {
         None if request.op == Op::Settle => Ok(Reply::of(0).into()),
+        None if request.op == Op::Move => Ok(Reply::failed(errno::EBADF).into()),
         None => Ok(context.bad_stream(request, "use").into()),
         Some(Open::Standard(_)) => Ok(Reply::failed(libc::ESPIPE as u32).into()),
         Some(_) => serve(context, request.stream, want, 0),

@@ -32,7 +32,7 @@ pub fn play(script: &[u8]) {
 
 /// Says whether the system was asked.
 fn compare(format: &[u8], text: &[u8]) -> bool {
-    let Ok(parsed) = Format::parse(format) else {
+    let Ok(parsed) = Format::parse(format, false) else {
         return false;
     };
     let mut slice = Slice {

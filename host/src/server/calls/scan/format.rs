@@ -7,7 +7,11 @@ use wavelibc_wire::input::MAX_SCAN_ARGUMENTS;
 use super::is_space;
 
 /// A format that has been checked.
-pub(crate) struct Format(Vec<u8>);
+pub(crate) struct Format {
+    text: Vec<u8>,
+    /// Whether it is that of `wscanf` or its kin, in UTF-8.
+    pub(super) is_wide: bool,
+}
 
 pub(super) enum Directive {
     Spaces,
@@ -36,8 +40,8 @@ pub(super) enum Kind {
 
 impl Format {
     /// The error quotes the format.
-    pub(crate) fn parse(text: &[u8]) -> Result<Self, String> {
-        let mut parser = Parser::new(text);
+    pub(crate) fn parse(text: &[u8], is_wide: bool) -> Result<Self, String> {
+        let mut parser = Parser::new(text, is_wide);
         while !parser.rest.is_empty() {
             parser.directive().map_err(|why| {
                 format!(
@@ -46,11 +50,12 @@ impl Format {
                 )
             })?;
         }
-        Ok(Self(text.to_vec()))
+        let text = text.to_vec();
+        Ok(Self { text, is_wide })
     }
 
     pub(super) fn directives(&self) -> impl Iterator<Item = Directive> {
-        let mut parser = Parser::new(&self.0);
+        let mut parser = Parser::new(&self.text, self.is_wide);
         iter::from_fn(move || parser.directive().ok())
     }
 }
@@ -59,6 +64,7 @@ const TOO_MANY: &str = "it has more than 512 arguments";
 
 struct Parser<'a> {
     rest: &'a [u8],
+    is_wide: bool,
     /// The conversions so far that store.
     stored: u16,
     /// Whether those have `N$`.
@@ -66,9 +72,10 @@ struct Parser<'a> {
 }
 
 impl<'a> Parser<'a> {
-    fn new(rest: &'a [u8]) -> Self {
+    fn new(rest: &'a [u8], is_wide: bool) -> Self {
         Self {
             rest,
+            is_wide,
             stored: 0,
             are_numbered: None,
         }
@@ -194,6 +201,9 @@ impl<'a> Parser<'a> {
             .position(|&byte| byte == b']')
             .ok_or("a `[` is not closed")?;
         let (members, mut set) = (&self.rest[..=len], Box::new([is_inverted; 256]));
+        if self.is_wide && !members.is_ascii() {
+            return Err("a `[` of a wide format may list only ASCII");
+        }
         self.rest = &self.rest[len + 2..];
         for (index, &byte) in members.iter().enumerate() {
             let range = match (members[..index].last(), members.get(index + 1)) {

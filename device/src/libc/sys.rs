@@ -1,0 +1,8 @@
+//! The headers in `sys/`.
+
+headers! { mman time wait }
+
+// The header's own name is that of its structure.
+#[path = "sys/stat.rs"]
+mod stat_h;
+pub use self::stat_h::*;

@@ -1,0 +1,24 @@
+/* wavelibc's <limits.h>: what POSIX adds to the compiler's. */
+#ifndef WAVELIBC_LIMITS_H
+#define WAVELIBC_LIMITS_H
+#pragma GCC system_header
+
+#include <features.h>
+
+/* glibc's limit for all its locales. */
+#define MB_LEN_MAX 16
+
+#include_next <limits.h>
+
+#if __WAVELIBC_POSIX
+#define PATH_MAX 4096
+#define NAME_MAX 255
+#define PIPE_BUF 4096
+#define SSIZE_MAX LONG_MAX
+#define _POSIX_PATH_MAX 256
+#endif
+#if __WAVELIBC_POSIX2
+#define LINE_MAX 2048
+#endif
+
+#endif
