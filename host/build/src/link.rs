@@ -104,6 +104,7 @@ impl Job<'_> {
             rustc.target_dir,
         )?;
         lld.set_features(&settings::target_features(self.gpu));
+        lld.fit_to(&module);
         // Intrinsics are optimised with their callers, which may bring out the need for more.
         for round in 1.. {
             module = lld.optimise(&context, module)?;

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::ffi::CStr;
 use std::fs::{self, File};
-use std::mem;
 use std::path::Path;
 use std::process::Command;
 
@@ -40,6 +39,8 @@ enum Output {
     OptimisedBitcode,
     /// The module as text, up to [`LAST_PREPARATION`].
     Prepared,
+    /// Machine code as text, up to [`spills::CHOICE`].
+    Spills,
     Code,
 }
 
@@ -47,8 +48,6 @@ enum Output {
 struct Written {
     bytes: Vec<u8>,
     log: String,
-    /// The first such function, of those that the run has listed.
-    loses_a_spill: Option<String>,
 }
 
 impl<'a> Lld<'a> {
@@ -72,6 +71,13 @@ impl<'a> Lld<'a> {
     pub fn set_features(&mut self, features: &[String]) {
         let all = [features, &self.job.flags.features].concat();
         (self.llvm_flags).extend(all.iter().map(|feature| format!("-mattr={feature}")));
+    }
+
+    /// Chooses how much is inlined.
+    pub fn fit_to(&mut self, module: &Module) {
+        if module.instructions().nth(settings::LARGE_PROGRAM).is_some() {
+            self.llvm_flags.push(settings::FOR_LARGE_PROGRAMS.into());
+        }
     }
 
     /// With no checks, only machine code from another file can leave a stack's depth unknown.
@@ -115,16 +121,11 @@ impl<'a> Lld<'a> {
     /// For AMD, the module must come from [`Self::prepare`].
     pub fn generate(&mut self, module: &Module, objects: &Objects) -> Result<Vec<u8>, Error> {
         let amd = self.job.gpu.vendor() == Vendor::Amd;
-        let attempt = match amd {
-            true => self.generate_and_watch_spills(module, objects),
-            false => self.run(module, objects, Output::Code, &[]),
-        };
+        let plain_calls = amd && module.instructions().nth(spills::LARGE_MODULE).is_some();
+        (self.llvm_flags).extend(plain_calls.then(|| spills::PLAIN_CALLS.to_owned()));
         let again = || self.run(module, objects, Output::Code, &[spills::SPILL_TO_MEMORY]);
-        let (mut written, reason) = match attempt {
-            Ok(Written {
-                loses_a_spill: Some(name),
-                ..
-            }) => {
+        let (mut written, reason) = match self.run(module, objects, Output::Code, &[]) {
+            Ok(_) if amd && let Some(name) = self.loses_a_spill(module, plain_calls)? => {
                 let name = rustc_demangle::demangle(&name);
                 (again()?, Some(format!("would lose a value in `{name:#}`")))
             }
@@ -153,32 +154,27 @@ impl<'a> Lld<'a> {
         Ok(written.bytes)
     }
 
-    fn generate_and_watch_spills(
-        &self,
-        module: &Module,
-        objects: &Objects,
-    ) -> Result<Written, Error> {
-        let run_and_list = |functions: &BTreeSet<String>| {
-            let options = spills::listing_options(functions);
-            let options: Vec<&str> = options.iter().map(String::as_str).collect();
-            self.run(module, objects, Output::Code, &options)
-        };
-        let (mut listed, mut unlisted) = (spills::likely_at_risk(module), BTreeSet::new());
-        if (self.job.flags.llvm.iter()).any(|flag| spills::is_about_listings(flag)) {
-            mem::swap(&mut listed, &mut unlisted);
-        }
-        let mut written = run_and_list(&listed)?;
-
+    /// The first function of the code just generated that does.
+    fn loses_a_spill(&self, module: &Module, plain_calls: bool) -> Result<Option<String>, Error> {
         let remarks = self.remarks()?;
-        let others = remarks::spilling_in_loops(&remarks).filter(|&name| !listed.contains(name));
-        unlisted.extend(others.map(String::from));
-        if written.loses_a_spill.is_none() && !unlisted.is_empty() {
-            written.loses_a_spill = run_and_list(&unlisted)?.loses_a_spill;
+        let names: BTreeSet<&str> = remarks::spilling_in_loops(&remarks).collect();
+        if names.is_empty() {
+            return Ok(None);
         }
-        Ok(written)
+        let part = plain_calls.then(|| spills::with_only(module, &names));
+        let written = self.run(
+            part.as_ref().unwrap_or(module),
+            &Objects::default(),
+            Output::Spills,
+            &[],
+        )?;
+        Ok(
+            spills::at_risk(&String::from_utf8_lossy(&written.bytes), plain_calls)
+                .map(String::from),
+        )
     }
 
-    /// Those of the last run.
+    /// Those of the code that was generated last.
     fn remarks(&self) -> Result<String, Error> {
         let path = self.dir.path().join(REMARKS);
         fs::read_to_string(&path).map_err(Error::io(&path))
@@ -209,19 +205,11 @@ impl<'a> Lld<'a> {
             Ok::<_, Error>((status, log, self.dir.path().join(file)))
         };
         let (status, log, file) = attempt(more_flags)?;
-        let (loses_a_spill, log) = match more_flags.contains(&spills::LIST) {
-            true => spills::examine(&log),
-            false => (None, log),
-        };
         if status.success() {
             let bytes = fs::read(&file).map_err(Error::io(&file))?;
             // The NVIDIA driver defines the only ones that are left.
             let log = without_paragraphs(&log, "rust-lld: warning: undefined symbol");
-            return Ok(Written {
-                bytes,
-                log,
-                loses_a_spill,
-            });
+            return Ok(Written { bytes, log });
         }
         // Many of LLVM's errors do not say where. A second run shows each function as it starts.
         let (_, trace, _) = attempt(&[more_flags, &[failure::TRACE]].concat())?;
@@ -260,7 +248,7 @@ impl<'a> Lld<'a> {
             }
             let (flag, file) = match output {
                 Output::OptimisedBitcode => ("/lldemit:llvm", "result"),
-                Output::Prepared | Output::Code => ("/lldemit:asm", "result.lto.s"),
+                _ => ("/lldemit:asm", "result.lto.s"),
             };
             lld.arg(flag);
             return Ok((lld, file));
@@ -278,12 +266,6 @@ impl<'a> Lld<'a> {
             return Ok((lld, "result"));
         }
         lld.args(["--lto-newpm-passes=verify", "--no-undefined"]);
-        lld.args([
-            "--opt-remarks-passes",
-            remarks::PASSES,
-            "--opt-remarks-filename",
-        ])
-        .arg(self.dir.path().join(REMARKS));
         for (index, object) in objects.inputs.iter().enumerate() {
             let name = Path::new(&object.name).file_name().unwrap_or_default();
             let path = save(&format!("{index}-{}", name.display()), &object.bytes)?;
@@ -293,13 +275,23 @@ impl<'a> Lld<'a> {
             };
         }
         lld.args(&self.job.flags.linker);
-        if output == Output::Prepared {
-            lld.args(["--lto-emit-asm", "-mllvm"])
-                .arg(format!("-stop-after={LAST_PREPARATION}"));
+        let (start, stop) = match output {
+            Output::Prepared => (None, Some(LAST_PREPARATION)),
+            Output::Spills => (Some(LAST_PREPARATION), Some(spills::CHOICE)),
+            _ => (Some(LAST_PREPARATION), None),
+        };
+        lld.args(start.map(|pass| format!("--mllvm=-start-after={pass}")));
+        if let Some(pass) = stop {
+            lld.arg("--lto-emit-asm")
+                .arg(format!("--mllvm=-stop-after={pass}"));
             return Ok((lld, "result.lto.s"));
         }
-        lld.arg("-mllvm")
-            .arg(format!("-start-after={LAST_PREPARATION}"));
+        lld.args([
+            "--opt-remarks-passes",
+            remarks::PASSES,
+            "--opt-remarks-filename",
+        ])
+        .arg(self.dir.path().join(REMARKS));
         Ok((lld, "result"))
     }
 }

@@ -3,7 +3,10 @@
 //! It spills them to the lanes of a vector register, and declares that register undefined at the
 //! last point that comes before all of those spills. If that point lies in a loop, a value that is
 //! spilled on one trip and reloaded on a later one is not kept (llvm-project pull request 186348).
-//! This reads the machine code just after that step, and looks for such a reload.
+//!
+//! The cure `spill-registers` sets a real register aside for the whole function, so the declaration alone
+//! does no harm. But LLVM may give it to other spills as well, or choose one that calls do not keep. This
+//! reads the machine code just after that choice, and looks for such a reload from such a register.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -12,54 +15,45 @@ use crate::llvm::Module;
 /// The cure, which costs too much to give to code that does not need it.
 pub const SPILL_TO_MEMORY: &str = "-amdgpu-spill-sgpr-to-vgpr=false";
 
-/// Unlike `-print-after`, this writes a function at once, and not word by word.
-pub const LIST: &str = "-print-changed=quiet";
+/// The step of the code generator that chooses the registers.
+pub const CHOICE: &str = "si-pre-allocate-wwm-regs";
 
-/// The options that have LLVM list these functions, if the step changes them.
-pub fn listing_options(functions: &BTreeSet<String>) -> Vec<String> {
-    if functions.is_empty() {
-        return Vec::new();
+/// Otherwise a function may change any register, and its callers' code depends on which.
+pub const PLAIN_CALLS: &str = "-enable-ipra=false";
+/// A module with more instructions gets [`PLAIN_CALLS`], so that a part of it can be searched by itself.
+pub const LARGE_MODULE: usize = 20_000;
+
+/// A copy of the module in which only these functions have bodies.
+pub fn with_only<'c>(module: &Module<'c>, names: &BTreeSet<&str>) -> Module<'c> {
+    let mut copy = module.clone();
+    for function in copy.functions().filter(|each| each.has_body()) {
+        match names.contains(function.name().as_str()) {
+            true => function.make_exported(),
+            false => function.make_available_elsewhere(),
+        }
     }
-    let mut options = vec![LIST.into(), "-filter-passes=si-lower-sgpr-spills".into()];
-    // The filter would take a name with a comma for two. Without it, all are listed.
-    if !functions.iter().any(|name| name.contains(',')) {
-        options.extend((functions.iter()).map(|name| format!("-filter-print-funcs={name}")));
-    }
-    options
+    copy.run_passes(c"elim-avail-extern,globaldce");
+    copy
 }
 
-/// Whether this option of the user's would change the listing, or be changed by its filter.
-pub fn is_about_listings(option: &str) -> bool {
-    let name = option.trim_start_matches('-');
-    name.starts_with("print") || name.starts_with("filter-")
+/// The first function at risk in this machine code, which is a series of YAML documents.
+pub fn at_risk(documents: &str, plain_calls: bool) -> Option<&str> {
+    documents
+        .split("\n---\nname:")
+        .skip(1)
+        .find_map(|document| {
+            let (name, _) = document.split_once('\n')?;
+            let (_, body) = document.split_once("\nbody:")?;
+            loses_a_value(body, plain_calls).then(|| name.trim_matches([' ', '\'', '"']))
+        })
 }
 
-/// The functions that are worth listing while the code is generated. A listing is slow, but a
-/// second run is slower.
-pub fn likely_at_risk(module: &Module) -> BTreeSet<String> {
-    (module.functions().filter(|function| function.has_loop()))
-        .map(|function| function.name())
-        .collect()
+/// The calling convention keeps v40 to v47, and every second group of eight after them.
+fn outlasts_calls(register: &str) -> bool {
+    (register.parse::<u32>()).is_ok_and(|number| number >= 40 && number / 8 % 2 == 1)
 }
 
-/// The first function at risk in the listings in `log`, and the rest of the log.
-pub fn examine(log: &str) -> (Option<String>, String) {
-    let mut pieces = log.split("*** IR Dump After SI lower SGPR spill instructions");
-    let mut rest = pieces.next().unwrap_or_default().to_owned();
-    let mut at_risk = None;
-    for piece in pieces {
-        let (listing, end) = (piece.split_once("# End machine code")).unwrap_or((piece, ""));
-        rest += end.split_once("\n\n").unwrap_or_default().1;
-        at_risk = at_risk.or_else(|| {
-            let (_, text) = listing.split_once("# Machine code for function ")?;
-            let (name, _) = text.split_once(": ")?;
-            loses_a_value(text).then(|| name.to_owned())
-        });
-    }
-    (at_risk, rest)
-}
-
-/// A virtual vector register and one of its lanes.
+/// A vector register's number, and one of its lanes.
 type Lane<'a> = (&'a str, &'a str);
 
 enum Step<'a> {
@@ -76,11 +70,8 @@ struct Block<'a> {
 
 type Blocks<'a> = BTreeMap<u32, Block<'a>>;
 
-fn loses_a_value(listing: &str) -> bool {
-    if !listing.contains("SI_SPILL_S32_TO_VGPR") {
-        return false;
-    }
-    let blocks = parse(listing);
+fn loses_a_value(listing: &str, plain_calls: bool) -> bool {
+    let (blocks, has_calls) = (parse(listing), listing.contains(" SI_CALL "));
     let mut steps = (blocks.iter())
         .flat_map(|(&number, block)| (1..).zip(&block.steps).map(move |each| (number, each)));
     steps.any(|(block, (next, step))| {
@@ -105,7 +96,11 @@ fn loses_a_value(listing: &str) -> bool {
                 matches!(*step, Step::Undefine(other) if other == register).then_some(true)
             })
         };
-        !lanes.is_empty() && in_a_loop() && lanes.into_iter().any(is_reloaded)
+        let declarations = (blocks.values().flat_map(|block| &block.steps))
+            .filter(|step| matches!(**step, Step::Undefine(other) if other == register));
+        let is_kept = !has_calls || plain_calls && outlasts_calls(register);
+        let is_exposed = declarations.count() > 1 || !is_kept;
+        is_exposed && in_a_loop() && lanes.into_iter().any(is_reloaded)
     })
 }
 
@@ -137,8 +132,7 @@ fn parse(listing: &str) -> Blocks<'_> {
     };
     let (mut blocks, mut current) = (Blocks::new(), 0);
     for line in listing.lines() {
-        // A line may start with its position and a tab.
-        let line = line.split_once('\t').map_or(line, |(_, rest)| rest).trim();
+        let line = line.trim();
         current = number(line).unwrap_or(current);
         let block = blocks.entry(current).or_default();
         if let Some(list) = line.strip_prefix("successors:") {
@@ -150,10 +144,9 @@ fn parse(listing: &str) -> Blocks<'_> {
 }
 
 fn step(line: &str) -> Option<Step<'_>> {
-    /// The `12` of `undef %12:vgpr_32`. A physical register is kept for the whole function.
     fn register(operand: &str) -> Option<&str> {
-        let (_, name) = operand.split_once('%')?;
-        name.split([':', '(']).next()
+        let (_, number) = operand.split_once("$vgpr")?;
+        number.split(|c: char| !c.is_ascii_digit()).next()
     }
     let (result, operation) = line.split_once(" = ")?;
     let (name, operands) = operation.split_once(' ').unwrap_or((operation, ""));
@@ -171,26 +164,26 @@ fn step(line: &str) -> Option<Step<'_>> {
 
 #[cfg(test)]
 mod tests {
-    use super::examine;
+    use super::at_risk;
     use crate::link::remarks::spilling_in_loops;
 
-    const UNDEFINE: &str = "%9:vgpr_32 = IMPLICIT_DEF";
-    const SPILL: &str = "%9:vgpr_32 = SI_SPILL_S32_TO_VGPR killed $sgpr4, 3, %9";
-    const RELOAD: &str = "$sgpr4 = SI_RESTORE_S32_FROM_VGPR %9, 3, implicit-def $sgpr4_sgpr5";
+    const UNDEFINE: &str = "$vgpr9 = IMPLICIT_DEF";
+    const SPILL: &str = "$vgpr9 = SI_SPILL_S32_TO_VGPR killed $sgpr4, 3, $vgpr9";
+    const RELOAD: &str = "$sgpr4 = SI_RESTORE_S32_FROM_VGPR $vgpr9, 3, implicit-def $sgpr4_sgpr5";
+    const CALL: &str = "dead $sgpr30_sgpr31 = SI_CALL killed $sgpr16_sgpr17, @f, csr_amdgpu";
 
     /// A loop whose first block may skip the second.
-    fn is_faulty([before, first, second, third]: [&str; 4]) -> bool {
-        let listing = format!(
-            "first\n*** IR Dump After SI lower SGPR spill instructions (step) on k ***\n\
-             # Machine code for function k: NoPHIs\n0B\tbb.0:\n successors: %bb.1(0x80000000)\n {before}\n\
+    fn function([before, first, second, third, after]: [&str; 5]) -> String {
+        format!(
+            "--- |\n...\n---\nname: k\nbody: |\n bb.0:\n successors: %bb.1(0x80000000)\n {before}\n\
              bb.1 (%ir-block.2):\n successors: %bb.2, %bb.3\n {first}\n\
              bb.2.spill:\n successors: %bb.3\n {second}\n\
-             bb.3:\n successors: %bb.1, %bb.4\n {third}\n bb.4:\n S_ENDPGM 0\n\n\
-             # End machine code for function k.\n\nlast\n"
-        );
-        let (at_risk, rest) = examine(&listing);
-        assert_eq!(rest, "first\nlast\n");
-        at_risk.as_deref() == Some("k")
+             bb.3:\n successors: %bb.1, %bb.4\n {third}\n bb.4:\n {after}\n S_ENDPGM 0\n...\n"
+        )
+    }
+
+    fn is_faulty(blocks: [&str; 5]) -> bool {
+        at_risk(&function(blocks), true) == Some("k")
     }
 
     #[test]
@@ -208,13 +201,26 @@ mod tests {
 
     #[test]
     fn only_a_value_that_must_outlast_the_declaration_is_at_risk() {
-        assert!(is_faulty(["", UNDEFINE, SPILL, RELOAD]));
-        assert!(!is_faulty([UNDEFINE, "", SPILL, RELOAD]));
+        assert!(is_faulty(["", UNDEFINE, SPILL, RELOAD, CALL]));
+        assert!(!is_faulty([UNDEFINE, "", SPILL, RELOAD, CALL]));
         assert!(!is_faulty([
             "",
             &format!("{UNDEFINE}\n{SPILL}"),
             "",
-            RELOAD
+            RELOAD,
+            CALL
         ]));
+    }
+
+    #[test]
+    fn only_a_register_that_something_else_may_write_is_at_risk() {
+        assert!(is_faulty(["", UNDEFINE, SPILL, RELOAD, UNDEFINE]));
+        assert!(!is_faulty(["", UNDEFINE, SPILL, RELOAD, ""]));
+        let with_call = function(["", UNDEFINE, SPILL, RELOAD, CALL]);
+        for (register, is_kept) in [(39, false), (40, true), (47, true), (48, false), (56, true)] {
+            let text = with_call.replace("$vgpr9", &format!("$vgpr{register}"));
+            assert_eq!(at_risk(&text, true).is_none(), is_kept, "v{register}");
+            assert!(at_risk(&text, false).is_some(), "v{register}");
+        }
     }
 }

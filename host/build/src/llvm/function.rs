@@ -1,6 +1,5 @@
 //! Functions and their attributes.
 
-use std::collections::HashMap;
 use std::ffi::c_uint;
 use std::ops::Deref;
 
@@ -47,6 +46,16 @@ pub(super) fn indexed_kinds(own: &[&str], of_result: &[&str]) -> Vec<(c_uint, c_
 pub(super) fn attribute(owner: Value, name: &str) -> LLVMAttributeRef {
     let kind = attribute_kind(name);
     call!(LLVMCreateEnumAttribute(owner.module.context.raw, kind, 0))
+}
+
+pub(super) fn setting(owner: Value, key: &str, text: &str) -> LLVMAttributeRef {
+    call!(LLVMCreateStringAttribute(
+        owner.module.context.raw,
+        key.as_ptr().cast(),
+        key.len() as c_uint,
+        text.as_ptr().cast(),
+        text.len() as c_uint
+    ))
 }
 
 impl<'m> Function<'m> {
@@ -179,44 +188,13 @@ impl<'m> Function<'m> {
     }
 
     pub fn set(self, key: &str, text: &str) {
-        let attribute = call!(LLVMCreateStringAttribute(
-            self.module.context.raw,
-            key.as_ptr().cast(),
-            key.len() as c_uint,
-            text.as_ptr().cast(),
-            text.len() as c_uint
-        ));
+        let attribute = setting(*self, key, text);
         call!(LLVMAddAttributeAtIndex(self.raw, WHOLE_FUNCTION, attribute));
     }
 
     pub(super) fn blocks(self) -> impl Iterator<Item = LLVMBasicBlockRef> {
         let first = call!(LLVMGetFirstBasicBlock(self.raw));
         list(first, move |raw| call!(LLVMGetNextBasicBlock(raw)))
-    }
-
-    /// Whether control can come back to one of its blocks.
-    pub fn has_loop(self) -> bool {
-        let successors = |block| {
-            let last = call!(LLVMGetBasicBlockTerminator(block));
-            (0..call!(LLVMGetNumSuccessors(last)))
-                .map(move |index| call!(LLVMGetSuccessor(last, index)))
-        };
-        let mut ways_in: HashMap<_, u32> = HashMap::new();
-        for block in self.blocks().flat_map(successors) {
-            *ways_in.entry(block).or_default() += 1;
-        }
-        // Takes away blocks that nothing leads to any more. Those of a loop never go.
-        let mut free: Vec<_> = (self.blocks())
-            .filter(|block| !ways_in.contains_key(block))
-            .collect();
-        while let Some(block) = free.pop() {
-            for next in successors(block) {
-                let count = ways_in.get_mut(&next).expect("it was counted");
-                *count -= 1;
-                free.extend((*count == 0).then_some(next));
-            }
-        }
-        ways_in.values().any(|&count| count > 0)
     }
 
     pub fn instructions(self) -> impl Iterator<Item = Instruction<'m>> {

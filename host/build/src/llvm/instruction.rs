@@ -289,4 +289,14 @@ impl<'m> Call<'m> {
             attribute
         ));
     }
+
+    /// Adds one of the back end's attributes, which has no text.
+    pub fn set(self, key: &str) {
+        let attribute = super::function::setting(**self, key, "");
+        call!(LLVMAddCallSiteAttribute(
+            self.raw,
+            WHOLE_FUNCTION,
+            attribute
+        ));
+    }
 }

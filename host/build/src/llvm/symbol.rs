@@ -102,4 +102,10 @@ impl<'m> Value<'m> {
         let layout = call!(LLVMGetModuleDataLayout(self.module.raw));
         call!(LLVMPreferredAlignmentOfGlobal(layout, self.raw))
     }
+
+    /// Leaves its definition to another module.
+    pub fn make_available_elsewhere(self) {
+        call!(LLVMSetLinkage(self.raw, LLVMAvailableExternallyLinkage));
+        call!(LLVMSetComdat(self.raw, std::ptr::null_mut()));
+    }
 }

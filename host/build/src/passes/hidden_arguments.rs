@@ -1,4 +1,4 @@
-//! Says which of the runtime's services no function uses.
+//! Says which of the runtime's services, and which of a kernel's inputs, no function uses.
 //!
 //! LLVM assumes that a call through a pointer may need them all. HIP refuses a kernel that asks for
 //! the hostcall buffer on a machine without PCIe atomics, and sets up a heap for one that asks for
@@ -6,7 +6,7 @@
 
 use std::ops::Range;
 
-use crate::llvm::{Function, Module, Opcode, Value};
+use crate::llvm::{Function, Instruction, Module, Opcode, Value};
 
 /// The attribute that declines each pointer, and its offset among the hidden arguments.
 const SERVICES: [(&str, i64); 5] = [
@@ -16,6 +16,36 @@ const SERVICES: [(&str, i64); 5] = [
     ("amdgpu-no-default-queue", 104),
     ("amdgpu-no-completion-action", 112),
 ];
+
+/// The attribute that declines each input, and the intrinsic that reads it.
+const INPUTS: [(&str, &str); 4] = [
+    ("amdgpu-no-dispatch-id", "llvm.amdgcn.dispatch.id"),
+    ("amdgpu-no-implicitarg-ptr", "llvm.amdgcn.implicitarg.ptr"),
+    ("amdgpu-no-lds-kernel-id", "llvm.amdgcn.lds.kernel.id"),
+    ("amdgpu-no-queue-ptr", "llvm.amdgcn.queue.ptr"),
+];
+
+/// Each function that may come before a call through a pointer would otherwise save these, and pass them on.
+pub fn drop_unread_inputs(module: &mut Module) {
+    let is_unread = |name| {
+        module
+            .function(name)
+            .is_none_or(|each| each.users().is_empty())
+    };
+    let unread: Vec<_> = INPUTS
+        .into_iter()
+        .filter(|(_, name)| is_unread(name))
+        .collect();
+    for function in module.functions().filter(|each| each.has_body()) {
+        let calls = function.instructions().filter_map(Instruction::as_call);
+        for call in calls.filter(|call| call.calls_code()) {
+            unread.iter().for_each(|(attribute, _)| call.set(attribute));
+        }
+        unread
+            .iter()
+            .for_each(|(attribute, _)| function.set(attribute, ""));
+    }
+}
 
 /// The module must be the whole program, and optimised, so that offsets are plain to see.
 pub fn apply(module: &mut Module) {

@@ -11,7 +11,7 @@ mod table;
 
 use wavelibc_wire::stack::{NEEDS_SYMBOL, OVERFLOW_SYMBOL, RESERVE, most_bytes};
 
-use self::call_graph::{Node, deepest};
+use self::call_graph::{MOST_CHAINS, Node, deepest};
 use self::guard::{ENTRY_LEN, Guards, Need};
 use self::table::Table;
 use crate::llvm::{Emitter, Function, Module, Opcode, Signature};
@@ -49,7 +49,8 @@ pub fn may_be_needed(module: &Module) -> bool {
     // The back end makes kernels that call these through pointers.
     let lists = ["llvm.global_ctors", "llvm.global_dtors"];
     lists.into_iter().any(|name| module.symbol(name).is_some())
-        || call_graph::nodes(module).iter().any(Node::is_open_ended)
+        // Inlining takes most chains away.
+        || call_graph::nodes(module, 1000 * MOST_CHAINS).iter().any(Node::is_open_ended)
 }
 
 /// This comes after LLVM's last change to functions and their calls.
@@ -63,7 +64,15 @@ pub fn apply(module: &mut Module) -> Option<Checks> {
 }
 
 fn add_guards(module: &Module) -> Option<Checks> {
-    let nodes = call_graph::nodes(module);
+    let has_report = module.function(OVERFLOW_SYMBOL).is_some();
+    let nodes = call_graph::nodes(
+        module,
+        if has_report {
+            MOST_CHAINS
+        } else {
+            1000 * MOST_CHAINS
+        },
+    );
     let callees = call_graph::callees(&nodes);
     let reach = |has: fn(&Node) -> bool| -> Vec<bool> {
         let counts = deepest(&callees, nodes.iter().map(|node| has(node).into()));

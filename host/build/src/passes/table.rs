@@ -113,6 +113,9 @@ pub const PASSES: &[Pass] = &[
     cure("plain-locals", Complete, AMD, Options(&["-disable-promote-alloca-to-lds", "-disable-promote-alloca-to-vector"])),
 
     pass(Last, AMD, Informed(|module, facts| facts.stack_checks = stack_checks::apply(module))),
+    pass(Last, AMD, Informed(|module, facts| {
+        if facts.stack_checks.is_some() && !facts.has_machine_code { hidden_arguments::drop_unread_inputs(module) }
+    })),
     cure("half-ranges", Last, BOTH, Plain(half_ranges::remove_fences)),
     cure("variable-locals", Last, AMD, Plain(variable_locals::apply)),
     cure("wide-or", Last, AMD, Plain(wide_or::apply)),

@@ -103,6 +103,11 @@ pub const OPTIMISER: &[&str] = &[
     "-vectorize-loops=false",
 ];
 
+/// A program with more instructions than this, before it is optimised, is a large one.
+pub const LARGE_PROGRAM: usize = 100_000;
+/// It nearly halves the code of such a program. Functions that ask to be inlined still are.
+pub const FOR_LARGE_PROGRAMS: &str = "-inline-threshold=5";
+
 const OPTIMISER_FOR_AMD: &[&str] = &[
     // No bonus for passing a pointer to the stack, as nearly every call of Rust's does.
     "-amdgpu-inline-arg-alloca-cost=0",

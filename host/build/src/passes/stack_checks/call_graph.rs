@@ -1,16 +1,22 @@
 //! Who calls whom, and where that leaves the depth of the stack open.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use crate::llvm::{Call, Function, Instruction, Module, Opcode, Value};
+
+/// LLVM adds up a function's registers along each chain of direct calls, and the chains of a large
+/// program number millions. A guard ends a chain, so a function that starts more than this many gets one.
+pub const MOST_CHAINS: u64 = 500;
 
 /// A function with a body.
 pub struct Node<'m> {
     pub function: Function<'m>,
-    /// The calls that do not close a cycle, each with the callee's place among the nodes.
+    /// The calls that need no guard, each with the callee's place among the nodes.
     pub calls: Vec<(Call<'m>, usize)>,
-    pub recursive_calls: Vec<Call<'m>>,
-    pub calls_a_pointer: bool,
+    /// Whether it calls a pointer, closes a cycle, or would start too many chains.
+    calls_a_guard: bool,
+    /// How many chains of [`Self::calls`] start here.
+    chains: u64,
     /// Whether it calls machine code from another file.
     pub calls_outside: bool,
     /// Locals that are made while it runs, such as variable-length arrays.
@@ -23,15 +29,15 @@ pub struct Node<'m> {
 
 impl Node<'_> {
     pub fn is_open_ended(&self) -> bool {
-        self.calls_a_pointer || !self.recursive_calls.is_empty() || !self.late_locals.is_empty()
+        self.calls_a_guard || !self.late_locals.is_empty()
     }
 }
 
 /// Every function, after all that its [`Node::calls`] lead to.
-pub fn nodes<'m>(module: &'m Module) -> Vec<Node<'m>> {
+pub fn nodes<'m>(module: &'m Module, most_chains: u64) -> Vec<Node<'m>> {
     let (mut nodes, mut places) = (Vec::new(), HashMap::new());
     for function in module.functions().filter(|each| each.has_body()) {
-        visit(function, &mut nodes, &mut places);
+        visit(function, most_chains, &mut nodes, &mut places);
     }
     nodes
 }
@@ -39,6 +45,7 @@ pub fn nodes<'m>(module: &'m Module) -> Vec<Node<'m>> {
 /// The function's place among the nodes, or `None` while its own visit is going on.
 fn visit<'m>(
     function: Function<'m>,
+    most_chains: u64,
     nodes: &mut Vec<Node<'m>>,
     places: &mut HashMap<Value<'m>, Option<usize>>,
 ) -> Option<usize> {
@@ -49,8 +56,8 @@ fn visit<'m>(
     let mut node = Node {
         function,
         calls: Vec::new(),
-        recursive_calls: Vec::new(),
-        calls_a_pointer: false,
+        calls_a_guard: false,
+        chains: 1,
         calls_outside: false,
         late_locals: Vec::new(),
         fixed_locals: 0,
@@ -59,11 +66,13 @@ fn visit<'m>(
     for each in function.instructions() {
         if let Some(call) = each.as_call().filter(|call| call.calls_code()) {
             match call.callee() {
-                None => node.calls_a_pointer = true,
+                None => node.calls_a_guard = true,
                 Some(callee) if !callee.has_body() => node.calls_outside = true,
-                Some(callee) => match visit(callee, nodes, places) {
-                    Some(place) => node.calls.push((call, place)),
-                    None => node.recursive_calls.push(call),
+                Some(callee) => match visit(callee, most_chains, nodes, places) {
+                    Some(place) if nodes[place].chains <= most_chains => {
+                        node.calls.push((call, place))
+                    }
+                    _ => node.calls_a_guard = true,
                 },
             }
         } else if each.opcode() == Opcode::Local {
@@ -76,6 +85,11 @@ fn visit<'m>(
             }
         }
     }
+    let callees: BTreeSet<usize> = node.calls.iter().map(|&(_, callee)| callee).collect();
+    node.chains += callees
+        .into_iter()
+        .map(|callee| nodes[callee].chains)
+        .sum::<u64>();
     nodes.push(node);
     places.insert(*function, Some(nodes.len() - 1));
     Some(nodes.len() - 1)
