@@ -570,6 +570,7 @@ macro_rules! __c_names {
         #[unsafe(no_mangle)] static mut __wavelibc_c__ZdlPvmSt11align_val_t: *const () = $crate::libc::cxx::_ZdlPvmSt11align_val_t as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c__ZdaPvmSt11align_val_t: *const () = $crate::libc::cxx::_ZdaPvmSt11align_val_t as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c___cxa_pure_virtual: *const () = $crate::libc::cxx::__cxa_pure_virtual as _;
+        #[unsafe(no_mangle)] static mut __wavelibc_c___cxa_report_throw: *const () = $crate::libc::cxx::__cxa_report_throw as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c___cxa_guard_claim: *const () = $crate::libc::cxx::__cxa_guard_claim as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c___cxa_guard_await: *const () = $crate::libc::cxx::__cxa_guard_await as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c___cxa_guard_release: *const () = $crate::libc::cxx::__cxa_guard_release as _;

@@ -1,10 +1,11 @@
 //! What C++ calls on its own: `new`, `delete`, the guards of local statics, and the entry of a pure
-//! virtual function.
+//! virtual function. The builder has the rest, in C++.
 
-use core::ffi::{c_int, c_void};
+use core::ffi::{CStr, c_char, c_int, c_void};
 use core::sync::atomic::AtomicU32;
 use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
+use super::host::end_because;
 use crate::libc::abort;
 use crate::libc::{aligned_alloc, free, malloc};
 
@@ -62,6 +63,18 @@ operators! {
 
 pub extern "C" fn __cxa_pure_virtual() {
     abort()
+}
+
+/// Ends the kernel for an exception, given its type's mangled name and its `what()`.
+pub unsafe extern "C" fn __cxa_report_throw(type_name: *const c_char, what: *const c_char) {
+    // SAFETY: the caller passes C strings.
+    let [type_name, what] =
+        [type_name, what].map(|text| unsafe { CStr::from_ptr(text) }.to_bytes());
+    end_because(
+        b"threw an exception, which a GPU cannot catch: ",
+        type_name,
+        what,
+    )
 }
 
 /// The builder puts this and [`__cxa_guard_await`] in the place of `__cxa_guard_acquire`.

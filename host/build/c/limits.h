@@ -8,7 +8,12 @@
 /* glibc's limit for all its locales. */
 #define MB_LEN_MAX 16
 
+/* Clang's own would otherwise give way to the CPU's, if /usr/include is searched. */
+#pragma push_macro("__STDC_HOSTED__")
+#undef __STDC_HOSTED__
+#define __STDC_HOSTED__ 0
 #include_next <limits.h>
+#pragma pop_macro("__STDC_HOSTED__")
 
 #if __WAVELIBC_POSIX
 #define PATH_MAX 4096

@@ -36,5 +36,6 @@ pub use wavelibc_wire::target::{TargetError, TargetId};
 
 wavelibc_wire::source!(
     "src" = "$CARGO_MANIFEST_DIR/src",
-    "c" = "$CARGO_MANIFEST_DIR/c"
+    "c" = "$CARGO_MANIFEST_DIR/c",
+    "cpp" = "$CARGO_MANIFEST_DIR/cpp"
 );

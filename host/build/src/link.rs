@@ -30,6 +30,7 @@ use self::units::{Objects, Unit};
 use crate::Error;
 use crate::llvm::{Context, Module};
 use crate::passes::{Cures, Facts, Stage, version};
+use crate::toolchain::clang::cpp;
 use crate::toolchain::compiled::Compiled;
 use crate::toolchain::flags::Sorted;
 use crate::toolchain::rustc::Rustc;
@@ -72,6 +73,15 @@ impl Job<'_> {
         let inputs = [self.inputs, &self.compiled.inputs(rustc, with_c_names)?].concat();
         let (context, vendor) = (Context::new(rustc.toolchain.llvm()?), self.gpu.vendor());
         let (mut units, objects) = units::read(&context, &inputs)?;
+        let imported = units
+            .iter()
+            .flat_map(|unit| unit.module.symbols().filter(|each| each.is_imported()));
+        let need = imported
+            .filter_map(|symbol| cpp::Need::of(&symbol.name()))
+            .max();
+        if let Some(need) = need.filter(|_| vendor == Vendor::Amd && !self.is_offload) {
+            units.extend(units::read(&context, &cpp::library(rustc, need)?)?.0);
+        }
         agreement::check(&units, &objects, self.gpu)?;
         by_value::check(&units).map_err(self.failure())?;
         let mut facts = self.facts(&objects);

@@ -25,6 +25,10 @@ pub fn check(units: &[Unit]) -> Result<(), String> {
         let Some(&definition) = defined.get(&declared.name()) else {
             continue;
         };
+        // Clang gives no parameters to a method that it only lists in a table.
+        if declared.parameters().is_empty() && declared.calls().is_empty() {
+            continue;
+        }
         let both = [declared, definition];
         if !declared.is_variadic() && both.into_iter().any(has_aggregate) && !agree(both) {
             return Err(format!(

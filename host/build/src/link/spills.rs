@@ -26,6 +26,7 @@ pub const LARGE_MODULE: usize = 20_000;
 /// A copy of the module in which only these functions have bodies.
 pub fn with_only<'c>(module: &Module<'c>, names: &BTreeSet<&str>) -> Module<'c> {
     let mut copy = module.clone();
+    copy.aliases().for_each(|alias| alias.make_internal());
     for function in copy.functions().filter(|each| each.has_body()) {
         match names.contains(function.name().as_str()) {
             true => function.make_exported(),

@@ -129,10 +129,17 @@ pub fn all<'c>(mut units: Vec<Unit<'c>>, objects: &Objects) -> Result<Module<'c>
         unit.link_into(&mut module)?;
     }
     while !units.is_empty() {
-        let missing = objects.missing_with(&module);
+        let mut missing = objects.missing_with(&module);
+        missing.extend(
+            module
+                .variables()
+                .filter(|each| each.is_available_elsewhere())
+                .map(|each| each.name()),
+        );
         let is_wanted = |unit: &Unit| {
             let mut exported = unit.module.symbols().filter(|each| each.is_exported());
-            exported.any(|symbol| missing.contains(&symbol.name()))
+            exported
+                .any(|symbol| missing.contains(&symbol.name()) && !symbol.is_available_elsewhere())
         };
         let Some(next) = units.iter().position(is_wanted) else {
             break;

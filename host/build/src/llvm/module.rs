@@ -226,7 +226,15 @@ impl<'c> Module<'c> {
 
     /// Functions and variables.
     pub fn symbols(&self) -> impl Iterator<Item = Value<'_>> {
-        (self.functions().map(|function| *function)).chain(self.variables())
+        (self.functions().map(|each| *each))
+            .chain(self.variables())
+            .chain(self.aliases())
+    }
+
+    /// Second names of functions and variables.
+    pub fn aliases(&self) -> impl Iterator<Item = Value<'_>> {
+        let first = call!(LLVMGetFirstGlobalAlias(self.raw));
+        list(first, |raw| call!(LLVMGetNextGlobalAlias(raw))).filter_map(|raw| self.value(raw))
     }
 
     pub fn symbol(&self, name: &str) -> Option<Value<'_>> {

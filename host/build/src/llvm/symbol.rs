@@ -40,7 +40,7 @@ impl<'m> Value<'m> {
     }
 
     fn linkage_if(self, is_declaration: bool) -> Option<LLVMLinkage> {
-        let is_global = self.is_variable() || self.as_function().is_some();
+        let is_global = !call!(LLVMIsAGlobalValue(self.raw)).is_null();
         (is_global && (call!(LLVMIsDeclaration(self.raw)) != 0) == is_declaration)
             .then(|| call!(LLVMGetLinkage(self.raw)))
     }
@@ -101,6 +101,16 @@ impl<'m> Value<'m> {
     pub fn alignment(self) -> u32 {
         let layout = call!(LLVMGetModuleDataLayout(self.module.raw));
         call!(LLVMPreferredAlignmentOfGlobal(layout, self.raw))
+    }
+
+    /// What this alias stands for.
+    pub fn aliased(self) -> Value<'m> {
+        self.other(call!(LLVMAliasGetAliasee(self.raw)))
+    }
+
+    /// Whether this definition is a copy for the optimiser, of one that another module has.
+    pub fn is_available_elsewhere(self) -> bool {
+        self.linkage_if(false) == Some(LLVMAvailableExternallyLinkage)
     }
 
     /// Leaves its definition to another module.

@@ -13,6 +13,15 @@ const FOR_THE_HOST: [&str; 3] = [heap::SYMBOL, process::SYMBOL, call::UNSERVED_S
 
 /// `kept` are the functions that stay too.
 pub fn apply(module: &mut Module, kept: &BTreeSet<String>) {
+    for alias in module
+        .aliases()
+        .filter(|each| each.aliased().as_function().is_some())
+    {
+        alias.replace_with(alias.aliased());
+        if !kept.contains(&alias.name()) {
+            alias.make_internal();
+        }
+    }
     for function in module.functions().filter(|each| each.is_exported()) {
         if !function.is_kernel() && !kept.contains(&function.name()) {
             function.make_internal();

@@ -1,6 +1,7 @@
 //! Compiles C, C++, HIP and OpenCL C files to bitcode.
 
 mod builtins;
+pub mod cpp;
 pub mod driver;
 mod language;
 
@@ -40,12 +41,34 @@ const STANDALONE: &[&str] = &[
 
 /// Writes the headers into `dir`. The caller holds a lock that covers it.
 fn write_headers(dir: &Path) -> Result<(), Error> {
+    cpp::write_stand_ins(dir)?;
     (crate::SOURCE.contents().into_iter()).try_for_each(|(name, bytes)| {
         match name.strip_prefix("c") {
             Ok(name) => files::write(&dir.join(name), bytes),
             Err(_) => Ok(()),
         }
     })
+}
+
+/// Flags that put our headers after all others that are named. `-isystem` would put them before libc++'s.
+fn search_flags(include: &Path, given: &[String]) -> Vec<String> {
+    let include = include.to_string_lossy();
+    let mut flags = vec![
+        "-Xclang",
+        "-c-isystem",
+        "-Xclang",
+        &include,
+        "-cxx-isystem",
+        &include,
+    ];
+    // People name it for a library's headers, and glibc's lie there too. This moves it behind ours.
+    if given
+        .iter()
+        .any(|flag| Path::new(flag.trim_start_matches("-I")) == Path::new("/usr/include"))
+    {
+        flags.push("-idirafter/usr/include");
+    }
+    flags.into_iter().map(String::from).collect()
 }
 
 /// What the linked files add to a build.
@@ -95,7 +118,10 @@ impl Linked {
                 .args(STANDALONE)
                 .args(["-emit-llvm", "-c"])
                 .args(flags);
-            clang.arg("-isystem").arg(&include);
+            if language == Language::Cpp {
+                clang.args(cpp::search_flags(&include));
+            }
+            clang.args(search_flags(&include, flags));
             clang.args(["-MMD", "-MF"]).arg(&depfile);
             clang
                 .args(["-o", "-", "--"])
@@ -119,12 +145,17 @@ impl Linked {
     }
 }
 
-/// Runs the first clang that exists.
-fn run<T>(start: impl Fn(Command) -> io::Result<T>) -> Result<T, Error> {
-    let names = match env::var_os("WAVELIBC_CLANG") {
+/// What clang may be called, in the order of preference.
+fn names() -> Vec<OsString> {
+    match env::var_os("WAVELIBC_CLANG") {
         Some(name) => vec![name],
         None => vec![OsString::from("clang-22"), OsString::from("clang")],
-    };
+    }
+}
+
+/// Runs the first clang that exists.
+fn run<T>(start: impl Fn(Command) -> io::Result<T>) -> Result<T, Error> {
+    let names = names();
     for name in &names {
         match start(Command::new(name)) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => {}

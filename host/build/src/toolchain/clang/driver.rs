@@ -13,7 +13,7 @@ use wavelibc_wire::target::TargetId;
 
 pub use super::NO_PASSES;
 use super::language::{CPP, UNFUSED};
-use super::{COMMON, Language, STANDALONE, builtins};
+use super::{COMMON, Language, STANDALONE, builtins, cpp};
 use crate::progress::Progress;
 use crate::{Error, files, pruning};
 
@@ -75,11 +75,10 @@ impl Tools {
         );
         before.extend(builtins::flags(Language::C, given));
         // The user's own folders come first.
-        let mut after = vec![
-            "-flto".into(),
-            format!("-isystem{dir}/include"),
-            format!("--ld-path={dir}/{LINKER}"),
-        ];
+        let include = self.dir.join("include");
+        let mut after = cpp::search_flags(&include);
+        after.extend(super::search_flags(&include, given));
+        after.extend(["-flto".into(), format!("--ld-path={dir}/{LINKER}")]);
         after.extend(
             given
                 .iter()

@@ -12,13 +12,8 @@ pub enum Language {
     OpenCl,
 }
 
-/// A GPU cannot unwind, and there is no C++ library to name types or to keep destructors.
-pub(super) const CPP: [&str; 4] = [
-    "-fno-use-cxa-atexit",
-    "-fno-exceptions",
-    "-fno-rtti",
-    "-nostdinc++",
-];
+/// A GPU cannot unwind, so a throw ends the kernel, and nothing is compiled to catch it.
+pub(super) const CPP: [&str; 3] = ["-fno-use-cxa-atexit", "-fignore-exceptions", "-nostdinc++"];
 
 /// A product and a sum round twice, as on the CPU. HIP and OpenCL keep their own habit.
 pub(super) const UNFUSED: &str = "-ffp-contract=off";
@@ -69,6 +64,8 @@ impl Language {
                     "--no-gpu-bundle-output",
                     "-fgpu-rdc",
                     "-nogpuinc",
+                    "-fno-exceptions",
+                    "-fno-rtti",
                 ],
                 &["-include", "hip/hip_runtime.h"],
             ],
