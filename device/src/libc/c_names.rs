@@ -541,6 +541,7 @@ macro_rules! __c_names {
         #[unsafe(no_mangle)] static mut __wavelibc_c_towctrans: *const () = $crate::libc::towctrans as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c_towlower: *const () = $crate::libc::towlower as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c_towupper: *const () = $crate::libc::towupper as _;
+        #[unsafe(no_mangle)] static mut __wavelibc_c_ioctl: *const () = $crate::libc::ioctl as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c_mmap: *const () = $crate::libc::mmap as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c_munmap: *const () = $crate::libc::munmap as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c_madvise: *const () = $crate::libc::madvise as _;
@@ -554,6 +555,7 @@ macro_rules! __c_names {
         #[unsafe(no_mangle)] static mut __wavelibc_c_futimens: *const () = $crate::libc::futimens as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c_gettimeofday: *const () = $crate::libc::gettimeofday as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c_utimes: *const () = $crate::libc::utimes as _;
+        #[unsafe(no_mangle)] static mut __wavelibc_c_times: *const () = $crate::libc::times as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c_wait: *const () = $crate::libc::wait as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c_waitpid: *const () = $crate::libc::waitpid as _;
         #[unsafe(no_mangle)] static mut __wavelibc_at_environ: *const () = $crate::libc::ENVIRON as _;

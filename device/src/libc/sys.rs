@@ -1,6 +1,6 @@
 //! The headers in `sys/`.
 
-headers! { mman time wait }
+headers! { ioctl mman time times wait }
 
 // The header's own name is that of its structure.
 #[path = "sys/stat.rs"]

@@ -147,7 +147,7 @@ impl<'a> Pieces<'a> {
             } else {
                 Length::Long
             }
-        } else if self.eat(b'j') || self.eat(b'z') || self.eat(b't') {
+        } else if self.eat(b'j') || self.eat(b'q') || self.eat(b'z') || self.eat(b't') {
             Length::OtherLong
         } else if self.eat(b'L') {
             Length::LongDouble
@@ -250,7 +250,8 @@ fn scalar_type(letter: u8, length: Length) -> Result<ArgType, Problem> {
     );
     match (letter, length) {
         (_, Length::None | Length::Char | Length::Short) if integer => Ok(ArgType::Int),
-        (_, Length::Long | Length::OtherLong) if integer => Ok(ArgType::Long),
+        // glibc reads `%Ld` as `%lld`, and old programs write that.
+        (_, Length::Long | Length::OtherLong | Length::LongDouble) if integer => Ok(ArgType::Long),
         (_, Length::None | Length::Long | Length::LongDouble) if is_float(letter) => {
             Ok(ArgType::Double)
         }

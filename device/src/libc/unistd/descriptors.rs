@@ -50,6 +50,9 @@ pub unsafe extern "C" fn read(descriptor: c_int, to: *mut c_void, room: usize) -
 /// As `read`, at a position of its own.
 /// Declared if `POSIX >= 2008 || XOPEN >= 500`.
 pub unsafe extern "C" fn pread(descriptor: c_int, to: *mut c_void, room: usize, position: off_t) -> ssize_t {
+    if position < 0 {
+        return fail(EINVAL, -1);
+    }
     in_steps(room, |done, part| {
         let request = Request::on(stream_of(descriptor), Op::ReadAt).halves(0, (position as u64).wrapping_add(done as u64));
         // SAFETY: the caller passes that room.

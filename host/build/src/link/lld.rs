@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::ffi::CStr;
 use std::fs::{self, File};
+use std::mem;
 use std::path::Path;
 use std::process::Command;
 
@@ -121,19 +122,24 @@ impl<'a> Lld<'a> {
     /// For AMD, the module must come from [`Self::prepare`].
     pub fn generate(&mut self, module: &Module, objects: &Objects) -> Result<Vec<u8>, Error> {
         let amd = self.job.gpu.vendor() == Vendor::Amd;
-        let plain_calls = amd && module.instructions().nth(spills::LARGE_MODULE).is_some();
-        (self.llvm_flags).extend(plain_calls.then(|| spills::PLAIN_CALLS.to_owned()));
+        let mut plain_calls = amd && module.instructions().nth(spills::LARGE_MODULE).is_some();
         let again = || self.run(module, objects, Output::Code, &[spills::SPILL_TO_MEMORY]);
-        let (mut written, reason) = match self.run(module, objects, Output::Code, &[]) {
-            Ok(_) if amd && let Some(name) = self.loses_a_spill(module, plain_calls)? => {
-                let name = rustc_demangle::demangle(&name);
-                (again()?, Some(format!("would lose a value in `{name:#}`")))
-            }
-            // LLVM can crash when it has to set registers aside for spilled scalars.
-            Err(error @ Error::Compile { .. }) if amd => {
-                (again().map_err(|_| error)?, Some("failed".to_owned()))
-            }
-            other => (other?, None),
+        let (mut written, reason) = loop {
+            let flags = Vec::from_iter(plain_calls.then_some(spills::PLAIN_CALLS));
+            break match self.run(module, objects, Output::Code, &flags) {
+                Ok(_) if amd && let Some(name) = self.loses_a_spill(module, plain_calls)? => {
+                    if !mem::replace(&mut plain_calls, true) {
+                        continue;
+                    }
+                    let name = rustc_demangle::demangle(&name);
+                    (again()?, Some(format!("would lose a value in `{name:#}`")))
+                }
+                // LLVM can crash when it has to set registers aside for spilled scalars.
+                Err(error @ Error::Compile { .. }) if amd => {
+                    (again().map_err(|_| error)?, Some("failed".to_owned()))
+                }
+                other => (other?, None),
+            };
         };
         if let Some(reason) = reason {
             self.warnings += &format!(
@@ -166,7 +172,7 @@ impl<'a> Lld<'a> {
             part.as_ref().unwrap_or(module),
             &Objects::default(),
             Output::Spills,
-            &[],
+            &Vec::from_iter(plain_calls.then_some(spills::PLAIN_CALLS)),
         )?;
         Ok(
             spills::at_risk(&String::from_utf8_lossy(&written.bytes), plain_calls)

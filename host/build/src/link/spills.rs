@@ -20,7 +20,7 @@ pub const CHOICE: &str = "si-pre-allocate-wwm-regs";
 
 /// Otherwise a function may change any register, and its callers' code depends on which.
 pub const PLAIN_CALLS: &str = "-enable-ipra=false";
-/// A module with more instructions gets [`PLAIN_CALLS`], so that a part of it can be searched by itself.
+/// A module with more instructions starts with [`PLAIN_CALLS`], so that a part of it can be searched by itself.
 pub const LARGE_MODULE: usize = 20_000;
 
 /// A copy of the module in which only these functions have bodies.

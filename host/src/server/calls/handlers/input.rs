@@ -71,6 +71,7 @@ pub(super) fn move_in(context: &mut Context, request: &Request) -> Result<Handle
         (_, libc::SEEK_SET, Some(offset)) => seek(SeekFrom::Start(offset as u64)),
         (_, libc::SEEK_CUR, Some(offset)) => seek(SeekFrom::Current(offset)),
         (_, libc::SEEK_END, Some(offset)) => seek(SeekFrom::End(offset)),
+        _ if context.streams.open(request.stream).is_none() => Want::Nothing,
         _ => return Ok(Reply::failed(errno::EINVAL).into()),
     };
     match context.streams.open(request.stream) {
