@@ -19,12 +19,8 @@ fn project() -> TempDir {
 
 /// A shell's command in `dir`, with `wavelibc` on the path.
 fn shell(dir: &TempDir, line: &str) -> Command {
-    let folder = std::path::Path::new(env!("CARGO_BIN_EXE_wavelibc")).with_file_name("");
     let mut command = Command::new("sh");
-    command
-        .args(["-c", &format!("PATH=$0:$PATH; {line}")])
-        .arg(folder)
-        .current_dir(dir);
+    command.args(["-c", line]).env("PATH", path_with_wavelibc()).current_dir(dir);
     command
 }
 

@@ -1,9 +1,10 @@
 //! Ordinary C programs on the GPU, against the same source on the CPU with glibc.
 
-mod cjson;
+mod cpp;
 mod files;
 mod heap;
 mod math;
+mod posix;
 mod programs;
 
 use std::collections::BTreeMap;

@@ -18,6 +18,7 @@ mod kernel_tests;
 mod languages;
 mod launchers;
 mod libc;
+mod projects;
 mod races;
 mod released;
 mod rocm;

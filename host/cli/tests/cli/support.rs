@@ -1,5 +1,6 @@
 //! Runs the command, and builds what several tests share.
 
+use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Write};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output, Stdio};
@@ -48,6 +49,26 @@ pub fn wavelibc(arguments: &str) -> Command {
         .args(arguments.split_whitespace())
         .envs(QUICK_LIBRARY);
     command
+}
+
+/// A value for `PATH`, with which a shell finds the command.
+pub fn path_with_wavelibc() -> OsString {
+    let ours = Path::new(env!("CARGO_BIN_EXE_wavelibc")).with_file_name("");
+    let others = env::var_os("PATH").unwrap();
+    env::join_paths([ours].into_iter().chain(env::split_paths(&others))).unwrap()
+}
+
+/// The folder into which cargo unpacks a crate of the registry.
+pub fn published(name: &str, version: &str) -> PathBuf {
+    let manifest = format!(
+        "[package]\nname = 'user'\nedition = '2024'\n[dependencies]\n{name} = '={version}'"
+    );
+    let dir = folder(&[("Cargo.toml", manifest.as_bytes()), ("src/lib.rs", b"")]);
+    let text = cargo("metadata --format-version 1", dir.path()).prints();
+    let metadata: serde_json::Value = serde_json::from_str(&text).unwrap();
+    let mut packages = metadata["packages"].as_array().unwrap().iter();
+    let package = packages.find(|package| package["name"] == name).unwrap();
+    Path::new(package["manifest_path"].as_str().unwrap()).with_file_name("")
 }
 
 /// Has cargo use the workspace's own folder and settings, with which much is built already.

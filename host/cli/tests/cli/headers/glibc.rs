@@ -99,7 +99,7 @@ fn names_are_visible_when_glibcs_are() {
     let dir = folder(&[]);
     let mut files = Vec::new();
     for name in super::headers() {
-        let file = format!("{name}.c");
+        let file = format!("{}.c", name.replace('/', "_"));
         std::fs::write(dir.path().join(&file), format!("#include <{name}>\n@\n")).unwrap();
         files.push(file);
     }
