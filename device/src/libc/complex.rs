@@ -40,9 +40,16 @@ fn square_root((x, y): Complex) -> Complex {
         _ => {
             let shift = if x.abs().max(y.abs()) > 1.0 { -2 } else { 108 };
             let (near_x, near_y) = (scalbn(x, shift), scalbn(y, shift));
-            let large = scalbn(sqrt((near_x.abs() + hypot(near_x, near_y)) / 2.0), -shift / 2);
+            let large = scalbn(
+                sqrt((near_x.abs() + hypot(near_x, near_y)) / 2.0),
+                -shift / 2,
+            );
             let small = y.abs() / (2.0 * large);
-            if x >= 0.0 { (large, small.copysign(y)) } else { (small, large.copysign(y)) }
+            if x >= 0.0 {
+                (large, small.copysign(y))
+            } else {
+                (small, large.copysign(y))
+            }
         }
     }
 }
@@ -80,8 +87,18 @@ fn logarithm((x, y): Complex) -> Complex {
 fn hyperbolic(x: f64, odd: f64, even: f64) -> Complex {
     match x.abs() {
         0.0 => (if odd.is_nan() { x } else { x * odd }, even),
-        size @ 30.0.. => (grown(odd * 1f64.copysign(x), size, 0.5), grown(even, size, 0.5)),
-        _ => (if odd == 0.0 && x.is_nan() { odd } else { sinh(x) * odd }, if even == 0.0 { even } else { cosh(x) * even }),
+        size @ 30.0.. => (
+            grown(odd * 1f64.copysign(x), size, 0.5),
+            grown(even, size, 0.5),
+        ),
+        _ => (
+            if odd == 0.0 && x.is_nan() {
+                odd
+            } else {
+                sinh(x) * odd
+            },
+            if even == 0.0 { even } else { cosh(x) * even },
+        ),
     }
 }
 
@@ -94,7 +111,14 @@ fn hyperbolic_sine((x, y): Complex) -> Complex {
 
 fn hyperbolic_cosine((x, y): Complex) -> Complex {
     let (imaginary, real) = hyperbolic(x, sin(y), cos(y));
-    (if x.is_infinite() && !y.is_finite() { INFINITY } else { real }, imaginary)
+    (
+        if x.is_infinite() && !y.is_finite() {
+            INFINITY
+        } else {
+            real
+        },
+        imaginary,
+    )
 }
 
 fn hyperbolic_tangent((x, y): Complex) -> Complex {
@@ -102,7 +126,10 @@ fn hyperbolic_tangent((x, y): Complex) -> Complex {
         INFINITY if !y.is_finite() => (1f64.copysign(x), 0f64.copysign(y)),
         0.0 if !y.is_finite() => (x, f64::NAN),
         _ if y == 0.0 => (tanh(x), y),
-        size @ 30.0.. if y.is_finite() => (1f64.copysign(x), 4.0 * sin(y) * cos(y) * exp(-size) * exp(-size)),
+        size @ 30.0.. if y.is_finite() => (
+            1f64.copysign(x),
+            4.0 * sin(y) * cos(y) * exp(-size) * exp(-size),
+        ),
         _ => {
             let (odd, cosine) = (sinh(x), cos(y));
             let divisor = odd * odd + cosine * cosine;
@@ -118,7 +145,10 @@ fn arc((x, y): Complex) -> (f64, Option<(Complex, Complex)>) {
         return (logarithm((x, y)).0 + LN_2, None);
     }
     let (less, more) = (square_root((1.0 - x, -y)), square_root((1.0 + x, y)));
-    (asinh(less.0 * more.1 - less.1 * more.0).abs(), Some((less, more)))
+    (
+        asinh(less.0 * more.1 - less.1 * more.0).abs(),
+        Some((less, more)),
+    )
 }
 
 fn arc_sine((x, y): Complex) -> Complex {
@@ -153,8 +183,14 @@ fn area_tangent((x, y): Complex) -> Complex {
     } else if a == 1.0 && b < 1e-100 {
         ((LN_2 - log(b)) / 2.0, atan2(2.0 * b, 0.0) / 2.0)
     } else {
-        let angle = atan2(2.0 * b, -beyond_unit(if a > b { a } else { b }, if a > b { b } else { a }));
-        (log1p(4.0 * a / ((1.0 - a) * (1.0 - a) + b * b)) / 4.0, angle / 2.0)
+        let angle = atan2(
+            2.0 * b,
+            -beyond_unit(if a > b { a } else { b }, if a > b { b } else { a }),
+        );
+        (
+            log1p(4.0 * a / ((1.0 - a) * (1.0 - a) + b * b)) / 4.0,
+            angle / 2.0,
+        )
     };
     (real.copysign(x), imaginary.copysign(y))
 }

@@ -20,7 +20,11 @@ fn replace_error(has_one: bool) -> bool {
 
 fn refuse() -> *mut c_void {
     replace_error(true);
-    unsupported("dlopen or dlsym has failed: a kernel cannot load code", ENOSYS, null_mut())
+    unsupported(
+        "dlopen or dlsym has failed: a kernel cannot load code",
+        ENOSYS,
+        null_mut(),
+    )
 }
 
 /// Fails.

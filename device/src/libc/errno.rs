@@ -35,7 +35,9 @@ pub(crate) fn is_known(number: c_int) -> bool {
 /// The text for `number`. An unknown one's is made in `spare`.
 pub(crate) fn text(number: c_int, spare: &mut [u8; 32]) -> *const c_char {
     match numbers::STARTS.get(number as usize) {
-        Some(&start) if is_known(number) => numbers::TEXTS.as_ptr().wrapping_add(start.into()).cast(),
+        Some(&start) if is_known(number) => {
+            numbers::TEXTS.as_ptr().wrapping_add(start.into()).cast()
+        }
         _ => {
             let mut out = Writer::new(spare);
             out.text(b"Unknown error ");

@@ -42,7 +42,9 @@ const _: () = assert!(size_of::<flock>() == size_of::<Lock>());
 /// # Safety
 /// `path` is a C string.
 pub(super) unsafe fn open_with(path: *const c_char, flags: c_int, permissions: mode_t) -> c_int {
-    let request = Request::new(Op::OpenDescriptor).number(0, flags as u32).number(1, permissions);
+    let request = Request::new(Op::OpenDescriptor)
+        .number(0, flags as u32)
+        .number(1, permissions);
     // SAFETY: the caller's promise.
     descriptor_of(unsafe { request.input(0, Input::c(path)).send() }.value)
 }
@@ -81,8 +83,14 @@ pub unsafe extern "C" fn fcntl(descriptor: c_int, command: c_int, arguments: ...
     // SAFETY: the caller passes the argument that the command takes. amdgcn aligns it to 4 bytes only.
     unsafe {
         match command {
-            F_SETFD | F_SETFL => control_flags(descriptor, command, argument.cast::<c_int>().read()),
-            F_GETLK | F_SETLK | F_SETLKW => lock(descriptor, command, argument.cast::<*mut flock>().read_unaligned()) as c_int,
+            F_SETFD | F_SETFL => {
+                control_flags(descriptor, command, argument.cast::<c_int>().read())
+            }
+            F_GETLK | F_SETLK | F_SETLKW => lock(
+                descriptor,
+                command,
+                argument.cast::<*mut flock>().read_unaligned(),
+            ) as c_int,
             _ => control_flags(descriptor, command, 0),
         }
     }
@@ -93,8 +101,13 @@ pub unsafe extern "C" fn fcntl(descriptor: c_int, command: c_int, arguments: ...
 /// # Safety
 /// `lock` can be read, and written for `F_GETLK`.
 unsafe fn lock(descriptor: c_int, command: c_int, lock: *mut flock) -> c_long {
-    let room = if command == F_GETLK { size_of::<flock>() } else { 0 };
-    let request = control(descriptor, command.min(F_SETLK)).input(0, Input::counted(lock, size_of::<flock>()));
+    let room = if command == F_GETLK {
+        size_of::<flock>()
+    } else {
+        0
+    };
+    let request = control(descriptor, command.min(F_SETLK))
+        .input(0, Input::counted(lock, size_of::<flock>()));
     let before = errno();
     loop {
         // SAFETY: the caller's promise.

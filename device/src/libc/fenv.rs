@@ -21,7 +21,11 @@ pub type fexcept_t = c_int;
 fn without_flags(exceptions: c_int, failure: c_int) -> c_int {
     match exceptions {
         0 => 0,
-        _ => unsupported("fenv.h has failed: a thread has no floating-point flags of its own", ENOSYS, failure),
+        _ => unsupported(
+            "fenv.h has failed: a thread has no floating-point flags of its own",
+            ENOSYS,
+            failure,
+        ),
     }
 }
 
@@ -34,7 +38,11 @@ pub extern "C" fn fegetround() -> c_int {
 pub extern "C" fn fesetround(mode: c_int) -> c_int {
     match mode {
         FE_TONEAREST => 0,
-        _ => unsupported("fesetround has failed: a thread has no rounding mode of its own", ENOSYS, 1),
+        _ => unsupported(
+            "fesetround has failed: a thread has no rounding mode of its own",
+            ENOSYS,
+            1,
+        ),
     }
 }
 

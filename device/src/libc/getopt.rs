@@ -60,7 +60,8 @@ impl Parser {
     unsafe fn take(&self) -> Option<*mut c_char> {
         // SAFETY: the type's promise, and the index is below the count.
         unsafe {
-            let argument = ((optind as usize) < self.count).then(|| *self.arguments.add(optind as usize))?;
+            let argument =
+                ((optind as usize) < self.count).then(|| *self.arguments.add(optind as usize))?;
             optind += 1;
             Some(argument)
         }
@@ -71,7 +72,13 @@ impl Parser {
         // SAFETY: the type's promise, and the caller passes a C string.
         unsafe {
             if opterr != 0 && !self.is_quiet {
-                fprintf(stderr(), format.as_ptr(), *self.arguments, dashes.as_ptr(), name);
+                fprintf(
+                    stderr(),
+                    format.as_ptr(),
+                    *self.arguments,
+                    dashes.as_ptr(),
+                    name,
+                );
             }
         }
     }
@@ -87,7 +94,10 @@ impl Parser {
             let index = optind as usize;
             let (start, end) = (SKIPPED.0.min(index), SKIPPED.1.min(index));
             for next in (end..index).filter(|_| start < end) {
-                let (place, moved) = (self.arguments.add(start + next - end), *self.arguments.add(next));
+                let (place, moved) = (
+                    self.arguments.add(start + next - end),
+                    *self.arguments.add(next),
+                );
                 place.add(1).copy_from(place, end - start);
                 *place = moved;
             }
@@ -121,7 +131,9 @@ impl Parser {
                 let long = match byte(1) {
                     _ if self.long.is_null() => None,
                     b'-' => self.word(argument.add(2), c"--", false),
-                    _ if self.is_long_only && (byte(2) != 0 || !is_short) => self.word(argument.add(1), c"-", is_short),
+                    _ if self.is_long_only && (byte(2) != 0 || !is_short) => {
+                        self.word(argument.add(1), c"-", is_short)
+                    }
                     _ => None,
                 };
                 return long.unwrap_or_else(|| {
@@ -152,7 +164,11 @@ impl Parser {
                     (optarg, optind) = (rest, optind + 1);
                 } else if *known.add(2) as u8 != b':' {
                     let Some(value) = self.take() else {
-                        self.complain(c"%s: option requires an argument -- '%s%s'\n", c"", name.as_ptr());
+                        self.complain(
+                            c"%s: option requires an argument -- '%s%s'\n",
+                            c"",
+                            name.as_ptr(),
+                        );
                         optopt = letter.into();
                         return self.missing_value();
                     };
@@ -169,7 +185,9 @@ impl Parser {
         unsafe {
             let len = strcspn(word, c"=".as_ptr());
             let all = (0..).map(|index| (index, *self.long.add(index as usize)));
-            let matching = all.take_while(|(_, each)| !each.name.is_null()).filter(|(_, each)| strncmp(each.name, word, len) == 0);
+            let matching = all
+                .take_while(|(_, each)| !each.name.is_null())
+                .filter(|(_, each)| strncmp(each.name, word, len) == 0);
             let exact = matching.clone().find(|(_, each)| strlen(each.name) == len);
             let Some((index, chosen)) = exact.or(matching.clone().next()) else {
                 return (!may_be_short).then(|| {
@@ -178,9 +196,15 @@ impl Parser {
                 });
             };
             let meaning = |each: &option| (each.has_arg, each.flag, each.val);
-            let rivals = matching.skip(1).filter(|(_, each)| self.is_long_only || meaning(each) != meaning(&chosen));
+            let rivals = matching
+                .skip(1)
+                .filter(|(_, each)| self.is_long_only || meaning(each) != meaning(&chosen));
             if exact.is_none() && rivals.clone().next().is_some() {
-                self.complain(c"%s: option '%s%s' is ambiguous; possibilities:", dashes, word);
+                self.complain(
+                    c"%s: option '%s%s' is ambiguous; possibilities:",
+                    dashes,
+                    word,
+                );
                 for (_, each) in [(index, chosen)].into_iter().chain(rivals) {
                     self.complain(c"%.0s '%s%s'", dashes, each.name);
                 }
@@ -189,21 +213,37 @@ impl Parser {
             }
             match (*word.add(len) != 0, chosen.has_arg) {
                 (true, no_argument) => {
-                    self.complain(c"%s: option '%s%s' doesn't allow an argument\n", dashes, chosen.name);
+                    self.complain(
+                        c"%s: option '%s%s' doesn't allow an argument\n",
+                        dashes,
+                        chosen.name,
+                    );
                     return Some((optopt = chosen.val, MISTAKE).1);
                 }
                 (true, _) => optarg = word.add(len + 1),
                 (false, required_argument) => match self.take() {
                     Some(value) => optarg = value,
                     None => {
-                        self.complain(c"%s: option '%s%s' requires an argument\n", dashes, chosen.name);
+                        self.complain(
+                            c"%s: option '%s%s' requires an argument\n",
+                            dashes,
+                            chosen.name,
+                        );
                         return Some((optopt = chosen.val, self.missing_value()).1);
                     }
                 },
                 (false, _) => {}
             }
-            self.found.as_mut().into_iter().for_each(|found| *found = index);
-            Some(chosen.flag.as_mut().map_or(chosen.val, |flag| (*flag = chosen.val, 0).1))
+            self.found
+                .as_mut()
+                .into_iter()
+                .for_each(|found| *found = index);
+            Some(
+                chosen
+                    .flag
+                    .as_mut()
+                    .map_or(chosen.val, |flag| (*flag = chosen.val, 0).1),
+            )
         }
     }
 }
@@ -212,7 +252,14 @@ impl Parser {
 /// As for [`getopt_long`].
 #[cold]
 #[optimize(size)]
-unsafe fn parse(count: c_int, arguments: *const *mut c_char, mut short: *const c_char, long: *const option, found: *mut c_int, is_long_only: bool) -> c_int {
+unsafe fn parse(
+    count: c_int,
+    arguments: *const *mut c_char,
+    mut short: *const c_char,
+    long: *const option,
+    found: *mut c_int,
+    is_long_only: bool,
+) -> c_int {
     // SAFETY: the caller's promise. GNU's `getopt` changes the list, whatever its type says.
     unsafe {
         if optind == 0 {
@@ -225,24 +272,49 @@ unsafe fn parse(count: c_int, arguments: *const *mut c_char, mut short: *const c
         };
         optarg = null_mut();
         let (count, is_quiet) = (count.max(0) as usize, *short as u8 == b':');
-        Parser { count, arguments: arguments.cast_mut(), short, long, found, is_quiet, is_long_only }.next(order)
+        Parser {
+            count,
+            arguments: arguments.cast_mut(),
+            short,
+            long,
+            found,
+            is_quiet,
+            is_long_only,
+        }
+        .next(order)
     }
 }
 
 /// The next option's letter, `?` for a mistake, or -1 at the end.
-pub unsafe extern "C" fn getopt(count: c_int, arguments: *const *mut c_char, short: *const c_char) -> c_int {
+pub unsafe extern "C" fn getopt(
+    count: c_int,
+    arguments: *const *mut c_char,
+    short: *const c_char,
+) -> c_int {
     // SAFETY: the rules are the same.
     unsafe { getopt_long(count, arguments, short, null(), null_mut()) }
 }
 
 /// As `getopt`, with long options too. It stores the index of one that it finds, unless that place is null.
-pub unsafe extern "C" fn getopt_long(count: c_int, arguments: *const *mut c_char, short: *const c_char, long: *const option, found: *mut c_int) -> c_int {
+pub unsafe extern "C" fn getopt_long(
+    count: c_int,
+    arguments: *const *mut c_char,
+    short: *const c_char,
+    long: *const option,
+    found: *mut c_int,
+) -> c_int {
     // SAFETY: the caller passes that many C strings, another, and null or a list that ends with a null name.
     unsafe { parse(count, arguments, short, long, found, false) }
 }
 
 /// As `getopt_long`, where one dash is enough for a long option.
-pub unsafe extern "C" fn getopt_long_only(count: c_int, arguments: *const *mut c_char, short: *const c_char, long: *const option, found: *mut c_int) -> c_int {
+pub unsafe extern "C" fn getopt_long_only(
+    count: c_int,
+    arguments: *const *mut c_char,
+    short: *const c_char,
+    long: *const option,
+    found: *mut c_int,
+) -> c_int {
     // SAFETY: the rules are the same.
     unsafe { parse(count, arguments, short, long, found, true) }
 }

@@ -11,13 +11,21 @@ use super::strlen;
 /// `path` is null or a C string, which lasts as long as the result is used.
 unsafe fn parts<'a>(path: *const c_char) -> (&'a [u8], usize) {
     // SAFETY: the caller's promise.
-    let bytes = if path.is_null() { &[] } else { unsafe { slice::from_raw_parts(path.cast(), strlen(path)) } };
+    let bytes = if path.is_null() {
+        &[]
+    } else {
+        unsafe { slice::from_raw_parts(path.cast(), strlen(path)) }
+    };
     (bytes, after_last(bytes, bytes.len(), false))
 }
 
 /// The place after the last of the first `len` bytes that is a slash, or that is none. Else 0.
 fn after_last(bytes: &[u8], len: usize, is_slash: bool) -> usize {
-    (bytes.iter().take(len).rposition(|&byte| (byte == b'/') == is_slash)).map_or(0, |at| at + 1)
+    (bytes
+        .iter()
+        .take(len)
+        .rposition(|&byte| (byte == b'/') == is_slash))
+    .map_or(0, |at| at + 1)
 }
 
 /// # Safety
@@ -49,7 +57,11 @@ pub unsafe extern "C" fn dirname(path: *mut c_char) -> *mut c_char {
     // SAFETY: the caller passes null or a C string that may be changed.
     unsafe {
         let (bytes, end) = parts(path);
-        let start = if end == 0 { bytes.len() } else { after_last(bytes, end, true) };
+        let start = if end == 0 {
+            bytes.len()
+        } else {
+            after_last(bytes, end, true)
+        };
         match (start, after_last(bytes, start, false)) {
             (0, _) => c".".as_ptr().cast_mut(),
             // As in glibc, just two slashes at the start stay.

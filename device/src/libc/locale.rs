@@ -18,7 +18,14 @@ constants! {
     c_int: LC_CTYPE = 0, LC_NUMERIC = 1, LC_TIME = 2, LC_COLLATE = 3, LC_MONETARY = 4, LC_MESSAGES = 5, LC_ALL = 6;
 }
 
-const CATEGORIES: [&CStr; LC_ALL as usize] = [c"LC_CTYPE", c"LC_NUMERIC", c"LC_TIME", c"LC_COLLATE", c"LC_MONETARY", c"LC_MESSAGES"];
+const CATEGORIES: [&CStr; LC_ALL as usize] = [
+    c"LC_CTYPE",
+    c"LC_NUMERIC",
+    c"LC_TIME",
+    c"LC_COLLATE",
+    c"LC_MONETARY",
+    c"LC_MESSAGES",
+];
 const EVERY: u32 = (1 << LC_ALL) - 1;
 
 /// A bit for each category that is C.UTF-8.
@@ -69,7 +76,9 @@ unsafe fn is_utf8(mut name: *const c_char, category: &CStr) -> Option<bool> {
     // SAFETY: the caller's promise, and the rest are C strings too.
     unsafe {
         if *name == 0 {
-            let mut values = [c"LC_ALL", category, c"LANG"].into_iter().map(|variable| getenv(variable.as_ptr()));
+            let mut values = [c"LC_ALL", category, c"LANG"]
+                .into_iter()
+                .map(|variable| getenv(variable.as_ptr()));
             match values.find(|value| !value.is_null() && **value != 0) {
                 Some(value) => name = value,
                 None => return Some(true),
@@ -82,7 +91,9 @@ unsafe fn is_utf8(mut name: *const c_char, category: &CStr) -> Option<bool> {
         }
         let len = strcspn(name, c";".as_ptr());
         let known = [c"C", c"POSIX", c"C.UTF-8", c"C.utf8", c"C.utf-8", c"C.UTF8"];
-        let index = known.iter().position(|known| known.count_bytes() == len && strncmp(name, known.as_ptr(), len) == 0)?;
+        let index = known.iter().position(|known| {
+            known.count_bytes() == len && strncmp(name, known.as_ptr(), len) == 0
+        })?;
         Some(index >= 2)
     }
 }
@@ -104,7 +115,11 @@ pub unsafe extern "C" fn setlocale(category: c_int, name: *const c_char) -> *mut
     };
     let mut chosen = CHOSEN.load(Relaxed);
     if !name.is_null() {
-        for (bit, category) in CATEGORIES.into_iter().enumerate().filter(|(bit, _)| mask >> bit & 1 != 0) {
+        for (bit, category) in CATEGORIES
+            .into_iter()
+            .enumerate()
+            .filter(|(bit, _)| mask >> bit & 1 != 0)
+        {
             // SAFETY: the caller passes a C string.
             let Some(is_utf8) = (unsafe { is_utf8(name, category) }) else {
                 return fail(ENOENT, null_mut());
@@ -120,7 +135,9 @@ pub unsafe extern "C" fn setlocale(category: c_int, name: *const c_char) -> *mut
     // SAFETY: C lets no other thread call this meanwhile, and lets a call overwrite the last one's text.
     let mut out = Writer::new(unsafe { &mut *mixed });
     for (bit, category) in CATEGORIES.into_iter().enumerate() {
-        [category, c"=", name_of(chosen >> bit & 1 != 0)].iter().for_each(|part| out.text(part.to_bytes()));
+        [category, c"=", name_of(chosen >> bit & 1 != 0)]
+            .iter()
+            .for_each(|part| out.text(part.to_bytes()));
         out.byte(if bit + 1 < CATEGORIES.len() { b';' } else { 0 });
     }
     mixed.cast()
@@ -131,6 +148,7 @@ pub extern "C" fn localeconv() -> *mut lconv {
     /// The texts of `lconv`, and then its numbers, which all say "not available".
     #[repr(C)]
     struct Conventions(*const c_char, [*const c_char; 9], [c_char; 14]);
-    const PLAIN: &Conventions = &Conventions(c".".as_ptr(), [c"".as_ptr(); _], [i8::MAX as c_char; _]);
+    const PLAIN: &Conventions =
+        &Conventions(c".".as_ptr(), [c"".as_ptr(); _], [i8::MAX as c_char; _]);
     core::ptr::from_ref(PLAIN).cast_mut().cast()
 }

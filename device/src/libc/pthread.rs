@@ -7,7 +7,10 @@ use core::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use super::host::{end_because, unsupported};
 use super::lock::Lock;
-use super::{CLOCK_REALTIME, EAGAIN, EBUSY, EDEADLK, EINVAL, EPERM, ESRCH, ETIMEDOUT, Handler, clock_gettime, timespec};
+use super::{
+    CLOCK_REALTIME, EAGAIN, EBUSY, EDEADLK, EINVAL, EPERM, ESRCH, ETIMEDOUT, Handler,
+    clock_gettime, timespec,
+};
 use crate::arch;
 use crate::per_thread::per_thread;
 use crate::program::thread_key;
@@ -57,8 +60,17 @@ const KEYS: usize = 32;
 static KEYS_TAKEN: AtomicU32 = AtomicU32::new(0);
 
 /// Fails with `EAGAIN`.
-pub extern "C" fn pthread_create(_thread: *mut pthread_t, _how: *const pthread_attr_t, _start: ThreadStart, _argument: *mut c_void) -> c_int {
-    unsupported("starting a thread has failed: a kernel has only those of its launch", 0, EAGAIN)
+pub extern "C" fn pthread_create(
+    _thread: *mut pthread_t,
+    _how: *const pthread_attr_t,
+    _start: ThreadStart,
+    _argument: *mut c_void,
+) -> c_int {
+    unsupported(
+        "starting a thread has failed: a kernel has only those of its launch",
+        0,
+        EAGAIN,
+    )
 }
 
 /// Gives `ESRCH`.
@@ -119,7 +131,10 @@ pub unsafe extern "C" fn pthread_mutexattr_init(kind: *mut pthread_mutexattr_t) 
 }
 
 /// Chooses a kind. Returns 0 or `EINVAL`.
-pub unsafe extern "C" fn pthread_mutexattr_settype(place: *mut pthread_mutexattr_t, kind: c_int) -> c_int {
+pub unsafe extern "C" fn pthread_mutexattr_settype(
+    place: *mut pthread_mutexattr_t,
+    kind: c_int,
+) -> c_int {
     if !(PTHREAD_MUTEX_NORMAL..=PTHREAD_MUTEX_ERRORCHECK).contains(&kind) {
         return EINVAL;
     }
@@ -134,47 +149,70 @@ pub extern "C" fn pthread_mutexattr_destroy(_kind: *mut pthread_mutexattr_t) -> 
 }
 
 /// Makes a free mutex. Returns 0.
-pub unsafe extern "C" fn pthread_mutex_init(mutex: *mut pthread_mutex_t, kind: *const pthread_mutexattr_t) -> c_int {
+pub unsafe extern "C" fn pthread_mutex_init(
+    mutex: *mut pthread_mutex_t,
+    kind: *const pthread_mutexattr_t,
+) -> c_int {
     // SAFETY: the caller passes a place for a mutex, and null or a kind.
-    unsafe { *mutex = pthread_mutex_t { lock: [0; 2], kind: kind.as_ref().copied().unwrap_or(0) } };
-0
+    unsafe {
+        *mutex = pthread_mutex_t {
+            lock: [0; 2],
+            kind: kind.as_ref().copied().unwrap_or(0),
+        }
+    };
+    0
 }
 
 /// Returns 0, or `EBUSY` if it is held.
 pub unsafe extern "C" fn pthread_mutex_destroy(mutex: *mut pthread_mutex_t) -> c_int {
     // SAFETY: the caller passes a mutex.
-    if unsafe { parts(mutex) }.0.is_free() { 0 } else { EBUSY }
+    if unsafe { parts(mutex) }.0.is_free() {
+        0
+    } else {
+        EBUSY
+    }
 }
 
 /// Takes a mutex. Returns 0 or `EDEADLK`.
 pub unsafe extern "C" fn pthread_mutex_lock(mutex: *mut pthread_mutex_t) -> c_int {
     // SAFETY: the caller passes a mutex.
     match unsafe { parts(mutex) } {
-(lock, PTHREAD_MUTEX_NORMAL) if lock.is_mine() => end_because(b"waits for a mutex", b"", b"it holds that itself"),
-(lock, PTHREAD_MUTEX_ERRORCHECK) if lock.is_mine() => return EDEADLK,
-(lock, _) => lock.take(),
-}
-0
+        (lock, PTHREAD_MUTEX_NORMAL) if lock.is_mine() => {
+            end_because(b"waits for a mutex", b"", b"it holds that itself")
+        }
+        (lock, PTHREAD_MUTEX_ERRORCHECK) if lock.is_mine() => return EDEADLK,
+        (lock, _) => lock.take(),
+    }
+    0
 }
 
 /// Takes a mutex if it can. Returns 0 or `EBUSY`.
 pub unsafe extern "C" fn pthread_mutex_trylock(mutex: *mut pthread_mutex_t) -> c_int {
     // SAFETY: the caller passes a mutex.
     let (lock, kind) = unsafe { parts(mutex) };
-if (kind == PTHREAD_MUTEX_RECURSIVE || !lock.is_mine()) && lock.try_take() { 0 } else { EBUSY }
+    if (kind == PTHREAD_MUTEX_RECURSIVE || !lock.is_mine()) && lock.try_take() {
+        0
+    } else {
+        EBUSY
+    }
 }
 
 /// Gives a mutex back. Returns 0 or `EPERM`.
 pub unsafe extern "C" fn pthread_mutex_unlock(mutex: *mut pthread_mutex_t) -> c_int {
     // SAFETY: the caller passes a mutex.
     let (lock, kind) = unsafe { parts(mutex) };
-if kind != PTHREAD_MUTEX_NORMAL && !lock.is_mine() { return EPERM; }
-lock.give_back();
-0
+    if kind != PTHREAD_MUTEX_NORMAL && !lock.is_mine() {
+        return EPERM;
+    }
+    lock.give_back();
+    0
 }
 
 /// Returns 0.
-pub extern "C" fn pthread_cond_init(_condition: *mut pthread_cond_t, _how: *const pthread_condattr_t) -> c_int {
+pub extern "C" fn pthread_cond_init(
+    _condition: *mut pthread_cond_t,
+    _how: *const pthread_condattr_t,
+) -> c_int {
     0
 }
 
@@ -194,26 +232,50 @@ pub extern "C" fn pthread_cond_broadcast(_condition: *mut pthread_cond_t) -> c_i
 }
 
 /// Gives the mutex back for a moment.
-pub unsafe extern "C" fn pthread_cond_wait(_condition: *mut pthread_cond_t, mutex: *mut pthread_mutex_t) -> c_int {
+pub unsafe extern "C" fn pthread_cond_wait(
+    _condition: *mut pthread_cond_t,
+    mutex: *mut pthread_mutex_t,
+) -> c_int {
     // SAFETY: the caller passes a mutex.
-    unsafe { if let error @ 1.. = pthread_mutex_unlock(mutex) { return error; } arch::nap(); pthread_mutex_lock(mutex) }
+    unsafe {
+        if let error @ 1.. = pthread_mutex_unlock(mutex) {
+            return error;
+        }
+        arch::nap();
+        pthread_mutex_lock(mutex)
+    }
 }
 
 /// As `pthread_cond_wait`. It gives `ETIMEDOUT` from this time on.
-pub unsafe extern "C" fn pthread_cond_timedwait(condition: *mut pthread_cond_t, mutex: *mut pthread_mutex_t, end: *const timespec) -> c_int {
+pub unsafe extern "C" fn pthread_cond_timedwait(
+    condition: *mut pthread_cond_t,
+    mutex: *mut pthread_mutex_t,
+    end: *const timespec,
+) -> c_int {
     // SAFETY: the caller passes a mutex and a time.
     unsafe {
-let mut now = timespec::default();
-match pthread_cond_wait(condition, mutex) {
-0 if clock_gettime(CLOCK_REALTIME, &mut now) != 0 => EINVAL,
-0 if (now.tv_sec, now.tv_nsec) >= ((*end).tv_sec, (*end).tv_nsec) => ETIMEDOUT,
-result => result, } }
+        let mut now = timespec::default();
+        match pthread_cond_wait(condition, mutex) {
+            0 if clock_gettime(CLOCK_REALTIME, &mut now) != 0 => EINVAL,
+            0 if (now.tv_sec, now.tv_nsec) >= ((*end).tv_sec, (*end).tv_nsec) => ETIMEDOUT,
+            result => result,
+        }
+    }
 }
 
 /// Makes a variable that is null in every thread. Returns 0, or `EAGAIN` after 32. The destructor never runs.
-pub unsafe extern "C" fn pthread_key_create(key: *mut pthread_key_t, _destructor: Destructor) -> c_int {
-    let Ok(taken) = KEYS_TAKEN.fetch_update(Relaxed, Relaxed, |taken| (taken < KEYS as u32).then_some(taken + 1)) else {
-        return unsupported("pthread_key_create has failed: a code object may make 32 keys", 0, EAGAIN);
+pub unsafe extern "C" fn pthread_key_create(
+    key: *mut pthread_key_t,
+    _destructor: Destructor,
+) -> c_int {
+    let Ok(taken) = KEYS_TAKEN.fetch_update(Relaxed, Relaxed, |taken| {
+        (taken < KEYS as u32).then_some(taken + 1)
+    }) else {
+        return unsupported(
+            "pthread_key_create has failed: a code object may make 32 keys",
+            0,
+            EAGAIN,
+        );
     };
     // SAFETY: the caller passes a place for it.
     unsafe { *key = taken };
@@ -227,7 +289,8 @@ pub extern "C" fn pthread_key_delete(_key: pthread_key_t) -> c_int {
 
 fn value_of(key: pthread_key_t) -> Option<*mut *mut c_void> {
     let values = per_thread!([*mut c_void; KEYS] = [null_mut(); _]);
-    (key < KEYS_TAKEN.load(Relaxed)).then(|| values.cast::<*mut c_void>().wrapping_add(key as usize))
+    (key < KEYS_TAKEN.load(Relaxed))
+        .then(|| values.cast::<*mut c_void>().wrapping_add(key as usize))
 }
 
 /// This thread's value.
@@ -239,5 +302,7 @@ pub extern "C" fn pthread_getspecific(key: pthread_key_t) -> *mut c_void {
 /// Sets this thread's value. Returns 0 or `EINVAL`.
 pub extern "C" fn pthread_setspecific(key: pthread_key_t, value: *const c_void) -> c_int {
     // SAFETY: the place is this thread's.
-    value_of(key).map(|place| unsafe { *place = value.cast_mut() }).map_or(EINVAL, |()| 0)
+    value_of(key)
+        .map(|place| unsafe { *place = value.cast_mut() })
+        .map_or(EINVAL, |()| 0)
 }

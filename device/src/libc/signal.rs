@@ -76,7 +76,13 @@ struct Action {
     flags: AtomicI32,
 }
 
-static ACTIONS: [Action; 64] = [const { Action { handler: AtomicUsize::new(SIG_DFL), mask: AtomicU64::new(0), flags: AtomicI32::new(0) } }; _];
+static ACTIONS: [Action; 64] = [const {
+    Action {
+        handler: AtomicUsize::new(SIG_DFL),
+        mask: AtomicU64::new(0),
+        flags: AtomicI32::new(0),
+    }
+}; _];
 
 const UNSTOPPABLE: u64 = bit(SIGKILL) | bit(SIGSTOP);
 
@@ -86,7 +92,9 @@ const fn bit(number: c_int) -> u64 {
 
 /// glibc keeps 32 and 33 for itself.
 fn action_of(number: c_int) -> Option<&'static Action> {
-    let action = ACTIONS.get(number.wrapping_sub(1) as usize).filter(|_| !matches!(number, 32 | 33));
+    let action = ACTIONS
+        .get(number.wrapping_sub(1) as usize)
+        .filter(|_| !matches!(number, 32 | 33));
     action.or_else(|| fail(EINVAL, None))
 }
 
@@ -134,15 +142,29 @@ fn run_handler(number: c_int) -> bool {
         if flags & SA_RESETHAND != 0 {
             action.handler.store(SIG_DFL, Relaxed);
         }
-        let itself = if flags & SA_NODEFER == 0 { bit(number) } else { 0 };
+        let itself = if flags & SA_NODEFER == 0 {
+            bit(number)
+        } else {
+            0
+        };
         // That of `raise` in glibc.
-        let mut info = siginfo_t { si_signo: number, si_code: -6, ..siginfo_t::default() };
+        let mut info = siginfo_t {
+            si_signo: number,
+            si_code: -6,
+            ..siginfo_t::default()
+        };
         // SAFETY: the variable is this thread's, and the program has given a handler of this type.
         unsafe {
             (*own())[0] |= action.mask.load(Relaxed) | itself;
             match flags & SA_SIGINFO {
                 0 => transmute::<usize, extern "C" fn(c_int)>(handler)(number),
-                _ => transmute::<usize, extern "C" fn(c_int, *mut siginfo_t, *mut c_void)>(handler)(number, &mut info, null_mut()),
+                _ => {
+                    transmute::<usize, extern "C" fn(c_int, *mut siginfo_t, *mut c_void)>(handler)(
+                        number,
+                        &mut info,
+                        null_mut(),
+                    )
+                }
             }
         }
     }
@@ -169,11 +191,18 @@ pub extern "C" fn raise(number: c_int) -> c_int {
 
 /// Stores what a signal does, and then changes that. Either may be null. Returns 0 or -1.
 /// Declared if `POSIX`.
-pub unsafe extern "C" fn sigaction(number: c_int, new: *const sigaction, old: *mut sigaction) -> c_int {
+pub unsafe extern "C" fn sigaction(
+    number: c_int,
+    new: *const sigaction,
+    old: *mut sigaction,
+) -> c_int {
     uses!(signals);
     // SAFETY: the caller passes null or an action.
-    let new = unsafe { new.as_ref() }.map(|new| (new.sa_handler, new.sa_mask.bits[0], new.sa_flags));
-    let Some(action) = action_of(number).filter(|_| new.is_none() || bit(number) & UNSTOPPABLE == 0) else {
+    let new =
+        unsafe { new.as_ref() }.map(|new| (new.sa_handler, new.sa_mask.bits[0], new.sa_flags));
+    let Some(action) =
+        action_of(number).filter(|_| new.is_none() || bit(number) & UNSTOPPABLE == 0)
+    else {
         return fail(EINVAL, -1);
     };
     // SAFETY: the caller passes null or a place for an action.
@@ -195,7 +224,11 @@ pub unsafe extern "C" fn sigaction(number: c_int, new: *const sigaction, old: *m
 
 /// Sets a handler that stays. Returns the last one, or `SIG_ERR`.
 pub unsafe extern "C" fn signal(number: c_int, handler: sighandler_t) -> sighandler_t {
-    let new = sigaction { sa_handler: handler, sa_flags: SA_RESTART, ..sigaction::default() };
+    let new = sigaction {
+        sa_handler: handler,
+        sa_flags: SA_RESTART,
+        ..sigaction::default()
+    };
     let mut old = sigaction::default();
     // SAFETY: both actions outlive the call, and the caller passes a handler.
     match handler != SIG_ERR && unsafe { sigaction(number, &new, &mut old) } == 0 {
@@ -209,7 +242,7 @@ pub unsafe extern "C" fn signal(number: c_int, handler: sighandler_t) -> sighand
 pub unsafe extern "C" fn sigemptyset(set: *mut sigset_t) -> c_int {
     // SAFETY: the caller passes a place for a set.
     unsafe { (*set).bits[0] = 0 };
-0
+    0
 }
 
 /// Puts every signal in a set. Returns 0.
@@ -217,21 +250,25 @@ pub unsafe extern "C" fn sigemptyset(set: *mut sigset_t) -> c_int {
 pub unsafe extern "C" fn sigfillset(set: *mut sigset_t) -> c_int {
     // SAFETY: the caller passes a place for a set.
     unsafe { (*set).bits[0] = !(bit(32) | bit(33)) };
-0
+    0
 }
 
 /// Adds a signal to a set. Returns 0 or -1.
 /// Declared if `POSIX`.
 pub unsafe extern "C" fn sigaddset(set: *mut sigset_t, number: c_int) -> c_int {
     // SAFETY: the caller passes a set.
-    action_of(number).map(|_| unsafe { (*set).bits[0] |= bit(number) }).map_or(-1, |()| 0)
+    action_of(number)
+        .map(|_| unsafe { (*set).bits[0] |= bit(number) })
+        .map_or(-1, |()| 0)
 }
 
 /// Takes a signal out of a set. Returns 0 or -1.
 /// Declared if `POSIX`.
 pub unsafe extern "C" fn sigdelset(set: *mut sigset_t, number: c_int) -> c_int {
     // SAFETY: the caller passes a set.
-    action_of(number).map(|_| unsafe { (*set).bits[0] &= !bit(number) }).map_or(-1, |()| 0)
+    action_of(number)
+        .map(|_| unsafe { (*set).bits[0] &= !bit(number) })
+        .map_or(-1, |()| 0)
 }
 
 /// 1 if the set has the signal, 0 if not, or -1.
@@ -239,22 +276,32 @@ pub unsafe extern "C" fn sigdelset(set: *mut sigset_t, number: c_int) -> c_int {
 pub unsafe extern "C" fn sigismember(set: *const sigset_t, number: c_int) -> c_int {
     // SAFETY: the caller passes a set.
     let bits = unsafe { (*set).bits[0] };
-if (1..=64).contains(&number) { (bits & bit(number) != 0).into() } else { fail(EINVAL, -1) }
+    if (1..=64).contains(&number) {
+        (bits & bit(number) != 0).into()
+    } else {
+        fail(EINVAL, -1)
+    }
 }
 
 /// Stores this thread's mask, and then changes it. Either set may be null. Returns 0 or -1.
 /// Declared if `POSIX`.
-pub unsafe extern "C" fn sigprocmask(how: c_int, set: *const sigset_t, old: *mut sigset_t) -> c_int {
+pub unsafe extern "C" fn sigprocmask(
+    how: c_int,
+    set: *const sigset_t,
+    old: *mut sigset_t,
+) -> c_int {
     // SAFETY: the caller passes null or a set.
     let mask = match (how, unsafe { set.as_ref() }.map(|set| set.bits[0])) {
-(_, None) => blocked(),
-(SIG_BLOCK, Some(bits)) => blocked() | bits,
-(SIG_UNBLOCK, Some(bits)) => blocked() & !bits,
-(SIG_SETMASK, Some(bits)) => bits,
-_ => return fail(EINVAL, -1),
-};
-// SAFETY: the caller passes null or a place for a set.
-if let Some(old) = unsafe { old.as_mut() } { old.bits[0] = blocked(); }
-block(mask);
-0
+        (_, None) => blocked(),
+        (SIG_BLOCK, Some(bits)) => blocked() | bits,
+        (SIG_UNBLOCK, Some(bits)) => blocked() & !bits,
+        (SIG_SETMASK, Some(bits)) => bits,
+        _ => return fail(EINVAL, -1),
+    };
+    // SAFETY: the caller passes null or a place for a set.
+    if let Some(old) = unsafe { old.as_mut() } {
+        old.bits[0] = blocked();
+    }
+    block(mask);
+    0
 }

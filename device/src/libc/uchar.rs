@@ -19,19 +19,40 @@ pub type char32_t = u32;
 const SECOND_UNIT: usize = usize::MAX - 2;
 
 /// The same as `mbrtowc`.
-pub unsafe extern "C" fn mbrtoc32(place: *mut char32_t, text: *const c_char, limit: usize, state: *mut mbstate_t) -> usize {
+pub unsafe extern "C" fn mbrtoc32(
+    place: *mut char32_t,
+    text: *const c_char,
+    limit: usize,
+    state: *mut mbstate_t,
+) -> usize {
     // SAFETY: the rules are the same.
-    unsafe { mbrtowc(place.cast(), text, limit, mbstate_t::or(state, || per_thread!(mbstate_t = mbstate_t::START))) }
+    unsafe {
+        mbrtowc(
+            place.cast(),
+            text,
+            limit,
+            mbstate_t::or(state, || per_thread!(mbstate_t = mbstate_t::START)),
+        )
+    }
 }
 
 /// The same as `wcrtomb`.
-pub unsafe extern "C" fn c32rtomb(to: *mut c_char, character: char32_t, state: *mut mbstate_t) -> usize {
+pub unsafe extern "C" fn c32rtomb(
+    to: *mut c_char,
+    character: char32_t,
+    state: *mut mbstate_t,
+) -> usize {
     // SAFETY: the rules are the same.
     unsafe { wcrtomb(to, character as wchar_t, state) }
 }
 
 /// As `mbrtowc`, a unit at a time. It returns -3 for the second of a pair.
-pub unsafe extern "C" fn mbrtoc16(place: *mut char16_t, text: *const c_char, limit: usize, state: *mut mbstate_t) -> usize {
+pub unsafe extern "C" fn mbrtoc16(
+    place: *mut char16_t,
+    text: *const c_char,
+    limit: usize,
+    state: *mut mbstate_t,
+) -> usize {
     // SAFETY: the rules are the same, and the other state is this thread's.
     unsafe {
         let state = &mut *mbstate_t::or(state, || per_thread!(mbstate_t = mbstate_t::START));

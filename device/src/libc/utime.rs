@@ -16,10 +16,17 @@ pub struct utimbuf {
 
 /// As `utimensat`, in seconds.
 pub unsafe extern "C" fn utime(path: *const c_char, times: *const utimbuf) -> c_int {
-    let finer = |times: &utimbuf| [times.actime, times.modtime].map(|tv_sec| timeval { tv_sec, tv_usec: 0 });
+    let finer = |times: &utimbuf| {
+        [times.actime, times.modtime].map(|tv_sec| timeval { tv_sec, tv_usec: 0 })
+    };
     // SAFETY: the caller passes a C string, and null or the times. Their copy outlives the call.
     unsafe {
         let times = times.as_ref().map(finer);
-        utimes(path, times.as_ref().map_or(core::ptr::null(), |times| times.as_ptr()))
+        utimes(
+            path,
+            times
+                .as_ref()
+                .map_or(core::ptr::null(), |times| times.as_ptr()),
+        )
     }
 }

@@ -17,5 +17,7 @@ pub const WEOF: wint_t = wint_t::MAX;
 /// For as long as the result is used, they can be read up to a 0, or as far as it goes.
 unsafe fn characters(text: *const wchar_t) -> impl Iterator<Item = wchar_t> + Clone {
     // SAFETY: the caller's promise, and no 0 came before.
-    (0..).map(move |at| unsafe { *text.add(at) }).take_while(|&character| character != 0)
+    (0..)
+        .map(move |at| unsafe { *text.add(at) })
+        .take_while(|&character| character != 0)
 }

@@ -16,15 +16,20 @@ pub type wctrans_t = c_ulong;
 
 /// `None` if the locale has no such character, or there is no host.
 pub(super) fn ask(character: wint_t, question: u32) -> Option<u32> {
-    let request = Request::new(Op::Classify).number(0, character).number(1, question);
+    let request = Request::new(Op::Classify)
+        .number(0, character)
+        .number(1, question);
     // SAFETY: the request has no pointer.
-    (utf8::is_chosen() && character <= char::MAX as u32).then(|| unsafe { request.send() }.value.try_into().ok())?
+    (utf8::is_chosen() && character <= char::MAX as u32)
+        .then(|| unsafe { request.send() }.value.try_into().ok())?
 }
 
 /// The class with this name, or 0.
 pub unsafe extern "C" fn wctype(name: *const c_char) -> wctype_t {
     // SAFETY: the caller passes a C string.
-    let index = CLASSES.iter().position(|class| unsafe { strcmp(name, class.as_ptr()) } == 0);
+    let index = CLASSES
+        .iter()
+        .position(|class| unsafe { strcmp(name, class.as_ptr()) } == 0);
     index.map_or(0, |index| index as wctype_t + 1)
 }
 
@@ -114,13 +119,16 @@ pub extern "C" fn iswxdigit(character: wint_t) -> c_int {
 pub unsafe extern "C" fn wctrans(name: *const c_char) -> wctrans_t {
     let mut all = [(c"tolower", TO_LOWER), (c"toupper", TO_UPPER)].into_iter();
     // SAFETY: the caller passes a C string.
-    all.find(|(known, _)| unsafe { strcmp(name, known.as_ptr()) } == 0).map_or(0, |(_, mapping)| mapping.into())
+    all.find(|(known, _)| unsafe { strcmp(name, known.as_ptr()) } == 0)
+        .map_or(0, |(_, mapping)| mapping.into())
 }
 
 /// What the mapping makes of a character.
 pub extern "C" fn towctrans(character: wint_t, mapping: wctrans_t) -> wint_t {
     match mapping as u32 {
-        question @ (TO_LOWER | TO_UPPER) if character >= 0x80 => ask(character, question).unwrap_or(character),
+        question @ (TO_LOWER | TO_UPPER) if character >= 0x80 => {
+            ask(character, question).unwrap_or(character)
+        }
         TO_LOWER => tolower(character as c_int) as wint_t,
         TO_UPPER => toupper(character as c_int) as wint_t,
         _ => character,

@@ -15,6 +15,11 @@
 #include_next <limits.h>
 #pragma pop_macro("__STDC_HOSTED__")
 
+#if __WAVELIBC_C >= 1999 && !defined LLONG_MAX
+#define LLONG_MAX __LONG_LONG_MAX__
+#define LLONG_MIN (-LLONG_MAX - 1)
+#define ULLONG_MAX (LLONG_MAX * 2ULL + 1)
+#endif
 #if __WAVELIBC_POSIX
 #define PATH_MAX 4096
 #define NAME_MAX 255

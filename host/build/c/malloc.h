@@ -4,6 +4,7 @@
 
 #include <features.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #endif

@@ -16,6 +16,8 @@
 
 #if __WAVELIBC_DEFAULT
 #include <alloca.h>
+#endif
+#if __WAVELIBC_DEFAULT || __WAVELIBC_XOPEN >= 420
 #include <sys/types.h>
 #endif
 #if __WAVELIBC_POSIX >= 2008 || __WAVELIBC_XOPEN

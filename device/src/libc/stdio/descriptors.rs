@@ -13,7 +13,9 @@ use crate::errno::fail;
 use crate::libc::fcntl::control_flags;
 use crate::libc::host::{descriptor_of, stream_of, unsupported};
 use crate::libc::text::Text;
-use crate::libc::{ECHILD, ENOSYS, F_GETFL, F_SETFL, O_ACCMODE, O_APPEND, O_RDONLY, O_RDWR, O_WRONLY};
+use crate::libc::{
+    ECHILD, ENOSYS, F_GETFL, F_SETFL, O_ACCMODE, O_APPEND, O_RDONLY, O_RDWR, O_WRONLY,
+};
 use crate::libc::{SEEK_END, STDERR_FILENO, lseek};
 use crate::request::Request;
 use crate::transport::{Chosen, Transport};
@@ -67,14 +69,22 @@ pub extern "C" fn fileno(stream: Stream) -> c_int {
 
 /// `fprintf` to a descriptor.
 /// Declared if `POSIX >= 2008`.
-pub unsafe extern "C" fn dprintf(descriptor: c_int, format: *const c_char, arguments: ...) -> c_int {
+pub unsafe extern "C" fn dprintf(
+    descriptor: c_int,
+    format: *const c_char,
+    arguments: ...
+) -> c_int {
     // SAFETY: the rules are the same.
     unsafe { vdprintf(descriptor, format, arguments) }
 }
 
 /// `dprintf` with a `va_list`.
 /// Declared if `POSIX >= 2008`.
-pub unsafe extern "C" fn vdprintf(descriptor: c_int, format: *const c_char, arguments: VaList) -> c_int {
+pub unsafe extern "C" fn vdprintf(
+    descriptor: c_int,
+    format: *const c_char,
+    arguments: VaList,
+) -> c_int {
     let stream = stream_of(descriptor);
     let request = Request::on(stream, Op::Print).varargs(format, block(arguments));
     // SAFETY: the caller passes a format with its arguments, and the call is made within `using`.
@@ -84,7 +94,11 @@ pub unsafe extern "C" fn vdprintf(descriptor: c_int, format: *const c_char, argu
 /// Fails.
 /// Declared if `POSIX2`.
 pub extern "C" fn popen(_command: *const c_char, _mode: *const c_char) -> Stream {
-    unsupported("popen has failed: a kernel cannot start a program", ENOSYS, null_mut())
+    unsupported(
+        "popen has failed: a kernel cannot start a program",
+        ENOSYS,
+        null_mut(),
+    )
 }
 
 /// Gives -1 and `ECHILD`.

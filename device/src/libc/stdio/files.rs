@@ -12,8 +12,8 @@ use super::write::control;
 use super::{EOF, memory};
 use crate::Stream;
 use crate::libc::host::{on_path, unsupported};
-use crate::libc::{ENOSYS, SEEK_SET, fpos_t, off_t};
 use crate::libc::writer::Writer;
+use crate::libc::{ENOSYS, SEEK_SET, fpos_t, off_t};
 use crate::per_thread::per_thread;
 use crate::read_ahead::{self, send_settled};
 use crate::request::{Answer, Input, Request};
@@ -153,11 +153,18 @@ pub unsafe extern "C" fn rename(old: *const c_char, new: *const c_char) -> c_int
 }
 
 /// Returns 0 for a mode that exists, and changes nothing: the host does the buffering.
-pub extern "C" fn setvbuf(stream: Stream, _buffer: *mut c_char, mode: c_int, _size: usize) -> c_int {
+pub extern "C" fn setvbuf(
+    stream: Stream,
+    _buffer: *mut c_char,
+    mode: c_int,
+    _size: usize,
+) -> c_int {
     match mode {
-        LINES | UNBUFFERED if memory::has(stream) => {
-            unsupported("setvbuf has failed: a stream in memory is written only by fflush, fseek and fclose", ENOSYS, EOF)
-        }
+        LINES | UNBUFFERED if memory::has(stream) => unsupported(
+            "setvbuf has failed: a stream in memory is written only by fflush, fseek and fclose",
+            ENOSYS,
+            EOF,
+        ),
         0..=UNBUFFERED => 0,
         _ => EOF,
     }
@@ -165,5 +172,10 @@ pub extern "C" fn setvbuf(stream: Stream, _buffer: *mut c_char, mode: c_int, _si
 
 /// As `setvbuf`.
 pub extern "C" fn setbuf(stream: Stream, buffer: *mut c_char) {
-    setvbuf(stream, buffer, if buffer.is_null() { UNBUFFERED } else { 0 }, 0);
+    setvbuf(
+        stream,
+        buffer,
+        if buffer.is_null() { UNBUFFERED } else { 0 },
+        0,
+    );
 }

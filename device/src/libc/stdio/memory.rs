@@ -13,7 +13,9 @@ use super::descriptors::flags_of;
 use super::{EOF, ftell};
 use crate::Stream;
 use crate::libc::host::descriptor_of;
-use crate::libc::{O_ACCMODE, O_APPEND, O_RDONLY, O_WRONLY, calloc, free, malloc, pread, realloc, strnlen};
+use crate::libc::{
+    O_ACCMODE, O_APPEND, O_RDONLY, O_WRONLY, calloc, free, malloc, pread, realloc, strnlen,
+};
 use crate::parts::{is_used, uses};
 use crate::request::{Input, Request};
 
@@ -42,7 +44,9 @@ fn slot(stream: Stream) -> &'static AtomicPtr<Memory> {
 #[inline(always)]
 fn find(stream: Stream) -> Option<&'static mut Memory> {
     // SAFETY: a slot holds null or an open stream's record.
-    is_used!(memory_streams).then(|| unsafe { slot(stream).load(Relaxed).as_mut() })?.filter(|memory| memory.stream == stream)
+    is_used!(memory_streams)
+        .then(|| unsafe { slot(stream).load(Relaxed).as_mut() })?
+        .filter(|memory| memory.stream == stream)
 }
 
 #[inline(always)]
@@ -56,11 +60,19 @@ pub(super) fn copy_back(stream: Stream) -> c_int {
     if !is_used!(memory_streams) {
         return 0;
     }
-    let slots = if stream.is_null() { &ALL[..] } else { core::slice::from_ref(slot(stream)) };
+    let slots = if stream.is_null() {
+        &ALL[..]
+    } else {
+        core::slice::from_ref(slot(stream))
+    };
     // SAFETY: a slot holds null or an open stream's record.
-    let open = slots.iter().filter_map(|slot| unsafe { slot.load(Relaxed).as_mut() });
+    let open = slots
+        .iter()
+        .filter_map(|slot| unsafe { slot.load(Relaxed).as_mut() });
     let chosen = open.filter(|memory| stream.is_null() || memory.stream == stream);
-    chosen.fold(0, |status, memory| memory.copy_back().map_or(EOF, |()| status))
+    chosen.fold(0, |status, memory| {
+        memory.copy_back().map_or(EOF, |()| status)
+    })
 }
 
 /// The stream has been moved, after [`copy_back`].
@@ -78,7 +90,9 @@ pub(super) fn forget(stream: Stream) -> c_int {
         let status = memory.copy_back().map_or(EOF, |()| 0);
         // SAFETY: the record is the heap's, and no slot has it any more.
         unsafe {
-            memory.told.inspect(|(_, len)| memory.bytes.add(**len).write(0));
+            memory
+                .told
+                .inspect(|(_, len)| memory.bytes.add(**len).write(0));
             free(slot(stream).swap(null_mut(), Relaxed).cast());
         }
         status
@@ -100,14 +114,24 @@ impl Memory {
             if let Some((bytes, len)) = self.told {
                 if end >= self.room {
                     let room = (end + 1).max(2 * self.room);
-                    self.bytes = Some(realloc(self.bytes.cast(), room).cast::<u8>()).filter(|block| !block.is_null())?;
+                    self.bytes = Some(realloc(self.bytes.cast(), room).cast::<u8>())
+                        .filter(|block| !block.is_null())?;
                     self.bytes.add(self.room).write_bytes(0, room - self.room);
                     self.room = room;
                 }
                 (*bytes, *len) = (self.bytes.cast(), end);
             }
-            let (start, descriptor) = (self.start.min(end), descriptor_of(self.stream.addr() as i64));
-            let copied = usize::try_from(pread(descriptor, self.bytes.add(start).cast(), end - start, start as i64)).ok()?;
+            let (start, descriptor) = (
+                self.start.min(end),
+                descriptor_of(self.stream.addr() as i64),
+            );
+            let copied = usize::try_from(pread(
+                descriptor,
+                self.bytes.add(start).cast(),
+                end - start,
+                start as i64,
+            ))
+            .ok()?;
             if copied > 0 && end > self.len {
                 self.len = end;
                 // As in glibc, a text that fills the buffer loses its last byte to the NUL, unless it is appended.
@@ -128,10 +152,16 @@ impl Memory {
         if record.is_null() {
             return null_mut();
         }
-        let request = Request::new(Op::OpenMemory).number(0, flags as u32).halves(1, limit as u64);
+        let request = Request::new(Op::OpenMemory)
+            .number(0, flags as u32)
+            .halves(1, limit as u64);
         // SAFETY: the caller's promise, and the record has that size.
         unsafe {
-            let handle @ 0.. = request.input(0, Input::counted(contents, self.len)).send().value else {
+            let handle @ 0.. = request
+                .input(0, Input::counted(contents, self.len))
+                .send()
+                .value
+            else {
                 free(record.cast());
                 return null_mut();
             };
@@ -162,7 +192,11 @@ pub unsafe extern "C" fn fmemopen(bytes: *mut c_void, room: usize, mode: *const 
         let appends = flags & O_APPEND != 0;
         let memory = Memory {
             stream: null_mut(),
-            bytes: if flags & O_ACCMODE == O_RDONLY { null_mut() } else { bytes.cast() },
+            bytes: if flags & O_ACCMODE == O_RDONLY {
+                null_mut()
+            } else {
+                bytes.cast()
+            },
             room,
             len,
             start: if appends { len } else { 0 },
@@ -188,7 +222,11 @@ pub unsafe extern "C" fn open_memstream(bytes: *mut *mut c_char, len: *mut usize
     let block = memory.bytes;
     // SAFETY: there are no contents, and the block is null or the heap's.
     unsafe {
-        let stream = if block.is_null() { null_mut() } else { memory.open(O_WRONLY, usize::MAX, null()) };
+        let stream = if block.is_null() {
+            null_mut()
+        } else {
+            memory.open(O_WRONLY, usize::MAX, null())
+        };
         if stream.is_null() {
             free(block.cast());
         }

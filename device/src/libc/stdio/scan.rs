@@ -158,7 +158,12 @@ pub unsafe extern "C" fn vfscanf(
 /// # Safety
 /// As for [`vfscanf`].
 #[inline(always)]
-pub(crate) unsafe fn scan_stream(op: Op, stream: Stream, format: *const c_char, arguments: VaList) -> c_int {
+pub(crate) unsafe fn scan_stream(
+    op: Op,
+    stream: Stream,
+    format: *const c_char,
+    arguments: VaList,
+) -> c_int {
     let mut stores = Stores::new();
     let request = Request::on(stream, op).input(0, Input::c(format));
     // SAFETY: the caller passes a format with its pointers, and the buffer has that room.
@@ -184,7 +189,13 @@ pub unsafe extern "C" fn vsscanf(
 /// # Safety
 /// As for [`vsscanf`].
 #[inline(always)]
-pub(crate) unsafe fn scan_text(op: Op, mut limit: usize, text: *const c_char, format: *const c_char, arguments: VaList) -> c_int {
+pub(crate) unsafe fn scan_text(
+    op: Op,
+    mut limit: usize,
+    text: *const c_char,
+    format: *const c_char,
+    arguments: VaList,
+) -> c_int {
     let mut stores = Stores::new();
     let request = Request::new(op).input(0, Input::c(format));
     // SAFETY: the caller passes a C string, and a format with its pointers. The buffer has that room.

@@ -28,7 +28,9 @@ unsafe fn find(name: *const c_char, len: usize) -> *mut *mut c_char {
     let mut list = program::environment();
     // SAFETY: the caller's promise, and the list has C strings up to a null.
     unsafe {
-        while !(*list).is_null() && (strncmp(*list, name, len) != 0 || *(*list).add(len) != b'=' as c_char) {
+        while !(*list).is_null()
+            && (strncmp(*list, name, len) != 0 || *(*list).add(len) != b'=' as c_char)
+        {
             list = list.add(1);
         }
     }
@@ -87,7 +89,11 @@ pub unsafe extern "C" fn getenv(name: *const c_char) -> *mut c_char {
 
 /// Sets a variable for this code object, unless it has a value and `replaces` is 0. Returns 0 or -1.
 /// Declared if `POSIX >= 2001`.
-pub unsafe extern "C" fn setenv(name: *const c_char, value: *const c_char, replaces: c_int) -> c_int {
+pub unsafe extern "C" fn setenv(
+    name: *const c_char,
+    value: *const c_char,
+    replaces: c_int,
+) -> c_int {
     // SAFETY: the caller passes C strings, and the block has room for both.
     unsafe {
         let Some(len) = checked_len(name) else {
@@ -147,6 +153,10 @@ pub unsafe extern "C" fn putenv(entry: *mut c_char) -> c_int {
 pub extern "C" fn system(command: *const c_char) -> c_int {
     match command.is_null() {
         true => 0,
-        false => unsupported("system has failed: a kernel cannot start a program", ENOSYS, -1),
+        false => unsupported(
+            "system has failed: a kernel cannot start a program",
+            ENOSYS,
+            -1,
+        ),
     }
 }

@@ -98,7 +98,11 @@ pub unsafe extern "C" fn free(block: *mut c_void) {
 
 /// As `realloc`, for `count` items.
 /// Declared if `DEFAULT`.
-pub unsafe extern "C" fn reallocarray(block: *mut c_void, count: usize, size: usize) -> *mut c_void {
+pub unsafe extern "C" fn reallocarray(
+    block: *mut c_void,
+    count: usize,
+    size: usize,
+) -> *mut c_void {
     match count.checked_mul(size) {
         // SAFETY: the rules are the same.
         Some(size) => unsafe { realloc(block, size) },

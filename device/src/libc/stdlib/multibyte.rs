@@ -7,7 +7,11 @@ use crate::libc::{mbrtowc, mbsrtowcs, mbstate_t, utf8, wchar_t, wcrtomb, wcsrtom
 
 /// What `MB_CUR_MAX` stands for.
 pub extern "C" fn __ctype_get_mb_cur_max() -> usize {
-    if utf8::is_chosen() { utf8::MOST_BYTES } else { 1 }
+    if utf8::is_chosen() {
+        utf8::MOST_BYTES
+    } else {
+        1
+    }
 }
 
 /// Reads one character from no more than `limit` bytes. Returns how many it took, 0 for the NUL, or -1.
@@ -25,7 +29,11 @@ pub unsafe extern "C" fn mblen(text: *const c_char, limit: usize) -> c_int {
 /// Writes one character. Returns how many bytes it took, or -1.
 pub unsafe extern "C" fn wctomb(to: *mut c_char, character: wchar_t) -> c_int {
     // SAFETY: the rules are the same.
-    if to.is_null() { 0 } else { unsafe { wcrtomb(to, character, null_mut()) as c_int } }
+    if to.is_null() {
+        0
+    } else {
+        unsafe { wcrtomb(to, character, null_mut()) as c_int }
+    }
 }
 
 /// Reads a string into no more than `room` wide characters, or only counts. Returns how many, or `usize::MAX`.

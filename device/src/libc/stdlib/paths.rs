@@ -18,9 +18,18 @@ const PATH_MAX: usize = 4096;
 ///
 /// # Safety
 /// `path` is a C string, and `to` is null or has that room.
-pub(crate) unsafe fn resolve(path: *const c_char, to: *mut c_char, room: usize, too_long: u32) -> *mut c_char {
+pub(crate) unsafe fn resolve(
+    path: *const c_char,
+    to: *mut c_char,
+    room: usize,
+    too_long: u32,
+) -> *mut c_char {
     let room = if room == 0 { PATH_MAX } else { room };
-    let place = if to.is_null() { malloc(room).cast() } else { to };
+    let place = if to.is_null() {
+        malloc(room).cast()
+    } else {
+        to
+    };
     if place.is_null() {
         return place;
     }
@@ -83,7 +92,11 @@ unsafe fn make_new(template: *mut c_char, make: impl Fn() -> c_int) -> c_int {
 /// Declared if `POSIX >= 2008 || XOPEN >= 420`.
 pub unsafe extern "C" fn mkstemp(template: *mut c_char) -> c_int {
     // SAFETY: the caller passes a C string that may be changed.
-    unsafe { make_new(template, || open_with(template, O_RDWR | O_CREAT | O_EXCL, 0o600)) }
+    unsafe {
+        make_new(template, || {
+            open_with(template, O_RDWR | O_CREAT | O_EXCL, 0o600)
+        })
+    }
 }
 
 /// Makes a new folder. Returns its name, or null.

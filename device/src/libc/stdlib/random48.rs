@@ -21,7 +21,11 @@ fn next() -> u64 {
 unsafe fn next_of(state: *mut c_ushort) -> u64 {
     // SAFETY: the caller's promise.
     let parts = unsafe { &mut *state.cast::<[c_ushort; 3]>() };
-    let bits = after(parts.iter().rfold(0, |bits, &part| bits << 16 | u64::from(part)));
+    let bits = after(
+        parts
+            .iter()
+            .rfold(0, |bits, &part| bits << 16 | u64::from(part)),
+    );
     *parts = [0, 16, 32].map(|shift| (bits >> shift) as c_ushort);
     bits
 }

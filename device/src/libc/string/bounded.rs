@@ -13,7 +13,9 @@ pub unsafe extern "C" fn strlcpy(to: *mut c_char, from: *const c_char, room: usi
     unsafe {
         let len = strlen(from);
         if let Some(most) = room.checked_sub(1) {
-            mempcpy(to.cast(), from.cast(), len.min(most)).cast::<u8>().write(0);
+            mempcpy(to.cast(), from.cast(), len.min(most))
+                .cast::<u8>()
+                .write(0);
         }
         len
     }
@@ -45,7 +47,12 @@ pub unsafe extern "C" fn mempcpy(to: *mut c_void, from: *const c_void, len: usiz
 
 /// Copies up to and with the first such byte. Returns the place after it, or null if there is none.
 /// Declared if `C >= 2023 || DEFAULT || XOPEN`.
-pub unsafe extern "C" fn memccpy(to: *mut c_void, from: *const c_void, byte: c_int, len: usize) -> *mut c_void {
+pub unsafe extern "C" fn memccpy(
+    to: *mut c_void,
+    from: *const c_void,
+    byte: c_int,
+    len: usize,
+) -> *mut c_void {
     // SAFETY: the caller passes `len` bytes on each side, or fewer and then that byte.
     unsafe {
         match memchr(from, byte, len) {

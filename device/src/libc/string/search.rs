@@ -44,7 +44,9 @@ pub unsafe extern "C" fn strcasestr(text: *const c_char, wanted: *const c_char) 
 /// Declared if `GNU`.
 pub unsafe extern "C" fn strchrnul(text: *const c_char, byte: c_int) -> *mut c_char {
     // SAFETY: the caller passes a C string.
-    unsafe { Text::new(text) }.after(|each| each != byte as u8).place()
+    unsafe { Text::new(text) }
+        .after(|each| each != byte as u8)
+        .place()
 }
 
 /// The first place where `wanted` stands, or null.

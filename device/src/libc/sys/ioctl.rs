@@ -2,12 +2,13 @@
 
 use core::ffi::{c_int, c_ulong, c_ushort};
 
-use wavelibc_wire::call::errno::ENOSYS;
-
+use crate::libc::ENOSYS;
 use crate::libc::host::unsupported;
 
-/// Asks for a terminal's size.
-pub const TIOCGWINSZ: c_ulong = 0x5413;
+constants! {
+    /// Asks for a terminal's size.
+    c_ulong: TIOCGWINSZ = 0x5413;
+}
 
 /// A terminal's size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -25,5 +26,9 @@ pub struct winsize {
 
 /// Fails.
 pub unsafe extern "C" fn ioctl(_descriptor: c_int, _request: c_ulong, _: ...) -> c_int {
-    unsupported("ioctl has failed: a kernel cannot control a device", ENOSYS as c_int, -1)
+    unsupported(
+        "ioctl has failed: a kernel cannot control a device",
+        ENOSYS,
+        -1,
+    )
 }

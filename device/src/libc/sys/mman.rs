@@ -34,20 +34,35 @@ static MAPPINGS: [AtomicU64; 4096] = [const { AtomicU64::new(0) }; _];
 const COUNT_BITS: u32 = 25;
 
 /// Zeros, or a private copy of a file. Returns `MAP_FAILED` if that fails.
-pub extern "C" fn mmap(_hint: *mut c_void, len: usize, protection: c_int, flags: c_int, descriptor: c_int, offset: off_t) -> *mut c_void {
+pub extern "C" fn mmap(
+    _hint: *mut c_void,
+    len: usize,
+    protection: c_int,
+    flags: c_int,
+    descriptor: c_int,
+    offset: off_t,
+) -> *mut c_void {
     let (is_file, pages) = (flags & MAP_ANONYMOUS == 0, len.div_ceil(PAGE));
     let failed = |error: c_int| fail(error as u32, MAP_FAILED);
     if len == 0 || flags & (MAP_SHARED | MAP_PRIVATE) == 0 || offset % PAGE as off_t != 0 {
         return failed(EINVAL);
     }
     if flags & MAP_FIXED != 0 || protection & PROT_EXEC != 0 {
-        return unsupported("mmap has failed: a kernel cannot have MAP_FIXED or PROT_EXEC", EINVAL, MAP_FAILED);
+        return unsupported(
+            "mmap has failed: a kernel cannot have MAP_FIXED or PROT_EXEC",
+            EINVAL,
+            MAP_FAILED,
+        );
     }
     match is_file.then(|| control_flags(descriptor, F_GETFL, 0)) {
         Some(-1) => return MAP_FAILED,
         Some(mode) if mode & O_ACCMODE == O_WRONLY => return failed(EACCES),
         Some(_) if flags & MAP_SHARED != 0 => {
-            return unsupported("mmap has failed: a kernel cannot share a file's pages; use MAP_PRIVATE", ENODEV, MAP_FAILED);
+            return unsupported(
+                "mmap has failed: a kernel cannot share a file's pages; use MAP_PRIVATE",
+                ENODEV,
+                MAP_FAILED,
+            );
         }
         _ if pages >> COUNT_BITS != 0 => return failed(ENOMEM),
         _ => {}
@@ -59,17 +74,30 @@ pub extern "C" fn mmap(_hint: *mut c_void, len: usize, protection: c_int, flags:
     }
     // SAFETY: the block has that size, and nothing else knows of it yet.
     unsafe {
-        let error = match if is_file { pread(descriptor, block, pages * PAGE, offset) } else { 0 } {
+        let error = match if is_file {
+            pread(descriptor, block, pages * PAGE, offset)
+        } else {
+            0
+        } {
             ..0 if matches!(errno(), EISDIR | ESPIPE) => ENODEV,
             ..0 => errno(),
             copied => {
-                block.byte_offset(copied).write_bytes(0, size - copied as usize);
+                block
+                    .byte_offset(copied)
+                    .write_bytes(0, size - copied as usize);
                 block.byte_add(pages * PAGE).cast::<usize>().write(pages);
                 let entry = ((block.expose_provenance() / PAGE) << COUNT_BITS | pages) as u64;
-                if MAPPINGS.iter().any(|slot| slot.compare_exchange(0, entry, Relaxed, Relaxed).is_ok()) {
+                if MAPPINGS
+                    .iter()
+                    .any(|slot| slot.compare_exchange(0, entry, Relaxed, Relaxed).is_ok())
+                {
                     return block;
                 }
-                unsupported("mmap has failed: 4096 mappings exist already", ENOMEM, ENOMEM)
+                unsupported(
+                    "mmap has failed: 4096 mappings exist already",
+                    ENOMEM,
+                    ENOMEM,
+                )
             }
         };
         free(block);
@@ -82,7 +110,10 @@ pub unsafe extern "C" fn munmap(start: *mut c_void, len: usize) -> c_int {
     if len == 0 || !start.addr().is_multiple_of(PAGE) {
         return fail(EINVAL as u32, -1);
     }
-    let (from, to) = (start.addr() / PAGE, start.addr() / PAGE + len.div_ceil(PAGE));
+    let (from, to) = (
+        start.addr() / PAGE,
+        start.addr() / PAGE + len.div_ceil(PAGE),
+    );
     let mut left = to - from;
     for slot in &MAPPINGS {
         let entry = slot.load(Relaxed) as usize;

@@ -55,7 +55,14 @@ const _: () = assert!(core::mem::offset_of!(stat, reserved) == size_of::<Status>
 unsafe fn status(descriptor: c_int, path: *const c_char, follows: bool, to: *mut stat) -> c_int {
     let request = Request::on(stream_of(descriptor), Op::Status).number(0, follows.into());
     // SAFETY: the caller's promise.
-    unsafe { request.input(0, Input::c(path)).output(to, size_of::<Status>()).send() }.value.min(0) as c_int
+    unsafe {
+        request
+            .input(0, Input::c(path))
+            .output(to, size_of::<Status>())
+            .send()
+    }
+    .value
+    .min(0) as c_int
 }
 
 /// Stores what is known about a file. Returns 0 or -1.
@@ -104,7 +111,12 @@ unsafe fn values(times: *const timespec) -> [i64; 4] {
 
 /// Sets the times of a file's last access and modification. A relative path starts in `folder`. Returns 0 or -1.
 /// Declared if `POSIX >= 2008`.
-pub unsafe extern "C" fn utimensat(folder: c_int, path: *const c_char, times: *const timespec, flags: c_int) -> c_int {
+pub unsafe extern "C" fn utimensat(
+    folder: c_int,
+    path: *const c_char,
+    times: *const timespec,
+    flags: c_int,
+) -> c_int {
     let kind = match flags {
         0 => TIMES,
         AT_SYMLINK_NOFOLLOW => LINK_TIMES,

@@ -38,11 +38,27 @@ pub unsafe extern "C" fn gettimeofday(time: *mut timeval, zone: *mut c_void) -> 
 pub unsafe extern "C" fn utimes(path: *const c_char, times: *const timeval) -> c_int {
     // SAFETY: the caller passes null or two times.
     let times = unsafe { times.cast::<[timeval; 2]>().as_ref() };
-    if times.into_iter().flatten().any(|time| !(0..1_000_000).contains(&time.tv_usec)) {
+    if times
+        .into_iter()
+        .flatten()
+        .any(|time| !(0..1_000_000).contains(&time.tv_usec))
+    {
         return fail(EINVAL, -1);
     }
-    let finer = |time: timeval| timespec { tv_sec: time.tv_sec, tv_nsec: time.tv_usec * 1000 };
+    let finer = |time: timeval| timespec {
+        tv_sec: time.tv_sec,
+        tv_nsec: time.tv_usec * 1000,
+    };
     let times = times.map(|times| times.map(finer));
     // SAFETY: the caller passes a C string, and the times outlive the call.
-    unsafe { utimensat(AT_FDCWD, path, times.as_ref().map_or(core::ptr::null(), |times| times.as_ptr()), 0) }
+    unsafe {
+        utimensat(
+            AT_FDCWD,
+            path,
+            times
+                .as_ref()
+                .map_or(core::ptr::null(), |times| times.as_ptr()),
+            0,
+        )
+    }
 }

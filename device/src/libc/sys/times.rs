@@ -21,7 +21,10 @@ pub unsafe extern "C" fn times(spent: *mut tms) -> clock_t {
     let tms_utime = clock().div_euclid(10_000);
     // SAFETY: the caller passes null or a place.
     if let Some(spent) = unsafe { spent.as_mut() } {
-        *spent = tms { tms_utime, ..tms::default() };
+        *spent = tms {
+            tms_utime,
+            ..tms::default()
+        };
     }
     tms_utime
 }

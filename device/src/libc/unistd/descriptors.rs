@@ -49,12 +49,18 @@ pub unsafe extern "C" fn read(descriptor: c_int, to: *mut c_void, room: usize) -
 
 /// As `read`, at a position of its own.
 /// Declared if `POSIX >= 2008 || XOPEN >= 500`.
-pub unsafe extern "C" fn pread(descriptor: c_int, to: *mut c_void, room: usize, position: off_t) -> ssize_t {
+pub unsafe extern "C" fn pread(
+    descriptor: c_int,
+    to: *mut c_void,
+    room: usize,
+    position: off_t,
+) -> ssize_t {
     if position < 0 {
         return fail(EINVAL, -1);
     }
     in_steps(room, |done, part| {
-        let request = Request::on(stream_of(descriptor), Op::ReadAt).halves(0, (position as u64).wrapping_add(done as u64));
+        let request = Request::on(stream_of(descriptor), Op::ReadAt)
+            .halves(0, (position as u64).wrapping_add(done as u64));
         // SAFETY: the caller passes that room.
         unsafe { request.output(to.wrapping_byte_add(done), part).send() }.value
     })
@@ -64,10 +70,19 @@ pub unsafe extern "C" fn pread(descriptor: c_int, to: *mut c_void, room: usize, 
 /// `from` has `len` bytes.
 unsafe fn write_at(descriptor: c_int, from: *const c_void, len: usize, position: off_t) -> ssize_t {
     in_steps(len, |done, part| {
-        let position = if position == HERE { HERE } else { position.wrapping_add(done as off_t) };
+        let position = if position == HERE {
+            HERE
+        } else {
+            position.wrapping_add(done as off_t)
+        };
         let request = Request::on(stream_of(descriptor), Op::WriteAt).halves(0, position as u64);
         // SAFETY: the caller's promise.
-        unsafe { request.input(0, Input::counted(from.wrapping_byte_add(done), part)).send() }.value
+        unsafe {
+            request
+                .input(0, Input::counted(from.wrapping_byte_add(done), part))
+                .send()
+        }
+        .value
     })
 }
 
@@ -87,7 +102,12 @@ pub unsafe extern "C" fn write(descriptor: c_int, from: *const c_void, len: usiz
 
 /// As `write`, at a position of its own.
 /// Declared if `POSIX >= 2008 || XOPEN >= 500`.
-pub unsafe extern "C" fn pwrite(descriptor: c_int, from: *const c_void, len: usize, position: off_t) -> ssize_t {
+pub unsafe extern "C" fn pwrite(
+    descriptor: c_int,
+    from: *const c_void,
+    len: usize,
+    position: off_t,
+) -> ssize_t {
     match position {
         ..0 => fail(EINVAL, -1),
         // SAFETY: the caller passes `len` bytes.

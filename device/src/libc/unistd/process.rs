@@ -53,7 +53,9 @@ pub extern "C" fn getegid() -> gid_t {
 pub unsafe extern "C" fn getentropy(to: *mut c_void, len: usize) -> c_int {
     match len {
         // SAFETY: the caller passes that room.
-        ..=MAX_ENTROPY => unsafe { Request::new(Op::Entropy).output(to, len).send() }.value as c_int,
+        ..=MAX_ENTROPY => {
+            unsafe { Request::new(Op::Entropy).output(to, len).send() }.value as c_int
+        }
         _ => fail(EIO, -1),
     }
 }
@@ -83,7 +85,11 @@ fn wait_for(microseconds: c_long) -> c_int {
 
 /// Waits for no less than this long. Returns 0, or the seconds if it cannot.
 pub extern "C" fn sleep(seconds: c_uint) -> c_uint {
-    if wait_for(c_long::from(seconds) * 1_000_000) == 0 { 0 } else { seconds }
+    if wait_for(c_long::from(seconds) * 1_000_000) == 0 {
+        0
+    } else {
+        seconds
+    }
 }
 
 /// As `nanosleep`.
@@ -99,12 +105,20 @@ pub extern "C" fn _exit(status: c_int) -> ! {
 
 /// Fails.
 pub extern "C" fn fork() -> pid_t {
-    unsupported("fork has failed: a kernel cannot start a process", ENOSYS, -1)
+    unsupported(
+        "fork has failed: a kernel cannot start a process",
+        ENOSYS,
+        -1,
+    )
 }
 
 /// Fails.
 pub extern "C" fn execv(_path: *const c_char, _arguments: *const *mut c_char) -> c_int {
-    unsupported("exec has failed: a kernel cannot start a program", ENOSYS, -1)
+    unsupported(
+        "exec has failed: a kernel cannot start a program",
+        ENOSYS,
+        -1,
+    )
 }
 
 /// Fails.
@@ -114,5 +128,9 @@ pub extern "C" fn execvp(name: *const c_char, arguments: *const *mut c_char) -> 
 
 /// Fails.
 pub extern "C" fn pipe(_descriptors: *mut c_int) -> c_int {
-    unsupported("pipe has failed: a kernel has no process to talk to", ENOSYS, -1)
+    unsupported(
+        "pipe has failed: a kernel has no process to talk to",
+        ENOSYS,
+        -1,
+    )
 }

@@ -17,12 +17,17 @@ use crate::libc::{EOF, LongDouble, Stream, stdin, strftime, strtod, strtof, tm, 
 
 /// # Safety
 /// `text` is a wide string, and `end` is null or can be written.
-unsafe fn parse<T: Default>(text: *const wchar_t, end: *mut *mut wchar_t, narrow: unsafe extern "C" fn(*const c_char, *mut *mut c_char) -> T) -> T {
+unsafe fn parse<T: Default>(
+    text: *const wchar_t,
+    end: *mut *mut wchar_t,
+    narrow: unsafe extern "C" fn(*const c_char, *mut *mut c_char) -> T,
+) -> T {
     let is_blank = |character: &wchar_t| u8::try_from(*character).is_ok_and(is_space);
     // SAFETY: the caller's promise. Each character that is copied has one byte.
     unsafe {
         let blanks = characters(text).take_while(is_blank).count();
-        let word = characters(text.add(blanks)).take_while(|&each| (0x21..0x7f).contains(&each) && each != b','.into());
+        let word = characters(text.add(blanks))
+            .take_while(|&each| (0x21..0x7f).contains(&each) && each != b','.into());
         let (mut number, mut len) = (T::default(), 0);
         if let Some(bytes) = narrowed(word) {
             let mut stop = null_mut();
@@ -57,18 +62,31 @@ pub unsafe extern "C" fn wcstold(text: *const wchar_t, end: *mut *mut wchar_t) -
 }
 
 /// As `strftime`.
-pub unsafe extern "C" fn wcsftime(to: *mut wchar_t, room: usize, format: *const wchar_t, date: *const tm) -> usize {
+pub unsafe extern "C" fn wcsftime(
+    to: *mut wchar_t,
+    room: usize,
+    format: *const wchar_t,
+    date: *const tm,
+) -> usize {
     // SAFETY: the caller passes that room, a wide string and a date. The list has room for as many characters.
     unsafe {
-let (mut bytes, size) = (Buffer::<c_char>::new(), room.min(1 << 14) * 4);
-let Some((format, place)) = narrowed(characters(format)).zip(bytes.reserve(size)).filter(|_| room > 0) else { return 0; };
-let len = strftime(place, size, format.start().cast(), date);
-let mut text = Text::new(place).take(len);
-for at in 0..room {
-*to.add(at) = utf8::decode(&mut text).unwrap_or(0);
-if *to.add(at) == 0 { return at; }
-}
-0 }
+        let (mut bytes, size) = (Buffer::<c_char>::new(), room.min(1 << 14) * 4);
+        let Some((format, place)) = narrowed(characters(format))
+            .zip(bytes.reserve(size))
+            .filter(|_| room > 0)
+        else {
+            return 0;
+        };
+        let len = strftime(place, size, format.start().cast(), date);
+        let mut text = Text::new(place).take(len);
+        for at in 0..room {
+            *to.add(at) = utf8::decode(&mut text).unwrap_or(0);
+            if *to.add(at) == 0 {
+                return at;
+            }
+        }
+        0
+    }
 }
 
 /// As `scanf`.
@@ -87,7 +105,11 @@ pub unsafe extern "C" fn fwscanf(stream: Stream, format: *const wchar_t, argumen
 
 /// As `sscanf`.
 /// Declared if `C >= 1999 || XOPEN >= 500`.
-pub unsafe extern "C" fn swscanf(text: *const wchar_t, format: *const wchar_t, arguments: ...) -> c_int {
+pub unsafe extern "C" fn swscanf(
+    text: *const wchar_t,
+    format: *const wchar_t,
+    arguments: ...
+) -> c_int {
     // SAFETY: the caller passes a format with its arguments.
     unsafe { vswscanf(text, format, arguments) }
 }
@@ -101,14 +123,37 @@ pub unsafe extern "C" fn vwscanf(format: *const wchar_t, arguments: VaList) -> c
 
 /// As `vfscanf`.
 /// Declared if `C >= 1999`.
-pub unsafe extern "C" fn vfwscanf(stream: Stream, format: *const wchar_t, arguments: VaList) -> c_int {
+pub unsafe extern "C" fn vfwscanf(
+    stream: Stream,
+    format: *const wchar_t,
+    arguments: VaList,
+) -> c_int {
     // SAFETY: the caller passes a format with its arguments.
-    unsafe { narrowed(characters(format)).map_or(EOF, |format| scan_stream(Op::ScanWide, stream, format.start().cast(), arguments)) }
+    unsafe {
+        narrowed(characters(format)).map_or(EOF, |format| {
+            scan_stream(Op::ScanWide, stream, format.start().cast(), arguments)
+        })
+    }
 }
 
 /// As `vsscanf`.
 /// Declared if `C >= 1999`.
-pub unsafe extern "C" fn vswscanf(text: *const wchar_t, format: *const wchar_t, arguments: VaList) -> c_int {
+pub unsafe extern "C" fn vswscanf(
+    text: *const wchar_t,
+    format: *const wchar_t,
+    arguments: VaList,
+) -> c_int {
     // SAFETY: the caller passes a wide string, and a format with its arguments.
-    unsafe { let both = narrowed(characters(text)).zip(narrowed(characters(format))); both.map_or(EOF, |(text, format)| scan_text(Op::ScanWideText, text.len(), text.start().cast(), format.start().cast(), arguments)) }
+    unsafe {
+        let both = narrowed(characters(text)).zip(narrowed(characters(format)));
+        both.map_or(EOF, |(text, format)| {
+            scan_text(
+                Op::ScanWideText,
+                text.len(),
+                text.start().cast(),
+                format.start().cast(),
+                arguments,
+            )
+        })
+    }
 }

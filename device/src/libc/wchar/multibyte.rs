@@ -32,18 +32,28 @@ impl mbstate_t {
 
     fn with(self, byte: u8) -> Self {
         let bytes = self.bytes() | u64::from(byte) << (8 * self.len());
-        Self { low: bytes as u32, high: (bytes >> 32) as u32 & 0xff | (self.len() + 1) << 8 }
+        Self {
+            low: bytes as u32,
+            high: (bytes >> 32) as u32 & 0xff | (self.len() + 1) << 8,
+        }
     }
 }
 
 /// Not 0 if no character is unfinished.
 pub unsafe extern "C" fn mbsinit(state: *const mbstate_t) -> c_int {
     // SAFETY: the caller passes null or a state.
-    unsafe { state.as_ref() }.is_none_or(|state| *state == mbstate_t::START).into()
+    unsafe { state.as_ref() }
+        .is_none_or(|state| *state == mbstate_t::START)
+        .into()
 }
 
 /// Goes on with a character. Returns how many bytes it took, 0 for the NUL, -2 if it needs more, or -1.
-pub unsafe extern "C" fn mbrtowc(mut place: *mut wchar_t, mut text: *const c_char, mut limit: usize, state: *mut mbstate_t) -> usize {
+pub unsafe extern "C" fn mbrtowc(
+    mut place: *mut wchar_t,
+    mut text: *const c_char,
+    mut limit: usize,
+    state: *mut mbstate_t,
+) -> usize {
     // SAFETY: the caller passes null or a state, and the other is this thread's.
     let state = unsafe { &mut *mbstate_t::or(state, || per_thread!(mbstate_t = mbstate_t::START)) };
     if text.is_null() {
@@ -53,12 +63,16 @@ pub unsafe extern "C" fn mbrtowc(mut place: *mut wchar_t, mut text: *const c_cha
     let earlier = (0..before.len()).map(|at| (before.bytes() >> (8 * at)) as u8);
     let mut taken = 0;
     // SAFETY: the caller passes `limit` bytes, or fewer and a NUL, at which `decode` stops.
-    let new = (0..limit).map(|at| unsafe { *text.add(at) } as u8).inspect(|&byte| (after, taken) = (after.with(byte), taken + 1));
+    let new = (0..limit)
+        .map(|at| unsafe { *text.add(at) } as u8)
+        .inspect(|&byte| (after, taken) = (after.with(byte), taken + 1));
     match utf8::decode(earlier.chain(new)) {
         Ok(character) if character < 0x80 || utf8::is_chosen() => {
             *state = mbstate_t::START;
             // SAFETY: the caller passes null or a place for a character.
-            unsafe { place.as_mut() }.into_iter().for_each(|place| *place = character);
+            unsafe { place.as_mut() }
+                .into_iter()
+                .for_each(|place| *place = character);
             if character == 0 { 0 } else { taken }
         }
         Err(Failure::Incomplete) if taken == 0 || utf8::is_chosen() => {
@@ -72,7 +86,14 @@ pub unsafe extern "C" fn mbrtowc(mut place: *mut wchar_t, mut text: *const c_cha
 /// As `mbrtowc`, without the character.
 pub unsafe extern "C" fn mbrlen(text: *const c_char, limit: usize, state: *mut mbstate_t) -> usize {
     // SAFETY: the rules are the same.
-    unsafe { mbrtowc(null_mut(), text, limit, mbstate_t::or(state, || per_thread!(mbstate_t = mbstate_t::START))) }
+    unsafe {
+        mbrtowc(
+            null_mut(),
+            text,
+            limit,
+            mbstate_t::or(state, || per_thread!(mbstate_t = mbstate_t::START)),
+        )
+    }
 }
 
 fn bytes_of(character: wchar_t) -> Option<impl ExactSizeIterator<Item = u8>> {
@@ -81,34 +102,59 @@ fn bytes_of(character: wchar_t) -> Option<impl ExactSizeIterator<Item = u8>> {
 }
 
 /// Writes one character. Returns how many bytes it took, or -1.
-pub unsafe extern "C" fn wcrtomb(to: *mut c_char, character: wchar_t, _state: *mut mbstate_t) -> usize {
+pub unsafe extern "C" fn wcrtomb(
+    to: *mut c_char,
+    character: wchar_t,
+    _state: *mut mbstate_t,
+) -> usize {
     if to.is_null() {
         return 1;
     }
     // SAFETY: the caller passes room for the character.
     let write = |at, byte| unsafe { *to.add(at) = byte as c_char };
-    bytes_of(character).map_or(INVALID, |bytes| bytes.fold(0, |at, byte| (write(at, byte), at + 1).1))
+    bytes_of(character).map_or(INVALID, |bytes| {
+        bytes.fold(0, |at, byte| (write(at, byte), at + 1).1)
+    })
 }
 
 /// The character that a byte is alone, or `WEOF`.
 pub extern "C" fn btowc(byte: c_int) -> wint_t {
-    if (0..0x80).contains(&byte) { byte as wint_t } else { WEOF }
+    if (0..0x80).contains(&byte) {
+        byte as wint_t
+    } else {
+        WEOF
+    }
 }
 
 /// The byte that is a character alone, or `EOF`.
 pub extern "C" fn wctob(character: wint_t) -> c_int {
-    if character < 0x80 { character as c_int } else { -1 }
+    if character < 0x80 {
+        character as c_int
+    } else {
+        -1
+    }
 }
 
 /// Reads no more than `limit` bytes into no more than `room` characters and moves `text` on, or only counts.
 /// Declared if `POSIX >= 2008`.
-pub unsafe extern "C" fn mbsnrtowcs(to: *mut wchar_t, text: *mut *const c_char, mut limit: usize, room: usize, state: *mut mbstate_t) -> usize {
+pub unsafe extern "C" fn mbsnrtowcs(
+    to: *mut wchar_t,
+    text: *mut *const c_char,
+    mut limit: usize,
+    room: usize,
+    state: *mut mbstate_t,
+) -> usize {
     // SAFETY: the caller passes a NUL or `limit` bytes, null or that much room, and null or a state.
     unsafe {
         let state = mbstate_t::or(state, || per_thread!(mbstate_t = mbstate_t::START));
         let (mut now, mut next, mut count) = (*state, *text, 0);
         while limit > 0 && (to.is_null() || count < room) {
-            match mbrtowc(if to.is_null() { to } else { to.add(count) }, next, limit, &mut now) {
+            match mbrtowc(
+                if to.is_null() { to } else { to.add(count) },
+                next,
+                limit,
+                &mut now,
+            ) {
                 0 => (next, limit) = (null(), 0),
                 INVALID => (count, limit) = (INVALID, 0),
                 INCOMPLETE => (next, limit) = (next.add(limit), 0),
@@ -123,14 +169,25 @@ pub unsafe extern "C" fn mbsnrtowcs(to: *mut wchar_t, text: *mut *const c_char, 
 }
 
 /// As `mbsnrtowcs`, with no limit.
-pub unsafe extern "C" fn mbsrtowcs(to: *mut wchar_t, text: *mut *const c_char, room: usize, state: *mut mbstate_t) -> usize {
+pub unsafe extern "C" fn mbsrtowcs(
+    to: *mut wchar_t,
+    text: *mut *const c_char,
+    room: usize,
+    state: *mut mbstate_t,
+) -> usize {
     // SAFETY: the rules are the same.
     unsafe { mbsnrtowcs(to, text, usize::MAX, room, state) }
 }
 
 /// Writes no more than `limit` characters into no more than `room` bytes and moves `text` on, or only counts.
 /// Declared if `POSIX >= 2008`.
-pub unsafe extern "C" fn wcsnrtombs(to: *mut c_char, text: *mut *const wchar_t, limit: usize, room: usize, _state: *mut mbstate_t) -> usize {
+pub unsafe extern "C" fn wcsnrtombs(
+    to: *mut c_char,
+    text: *mut *const wchar_t,
+    limit: usize,
+    room: usize,
+    _state: *mut mbstate_t,
+) -> usize {
     // SAFETY: the caller passes a 0 or `limit` characters, and null or that much room.
     unsafe {
         let (mut next, mut count) = (*text, 0);
@@ -162,7 +219,12 @@ pub unsafe extern "C" fn wcsnrtombs(to: *mut c_char, text: *mut *const wchar_t, 
 }
 
 /// As `wcsnrtombs`, with no limit.
-pub unsafe extern "C" fn wcsrtombs(to: *mut c_char, text: *mut *const wchar_t, room: usize, state: *mut mbstate_t) -> usize {
+pub unsafe extern "C" fn wcsrtombs(
+    to: *mut c_char,
+    text: *mut *const wchar_t,
+    room: usize,
+    state: *mut mbstate_t,
+) -> usize {
     // SAFETY: the rules are the same.
     unsafe { wcsnrtombs(to, text, usize::MAX, room, state) }
 }

@@ -27,7 +27,8 @@ pub(super) fn narrowed(text: impl Iterator<Item = wchar_t>) -> Option<Buffer<u8>
 pub(super) fn put(text: impl Iterator<Item = wchar_t>, stream: Stream) -> Option<()> {
     let bytes = narrowed(text)?;
     // SAFETY: the list has these bytes.
-    (unsafe { fwrite(bytes.start().cast(), 1, bytes.len() - 1, stream) } == bytes.len() - 1).then_some(())
+    (unsafe { fwrite(bytes.start().cast(), 1, bytes.len() - 1, stream) } == bytes.len() - 1)
+        .then_some(())
 }
 
 /// Writes a character. Returns it, or `WEOF`.
@@ -53,7 +54,16 @@ pub unsafe extern "C" fn fputws(text: *const wchar_t, stream: Stream) -> c_int {
 
 fn get(stream: Stream) -> Result<wchar_t, Failure> {
     let bytes = iter::from_fn(|| u8::try_from(fgetc(stream)).ok());
-    utf8::decode(bytes).map_err(|failure| fail(if failure == Failure::Invalid { EILSEQ } else { 0 }, failure))
+    utf8::decode(bytes).map_err(|failure| {
+        fail(
+            if failure == Failure::Invalid {
+                EILSEQ
+            } else {
+                0
+            },
+            failure,
+        )
+    })
 }
 
 /// The next character, or `WEOF`.
@@ -74,7 +84,8 @@ pub extern "C" fn getwchar() -> wint_t {
 /// Puts a character back. Returns it, or `WEOF`.
 pub extern "C" fn ungetwc(character: wint_t, stream: Stream) -> wint_t {
     let bytes = utf8::encode(character as wchar_t);
-    let is_back = bytes.is_some_and(|bytes| bytes.rev().all(|byte| ungetc(byte.into(), stream) != EOF));
+    let is_back =
+        bytes.is_some_and(|bytes| bytes.rev().all(|byte| ungetc(byte.into(), stream) != EOF));
     if is_back { character } else { WEOF }
 }
 
@@ -109,8 +120,9 @@ pub extern "C" fn fwide(_stream: Stream, orientation: c_int) -> c_int {
 /// Declared if `XOPEN`.
 pub extern "C" fn wcwidth(character: wchar_t) -> c_int {
     match character {
-0 => 0,
-0x20..0x7f => 1,
-..0x80 => -1,
-_ => ask(character as wint_t, WIDTH).map_or(-1, |answer| answer as c_int - 1), }
+        0 => 0,
+        0x20..0x7f => 1,
+        ..0x80 => -1,
+        _ => ask(character as wint_t, WIDTH).map_or(-1, |answer| answer as c_int - 1),
+    }
 }

@@ -8,7 +8,7 @@
 #include <limits.h>
 #include <sys/types.h>
 
-#define MAXPATHLEN PATH_MAX
+#define MAXPATHLEN 4096
 #define MIN(a, b) (((a) < (b)) ? (a) : (b))
 #define MAX(a, b) (((a) > (b)) ? (a) : (b))
 

@@ -14,11 +14,11 @@ typedef unsigned char u_char;
 typedef unsigned short u_short, ushort;
 typedef unsigned u_int, uint;
 typedef unsigned long u_long, ulong;
+#endif
 typedef __UINT8_TYPE__ u_int8_t;
 typedef __UINT16_TYPE__ u_int16_t;
 typedef __UINT32_TYPE__ u_int32_t;
 typedef __UINT64_TYPE__ u_int64_t;
-#endif
 
 /* C11 lets <stdint.h> repeat these, and clang lets it in a system header before that. */
 #pragma GCC system_header

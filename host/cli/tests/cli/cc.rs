@@ -20,7 +20,10 @@ fn project() -> TempDir {
 /// A shell's command in `dir`, with `wavelibc` on the path.
 fn shell(dir: &TempDir, line: &str) -> Command {
     let mut command = Command::new("sh");
-    command.args(["-c", line]).env("PATH", path_with_wavelibc()).current_dir(dir);
+    command
+        .args(["-c", line])
+        .env("PATH", path_with_wavelibc())
+        .current_dir(dir);
     command
 }
 

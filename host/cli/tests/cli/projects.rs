@@ -9,26 +9,47 @@ use std::process::Command;
 use crate::support::*;
 
 fn script(name: &str, source: &Path, gpu: &str) -> String {
-    let (dir, scripts) = (tempfile::tempdir().unwrap(), repository("host/cli/tests/projects"));
+    let (dir, scripts) = (
+        tempfile::tempdir().unwrap(),
+        repository("host/cli/tests/projects"),
+    );
     let mut copy = Command::new("cp");
-    copy.arg("-a").arg(source.join(".")).arg(dir.path()).prints();
+    copy.arg("-a")
+        .arg(source.join("."))
+        .arg(dir.path())
+        .prints();
     let mut bash = Command::new("bash");
-    bash.args(["-eo", "pipefail"]).arg(scripts.join(name).with_extension("sh"));
+    bash.args(["-eo", "pipefail"])
+        .arg(scripts.join(name).with_extension("sh"));
     bash.envs([("GPU", gpu), ("TZ", "UTC"), ("CC", "gcc")]);
     if !gpu.is_empty() {
         bash.envs([
             ("CC", "wavelibc cc"),
             ("WAVELIBC_GPU", gpu),
-            ("RUN", "wavelibc run --backend emulator --allow-read . --allow-dir ."),
+            (
+                "RUN",
+                "wavelibc run --backend emulator --allow-read . --allow-dir .",
+            ),
             ("THEN", "--"),
         ]);
     }
-    bash.env("HERE", scripts).env("PATH", path_with_wavelibc()).current_dir(&dir).prints()
+    bash.env("HERE", scripts)
+        .env("PATH", path_with_wavelibc())
+        .current_dir(&dir)
+        .prints()
 }
 
 /// `sign` shows that the script got as far as it should.
 fn assert_runs_as_on_the_cpu(name: &str, source: impl Fn() -> PathBuf, sign: &str) {
-    let tools = ["clang-22", "gcc", "make", "cmake", "python3", "apt-get", "dpkg-source"];
+    let tools = [
+        "clang-22",
+        "gcc",
+        "make",
+        "cmake",
+        "python3",
+        "apt-get",
+        "dpkg-source",
+    ];
     if has_tools(name, &tools) {
         let expected = script(name, &source(), "");
         assert_holds(&expected, &[sign]);
@@ -51,7 +72,11 @@ fn zlib() {
 #[test]
 #[ignore = "part of `cargo xtask test-all`"]
 fn cjson() {
-    assert_runs_as_on_the_cpu("cjson", || debian("cjson"), "cjson_utils_functions_shouldnt_crash_with_null_pointers:PASS");
+    assert_runs_as_on_the_cpu(
+        "cjson",
+        || debian("cjson"),
+        "cjson_utils_functions_shouldnt_crash_with_null_pointers:PASS",
+    );
 }
 
 #[test]

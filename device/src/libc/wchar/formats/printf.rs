@@ -39,7 +39,9 @@ impl Printer<'_> {
             if bytes.peek().is_none() {
                 break;
             }
-            self.out.extend([utf8::decode(&mut bytes).map_err(|_| fail(EILSEQ, ())).ok()?])?;
+            self.out.extend([utf8::decode(&mut bytes)
+                .map_err(|_| fail(EILSEQ, ()))
+                .ok()?])?;
         }
         Some(())
     }
@@ -55,7 +57,11 @@ impl Printer<'_> {
                 Count::Argument(index) => self.argument(index),
             };
             let (width, precision) = (count(conversion.width, 0), count(conversion.precision, -1));
-            let (index, start, most) = (conversion.argument, self.out.len(), usize::try_from(precision).unwrap_or(usize::MAX));
+            let (index, start, most) = (
+                conversion.argument,
+                self.out.len(),
+                usize::try_from(precision).unwrap_or(usize::MAX),
+            );
             match conversion.arg_type {
                 ArgType::String | ArgType::WideString if self.argument::<usize>(index) == 0 => {
                     self.widen(b"(null)".iter().copied(), if most < 6 { 0 } else { 6 })
@@ -80,11 +86,17 @@ impl Printer<'_> {
 
     /// # Safety
     /// As for [`Self::convert`].
-    unsafe fn number(&mut self, conversion: Conversion, width: c_int, precision: c_int) -> Option<()> {
+    unsafe fn number(
+        &mut self,
+        conversion: Conversion,
+        width: c_int,
+        precision: c_int,
+    ) -> Option<()> {
         let mut format = [0; 16];
         let mut out = Writer::new(&mut format);
         out.byte(b'%');
-        let flags = (b"-+ #0".iter().enumerate()).filter(|(bit, _)| conversion.flags.bits() >> bit & 1 != 0);
+        let flags = (b"-+ #0".iter().enumerate())
+            .filter(|(bit, _)| conversion.flags.bits() >> bit & 1 != 0);
         flags.for_each(|(_, &flag)| out.byte(flag));
         out.text(match (conversion.arg_type, conversion.integer_bytes) {
             (ArgType::Int, 1) => b"*.*hh",
@@ -100,9 +112,23 @@ impl Printer<'_> {
             loop {
                 let place = text.reserve(room)?;
                 let len = match conversion.arg_type {
-                    ArgType::Int => snprintf(place, room, format, width, precision, self.argument::<c_int>(index)),
+                    ArgType::Int => snprintf(
+                        place,
+                        room,
+                        format,
+                        width,
+                        precision,
+                        self.argument::<c_int>(index),
+                    ),
                     ArgType::Vector(..) => fail(EINVAL, -1),
-                    _ => snprintf(place, room, format, width, precision, self.argument::<u64>(index)),
+                    _ => snprintf(
+                        place,
+                        room,
+                        format,
+                        width,
+                        precision,
+                        self.argument::<u64>(index),
+                    ),
                 };
                 match usize::try_from(len).ok()? {
                     len if len < room => return self.widen(Text::new(place), len),
@@ -127,7 +153,11 @@ unsafe fn print(format: *const wchar_t, block: *const u8) -> Option<Buffer<wchar
             snprintf(null_mut(), 0, bytes.start().cast());
             return None;
         };
-        let mut printer = Printer { out: Buffer::new(), block, offsets: plan.offsets() };
+        let mut printer = Printer {
+            out: Buffer::new(),
+            block,
+            offsets: plan.offsets(),
+        };
         for piece in Pieces::new(format) {
             match piece.ok()? {
                 Piece::Text(text) => printer.widen(text.iter().copied(), usize::MAX),
@@ -154,7 +184,12 @@ pub unsafe extern "C" fn fwprintf(stream: Stream, format: *const wchar_t, argume
 
 /// As `snprintf`, but it returns -1 if the text does not fit.
 /// Declared if `C >= 1999 || XOPEN >= 500`.
-pub unsafe extern "C" fn swprintf(to: *mut wchar_t, room: usize, format: *const wchar_t, arguments: ...) -> c_int {
+pub unsafe extern "C" fn swprintf(
+    to: *mut wchar_t,
+    room: usize,
+    format: *const wchar_t,
+    arguments: ...
+) -> c_int {
     // SAFETY: the caller passes that room, and a format with its arguments.
     unsafe { vswprintf(to, room, format, arguments) }
 }
@@ -168,20 +203,36 @@ pub unsafe extern "C" fn vwprintf(format: *const wchar_t, arguments: VaList) -> 
 
 /// `fwprintf` with a `va_list`.
 /// Declared if `C >= 1999 || XOPEN >= 500`.
-pub unsafe extern "C" fn vfwprintf(stream: Stream, format: *const wchar_t, arguments: VaList) -> c_int {
+pub unsafe extern "C" fn vfwprintf(
+    stream: Stream,
+    format: *const wchar_t,
+    arguments: VaList,
+) -> c_int {
     // SAFETY: the caller passes a format with its arguments, and the list has these characters.
     unsafe {
-let Some(text) = print(format, block(arguments)) else { return -1; };
-put((0..text.len()).map(|at| *text.start().add(at)), stream).map_or(-1, |()| text.len() as c_int) }
+        let Some(text) = print(format, block(arguments)) else {
+            return -1;
+        };
+        put((0..text.len()).map(|at| *text.start().add(at)), stream)
+            .map_or(-1, |()| text.len() as c_int)
+    }
 }
 
 /// `swprintf` with a `va_list`.
 /// Declared if `C >= 1999 || XOPEN >= 500`.
-pub unsafe extern "C" fn vswprintf(to: *mut wchar_t, room: usize, format: *const wchar_t, arguments: VaList) -> c_int {
+pub unsafe extern "C" fn vswprintf(
+    to: *mut wchar_t,
+    room: usize,
+    format: *const wchar_t,
+    arguments: VaList,
+) -> c_int {
     // SAFETY: the caller passes that room, and a format with its arguments.
     unsafe {
-let Some(text) = print(format, block(arguments)).filter(|_| room > 0) else { return -1; };
-let len = text.len().min(room - 1);
-*wmemcpy(to, text.start(), len).add(len) = 0;
-if len == text.len() { len as c_int } else { -1 } }
+        let Some(text) = print(format, block(arguments)).filter(|_| room > 0) else {
+            return -1;
+        };
+        let len = text.len().min(room - 1);
+        *wmemcpy(to, text.start(), len).add(len) = 0;
+        if len == text.len() { len as c_int } else { -1 }
+    }
 }

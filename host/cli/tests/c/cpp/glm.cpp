@@ -1,4 +1,5 @@
-// GLM takes seeded points through a camera and back. Sines may differ in their last bit, so few digits are shown.
+// GLM takes seeded points through a camera and back. Sines may differ in their last bit, so few digits are shown,
+// and no number that should be zero.
 #define GLM_ENABLE_EXPERIMENTAL
 #include <glm/ext.hpp>
 #include <glm/gtx/io.hpp>
@@ -17,7 +18,7 @@ int main(int, char **arguments) {
         glm::dmat4 lens = glm::perspective(glm::radians(60.0), 1.5, 0.1, 100.0);
         glm::dvec4 screen(0, 0, 640, 480);
         glm::dvec3 pixel = glm::project(seen, view, lens, screen);
-        std::cout << glm::io::precision(4) << glm::inverse(lens * view) << '\n' << pixel << glm::unProject(pixel, view, lens, screen) << '\n';
+        std::cout << glm::io::precision(4) << glm::inverse(lens * view) + 1.0 << '\n' << pixel << glm::unProject(pixel, view, lens, screen) << '\n';
         std::cout << glm::to_string(glm::eulerAngles(turn)) << ' ' << glm::perlin(glm::vec3(seen)) << ' ' << glm::packHalf2x16(glm::vec2(eye)) << '\n';
     }
 }

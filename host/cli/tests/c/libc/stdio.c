@@ -86,7 +86,7 @@ static void modes(Random *random) {
         const char *mode = all[at];
         puts(mode);
         FILE *file = fopen("file", mode);
-        SHOW(ftell(file));
+        SHOW(ftell(file)), SHOW(fseeko(file, ftello(file), SEEK_SET));
         exercise(random, file, mode[0] == 'r' || mode[1] == '+', mode[0] != 'r' || mode[1] == '+');
     }
     exercise(random, tmpfile(), 1, 1);

@@ -24,6 +24,8 @@ int main(int argc, char **argv) {
         struct tm odd = {spread(&random, 99), spread(&random, 99), spread(&random, 30), spread(&random, 400),
                          spread(&random, 30), spread(&random, 900), 9, 9, (int)below(&random, 3) - 1}, same = odd;
         fputs(asctime(&odd), stdout);
+        char line[26];
+        fputs(ctime_r(&(time_t){below(&random, 1 << 30)}, line), stdout), fputs(asctime_r(gmtime(&(time_t){1 << 30}), line), stdout);
         printf("%ld %ld\n", mktime(&odd), timegm(&same));
         date(&odd), date(&same);
 

@@ -1,4 +1,4 @@
-//! Each header shows each of its names exactly when the machine's glibc does.
+//! Each header shows each of its names when the machine's glibc does, and the most common ones only then.
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -36,9 +36,12 @@ const CHOICES: [&str; 27] = [
     "-std=gnu17 -D_XOPEN_SOURCE=500",
 ];
 
-/// Words of C itself, and macros that describe the processor.
+/// Programs that know no POSIX include these, and may use its names for their own things.
+const EXACT: &str = "assert ctype errno inttypes math setjmp stdio stdlib string strings time";
+
+/// Words of C itself, and macros of the processor or the compiler.
 const NOT_COMPARED: &str = "char const double extern float int long return short signed static struct \
-    typedef unsigned void FP_FAST_FMA FP_FAST_FMAF FP_FAST_FMAL";
+    typedef unsigned void FP_FAST_FMA FP_FAST_FMAF FP_FAST_FMAL LONG_LONG_MAX LONG_LONG_MIN ULONG_LONG_MAX";
 
 /// The names that this glibc shows under other conditions than other releases and we do.
 fn moved_names() -> &'static [&'static str] {
@@ -46,9 +49,9 @@ fn moved_names() -> &'static [&'static str] {
     let version = unsafe { std::ffi::CStr::from_ptr(::libc::gnu_get_libc_version()) };
     let minor = version.to_str().unwrap().split('.').nth(1).unwrap();
     match minor.parse().unwrap() {
-        // C23 adopted it later.
-        ..37u32 => &["timegm"],
-        37 => &[],
+        // C23 adopted the first later, and release 2.38 the others.
+        ..37u32 => &["timegm", "strlcpy", "strlcat"],
+        37 => &["strlcpy", "strlcat"],
         // These became part of the default.
         _ => &["asprintf", "vasprintf", "memmem"],
     }
@@ -98,7 +101,8 @@ fn names_are_visible_when_glibcs_are() {
     }
     let dir = folder(&[]);
     let mut files = Vec::new();
-    for name in super::headers() {
+    // No standard has these two, and glibc ignores the macros in them.
+    for name in super::headers().filter(|name| name != "malloc.h" && name != "sys/param.h") {
         let file = format!("{}.c", name.replace('/', "_"));
         std::fs::write(dir.path().join(&file), format!("#include <{name}>\n@\n")).unwrap();
         files.push(file);
@@ -109,8 +113,11 @@ fn names_are_visible_when_glibcs_are() {
     for flags in CHOICES {
         let [ours, glibcs] = [true, false].map(|ours| visible(dir.path(), &files, flags, ours));
         for (at, file) in files.iter().enumerate() {
+            let is_exact = EXACT.split(' ').any(|name| *file == format!("{name}.h.c"));
             let differing = (ours[at].symmetric_difference(&glibcs[at]))
-                .filter(|name| declared[at].contains(*name) && is_compared(name));
+                .filter(|name| declared[at].contains(*name) && is_compared(name))
+                // POSIX lets any header declare any type whose name ends so.
+                .filter(|name| !ours[at].contains(*name) || is_exact && !name.ends_with("_t"));
             let differing = Vec::from_iter(differing.map(|name| (name, ours[at].contains(name))));
             if !differing.is_empty() {
                 wrong.push(format!("{file} {flags}: {differing:?}"));

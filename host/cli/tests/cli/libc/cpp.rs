@@ -11,13 +11,22 @@ fn has_libcxx(test: &str) -> bool {
 
 /// `library` is a folder of `/usr/include`.
 fn assert_prints_as_gxx(name: &str, library: &str, gpus: &[&str], input: &str) {
-    if !has_libcxx(name) || !is_present(name, library, Path::new("/usr/include").join(library).is_dir()) {
+    if !has_libcxx(name)
+        || !is_present(
+            name,
+            library,
+            Path::new("/usr/include").join(library).is_dir(),
+        )
+    {
         return;
     }
     let program = Program { dir: folder(&[]) };
     let build = |mut compiler: Command, output: &str| {
         compiler.args(["-std=c++20", "-O2", "-I/usr/include", "-o", output]);
-        compiler.arg(repository("host/cli/tests/c/cpp").join(name)).current_dir(&program.dir).prints();
+        compiler
+            .arg(repository("host/cli/tests/c/cpp").join(name))
+            .current_dir(&program.dir)
+            .prints();
     };
     build(Command::new("g++"), "on-cpu");
     for gpu in gpus {
@@ -80,7 +89,9 @@ fn a_throw_ends_the_kernel_with_its_text() {
     let dir = folder(&[("k.cpp", source.as_bytes())]);
     wavelibc("c++ k.cpp -o k").current_dir(&dir).prints();
     let run = |arguments: &str, status| {
-        wavelibc(&format!("run k --backend emulator -- {arguments}")).current_dir(&dir).ends_with(status)
+        wavelibc(&format!("run k --backend emulator -- {arguments}"))
+            .current_dir(&dir)
+            .ends_with(status)
     };
     assert_eq!(run("", 0).stdout, "2");
     for (arguments, text) in [("luck", "no luck"), ("a b", "my own"), ("a b c", "vector")] {
@@ -118,5 +129,8 @@ fn a_missing_libcxx_is_named() {
     fs::write(&clang, "#!/bin/sh\nexec clang-22 \"$@\"").unwrap();
     fs::set_permissions(&clang, fs::Permissions::from_mode(0o755)).unwrap();
     let stderr = run.env("WAVELIBC_CLANG", clang).output().unwrap().stderr;
-    assert_holds(&String::from_utf8_lossy(&stderr), &["<vector>", "install libc++-22-dev"]);
+    assert_holds(
+        &String::from_utf8_lossy(&stderr),
+        &["<vector>", "install libc++-22-dev"],
+    );
 }

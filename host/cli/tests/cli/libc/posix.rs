@@ -43,7 +43,9 @@ fn each_lane_jumps_as_the_cpu_does() {
         let Some(program) = assert_seeds_agree("jumps.c", gpu, &[]) else {
             return;
         };
-        let together = program.on_gpu(wavelibc("run --backend emulator --block 40"), &["3"]).prints();
+        let together = program
+            .on_gpu(wavelibc("run --backend emulator --block 40"), &["3"])
+            .prints();
         let mut lines = Vec::from_iter(together.split_inclusive('\n'));
         lines.sort_unstable();
         assert_eq!(lines.concat(), program.on_cpu(&["3"]).prints());
@@ -66,19 +68,45 @@ fn what_a_gpu_cannot_do_fails_with_one_message() {
     if !has_clang("what_a_gpu_cannot_do_fails_with_one_message") {
         return;
     }
-    let finished = wavelibc("run --backend emulator").arg(source("refused.c")).ends_with(0);
-    for name in ["system", "popen", "fork", "pipe", "pthread_create", "dlopen", "ioctl", "fesetround"] {
-        assert_eq!(finished.stderr.matches(name).count(), 1, "{name}: {}", finished.stderr);
+    let finished = wavelibc("run --backend emulator")
+        .arg(source("refused.c"))
+        .ends_with(0);
+    for name in [
+        "system",
+        "popen",
+        "fork",
+        "pipe",
+        "pthread_create",
+        "dlopen",
+        "ioctl",
+        "fesetround",
+    ] {
+        assert_eq!(
+            finished.stderr.matches(name).count(),
+            1,
+            "{name}: {}",
+            finished.stderr
+        );
     }
 }
 
 /// Name, permissions, times and contents of all under `dir`.
 fn state(dir: &Path) -> Vec<(PathBuf, [i64; 5], Vec<u8>)> {
     let seen = fs::symlink_metadata(dir).unwrap();
-    let facts = [seen.mode().into(), seen.mtime(), seen.mtime_nsec(), seen.ctime(), seen.ctime_nsec()];
+    let facts = [
+        seen.mode().into(),
+        seen.mtime(),
+        seen.mtime_nsec(),
+        seen.ctime(),
+        seen.ctime_nsec(),
+    ];
     let mut all = vec![(dir.to_owned(), facts, fs::read(dir).unwrap_or_default())];
     if seen.is_dir() {
-        all.extend(fs::read_dir(dir).unwrap().flat_map(|entry| state(&entry.unwrap().path())));
+        all.extend(
+            fs::read_dir(dir)
+                .unwrap()
+                .flat_map(|entry| state(&entry.unwrap().path())),
+        );
     }
     all.sort();
     all
@@ -89,7 +117,13 @@ fn no_operation_reaches_what_was_not_granted() {
     if !has_clang("no_operation_reaches_what_was_not_granted") {
         return;
     }
-    let names = ["private/file", "private/folder/file", "shown/file", "shown/folder/file", "out/file"];
+    let names = [
+        "private/file",
+        "private/folder/file",
+        "shown/file",
+        "shown/folder/file",
+        "out/file",
+    ];
     let dir = folder(&names.map(|name| (name, name.as_bytes())));
     let at = |name: &str| dir.path().join(name);
     for place in ["private", "shown"] {
@@ -102,7 +136,8 @@ fn no_operation_reaches_what_was_not_granted() {
         }
     }
     let before = ["private", "shown"].map(|place| state(&at(place)));
-    let mut run = wavelibc("run --backend emulator --allow-read shown --allow-read out --allow-dir out");
+    let mut run =
+        wavelibc("run --backend emulator --allow-read shown --allow-read out --allow-dir out");
     run.arg(source("grants.c")).arg("--").arg(dir.path());
     assert_eq!(run.current_dir(&dir).prints(), "all refused\n");
     assert_eq!(["private", "shown"].map(|place| state(&at(place))), before);
