@@ -10,10 +10,10 @@ use super::strlen;
 /// # Safety
 /// `path` is null or a C string, which lasts as long as the result is used.
 unsafe fn parts<'a>(path: *const c_char) -> (&'a [u8], usize) {
-    // SAFETY: the caller's promise.
     let bytes = if path.is_null() {
         &[]
     } else {
+        // SAFETY: the caller passes a string.
         unsafe { slice::from_raw_parts(path.cast(), strlen(path)) }
     };
     (bytes, after_last(bytes, bytes.len(), false))

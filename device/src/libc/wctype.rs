@@ -20,8 +20,8 @@ pub(super) fn ask(character: wint_t, question: u32) -> Option<u32> {
         .number(0, character)
         .number(1, question);
     // SAFETY: the request has no pointer.
-    (utf8::is_chosen() && character <= char::MAX as u32)
-        .then(|| unsafe { request.send() }.value.try_into().ok())?
+    let send = || unsafe { request.send() }.value.try_into().ok();
+    (utf8::is_chosen() && character <= char::MAX as u32).then(send)?
 }
 
 /// The class with this name, or 0.

@@ -28,10 +28,10 @@ pub unsafe extern "C" fn mblen(text: *const c_char, limit: usize) -> c_int {
 
 /// Writes one character. Returns how many bytes it took, or -1.
 pub unsafe extern "C" fn wctomb(to: *mut c_char, character: wchar_t) -> c_int {
-    // SAFETY: the rules are the same.
     if to.is_null() {
         0
     } else {
+        // SAFETY: the rules are the same.
         unsafe { wcrtomb(to, character, null_mut()) as c_int }
     }
 }

@@ -52,8 +52,8 @@ pub extern "C" fn getegid() -> gid_t {
 /// Declared if `DEFAULT`.
 pub unsafe extern "C" fn getentropy(to: *mut c_void, len: usize) -> c_int {
     match len {
-        // SAFETY: the caller passes that room.
         ..=MAX_ENTROPY => {
+            // SAFETY: the caller passes that room.
             unsafe { Request::new(Op::Entropy).output(to, len).send() }.value as c_int
         }
         _ => fail(EIO, -1),

@@ -1,6 +1,7 @@
 /* wavelibc's <sys/types.h>. */
 #ifndef WAVELIBC_SYS_TYPES_H
 #define WAVELIBC_SYS_TYPES_H
+#pragma GCC system_header
 
 #include <features.h>
 
@@ -21,7 +22,6 @@ typedef __UINT32_TYPE__ u_int32_t;
 typedef __UINT64_TYPE__ u_int64_t;
 
 /* C11 lets <stdint.h> repeat these, and clang lets it in a system header before that. */
-#pragma GCC system_header
 typedef __INT8_TYPE__ int8_t;
 typedef __INT16_TYPE__ int16_t;
 typedef __INT32_TYPE__ int32_t;

@@ -45,7 +45,7 @@ pub fn apply(module: &mut Module) {
     for call in setters(module) {
         after(call).start_block();
     }
-    module.run_passes_on(|module| with_setters(module), c"reg2mem");
+    module.run_passes_on(with_setters, c"reg2mem");
     module.delete(|module| {
         let instructions = with_setters(module)
             .into_iter()

@@ -136,3 +136,28 @@ fn a_kernel_that_calls_through_pointers_fits_its_largest_block() {
     assert_eq!(excess(builder()), 0);
     assert_ne!(excess(builder().without_cure("matrix-registers")), 0);
 }
+
+#[test]
+fn a_program_with_a_trillion_chains_of_calls_builds() {
+    if !has_tools(
+        "a_program_with_a_trillion_chains_of_calls_builds",
+        &["clang-22"],
+    ) {
+        return;
+    }
+    let mut source = "#define APART __attribute__((noinline)) static long\n\
+        APART a0(long way) { return 0; } APART b0(long way) { return way; }\n"
+        .to_owned();
+    for (level, below) in (1..=40).zip(0..) {
+        for (name, step) in [("a", 1), ("b", 2)] {
+            source += &format!(
+                "APART {name}{level}(long way) {{ return {step} + (way & 1 ? a{below}(way / 2) : 3 * b{below}(way / 2) / 3); }}\n"
+            );
+        }
+    }
+    source += "int main(int count, char **words) { return a40(count); }";
+    let dir = folder(&[("k.c", source.as_bytes())]);
+    wavelibc("run k.c --backend emulator")
+        .current_dir(&dir)
+        .ends_with(2 + 38 * 2);
+}

@@ -48,6 +48,17 @@ static unsigned until_return(int count) {
     return total;
 }
 
+/* The choice of a place for the first array must not leave the others without one. */
+__attribute__((noinline)) static unsigned mixed(int len) {
+    char large[70000], variable[len];
+    unsigned total = fill(large, sizeof large, 1) + fill(variable, len, 2);
+    for (int round = 0; round < len; round++) {
+        char small[40];
+        total += fill(small, sizeof small, round) + sum(small, sizeof small);
+    }
+    return total + sum(large, sizeof large) + sum(variable, len);
+}
+
 static int descend(int depth) {
     volatile int own = depth;
     return depth ? descend(depth - 1) + own : 0;
@@ -58,5 +69,5 @@ int main(int argc, char **argv) {
     unsigned total = fill(own, sizeof own, 3);
     for (int round = 0; round < 12; round++) total += mebibyte(round) + until_return(8);
     printf("%x %x %x %x", total, recurse(60), in_scopes(&random), sum(own, sizeof own));
-    printf(" %d\n", descend(2000));
+    printf(" %x %d\n", mixed(3 + argc), descend(2000));
 }
