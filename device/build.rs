@@ -8,7 +8,7 @@ const BROKEN_RELEASE_FENCE: [&str; 4] = ["gfx90a", "gfx942", "gfx950", "gfx9-4-g
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     println!(
-        "cargo::rustc-check-cfg=cfg(gpu, gfx9, llvm_rpc, broken_release_fence, wavelibc_link_step)"
+        "cargo::rustc-check-cfg=cfg(gpu, gfx9, llvm_rpc, broken_release_fence, wavelibc_link_step, wavelibc_std)"
     );
     let arch = env::var("CARGO_CFG_TARGET_ARCH").unwrap_or_default();
     if arch == "amdgpu" || arch == "nvptx64" {

@@ -18,7 +18,7 @@
 
 #[cfg(feature = "alloc")]
 extern crate alloc;
-#[cfg(not(gpu))]
+#[cfg(any(not(gpu), all(wavelibc_std, feature = "panic-handler")))]
 extern crate std;
 
 #[cfg(gpu)]
@@ -38,7 +38,7 @@ mod llvm_rpc;
 pub mod log;
 mod macros;
 pub mod math;
-#[cfg(all(gpu, feature = "panic-handler"))]
+#[cfg(all(gpu, any(feature = "panic-handler", wavelibc_std)))]
 mod panic;
 #[cfg(gpu)]
 mod parts;
@@ -74,6 +74,12 @@ pub use libc::{
 pub use stream::{FILE, Stream, stderr, stdout};
 pub use wavelibc_macros::{Format, test};
 pub use wavelibc_wire::function::HostFunction;
+
+// `std` calls the libc by these.
+#[cfg(wavelibc_std)]
+const _: () = {
+    crate::__c_names!();
+};
 
 /// What the macros expand to. Not part of the API.
 #[doc(hidden)]

@@ -71,7 +71,8 @@ pub mod cxx;
 #[cfg(gpu)]
 mod host;
 #[cfg(gpu)]
-mod lock;
+#[doc(hidden)]
+pub mod lock;
 #[cfg(gpu)]
 #[doc(hidden)]
 pub mod openmp;

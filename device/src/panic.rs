@@ -1,8 +1,8 @@
-//! The default panic handler.
+//! The default panic handler. `std` brings its own, which makes the same reports.
 
-#[cfg(feature = "panic-message")]
+#[cfg(all(feature = "panic-message", not(wavelibc_std)))]
 mod formatted;
-#[cfg(not(feature = "panic-message"))]
+#[cfg(any(not(feature = "panic-message"), wavelibc_std))]
 mod unformatted;
 
 use core::panic::Location;

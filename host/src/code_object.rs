@@ -193,9 +193,11 @@ impl CodeObject {
                     .map(|kernel| kernel.name.escape_debug().to_string()),
             );
             Error::Invalid(match name {
-                _ if kernels.is_empty() => "the code object has no kernel: one is declared \
-                    `#[unsafe(no_mangle)] pub extern \"gpu-kernel\" fn`"
-                    .to_owned(),
+                _ if kernels.is_empty() => {
+                    "the code object has no kernel: mark a function `#[wavelibc::kernel]`, \
+                    or write a program with `main`"
+                        .to_owned()
+                }
                 Some(name) => format!("no kernel is named {name:?}; there are: {present}"),
                 None => format!("there are several kernels, so name one: {present}"),
             })

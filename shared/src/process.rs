@@ -26,3 +26,9 @@ pub struct Process {
     /// Names the thread that is running exit handlers, or is 0. Threads write it atomically.
     pub exiting: u64,
 }
+
+/// A byte in a program that runs on Rust's `std`, whose status after a panic is 101.
+pub const STD_SYMBOL: &str = "__wavelibc_std";
+
+/// The operand of `s_sleep` in the library's own waits, by which the builder tells them from spin locks.
+pub const OWN_WAIT: u32 = 125;

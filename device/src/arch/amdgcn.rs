@@ -188,10 +188,16 @@ pub fn interrupt_host(event: u32) {
     send_message(INTERRUPT, isa::readfirstlane_u32(event));
 }
 
-/// About 8,000 cycles.
+/// About 8,000 cycles, in a loop that no lane of the same wave has to end.
 #[inline(always)]
 pub fn nap() {
-    isa::s_sleep::<127>();
+    isa::s_sleep::<{ wavelibc_wire::process::OWN_WAIT }>();
+}
+
+/// About 1,000 cycles, in any loop.
+#[inline(always)]
+pub fn pause() {
+    isa::s_sleep::<15>();
 }
 
 /// Ends the dispatch with an error.

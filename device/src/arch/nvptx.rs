@@ -144,6 +144,11 @@ pub fn nap() {
     sleep(4000);
 }
 
+#[inline(always)]
+pub fn pause() {
+    sleep(500);
+}
+
 /// Ends the dispatch with an error.
 #[inline(always)]
 pub fn trap() -> ! {

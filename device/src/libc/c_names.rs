@@ -576,6 +576,7 @@ macro_rules! __c_names {
         #[unsafe(no_mangle)] static mut __wavelibc_c___cxa_guard_claim: *const () = $crate::libc::cxx::__cxa_guard_claim as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c___cxa_guard_await: *const () = $crate::libc::cxx::__cxa_guard_await as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c___cxa_guard_release: *const () = $crate::libc::cxx::__cxa_guard_release as _;
+        #[unsafe(no_mangle)] static mut __wavelibc_c___wavelibc_wait_for: *const () = $crate::libc::lock::__wavelibc_wait_for as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c___kmpc_dispatch_init_4: *const () = $crate::libc::openmp::__kmpc_dispatch_init_4 as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c___kmpc_dispatch_init_4u: *const () = $crate::libc::openmp::__kmpc_dispatch_init_4u as _;
         #[unsafe(no_mangle)] static mut __wavelibc_c___kmpc_dispatch_init_8: *const () = $crate::libc::openmp::__kmpc_dispatch_init_8 as _;

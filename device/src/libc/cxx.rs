@@ -29,7 +29,7 @@ impl Guard {
         // Pairs with the release in `__cxa_guard_release`.
         while self.done.load(Acquire) == 0 {
             #[cfg(target_arch = "amdgpu")]
-            core::arch::amdgpu::s_sleep::<1>();
+            core::arch::amdgpu::s_sleep::<{ wavelibc_wire::process::OWN_WAIT }>();
         }
     }
 }

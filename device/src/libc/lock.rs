@@ -9,7 +9,7 @@ use crate::program::thread_key;
 
 #[derive(Default)]
 #[repr(C)]
-pub struct Lock {
+pub(super) struct Lock {
     /// The holder's key, or 0.
     holder: AtomicU64,
     /// How many more times it holds it. Only the holder uses this.
@@ -54,25 +54,35 @@ impl Lock {
 
     pub fn take(&self) {
         while let Err(holder) = self.attempt() {
-            if cfg!(target_arch = "amdgpu") && holder ^ thread_key() < arch::wave_size().into() {
+            if !__wavelibc_wait_for(holder) {
                 end_because(
                     b"waits for a lock",
                     b"",
-                    b"a thread of its own wave holds it, and cannot run meanwhile",
+                    b"a thread of its own wave holds it, and cannot run meanwhile: \
+                      take and release it in one function, with no barrier between",
                 );
             }
-            arch::nap();
         }
     }
 
     pub fn give_back(&self) {
-        match self.depth.load(Relaxed) {
-            0 => {
-                // Pairs with the acquire in `attempt`.
-                arch::fence(Release);
-                self.holder.store(0, Relaxed);
-            }
-            depth => self.depth.store(depth - 1, Relaxed),
-        }
+        let depth = self.depth.load(Relaxed);
+        self.depth.store(depth.saturating_sub(1), Relaxed);
+        // Pairs with the acquire in `attempt`. The builder can match a release that is always there with its wait.
+        self.holder
+            .store(if depth == 0 { 0 } else { thread_key() }, Release);
     }
+}
+
+/// Waits a moment for the thread with this key. Gives false if that one cannot run meanwhile.
+#[inline(always)]
+pub extern "C" fn __wavelibc_wait_for(holder: u64) -> bool {
+    /// Where the builder's pass `locks` has mended the loop, it makes this read as true.
+    static LANES_TAKE_TURNS: bool = false;
+    // SAFETY: it is a reference. The optimiser must leave the read for that pass.
+    let take_turns =
+        !cfg!(target_arch = "amdgpu") || unsafe { core::ptr::read_volatile(&LANES_TAKE_TURNS) };
+    arch::pause();
+    let distance = holder ^ thread_key();
+    distance != 0 && (take_turns || distance >= arch::wave_size().into())
 }

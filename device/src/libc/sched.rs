@@ -4,6 +4,6 @@ use core::ffi::c_int;
 
 /// Lets other waves run for a moment. Returns 0.
 pub extern "C" fn sched_yield() -> c_int {
-    crate::arch::nap();
+    crate::arch::pause();
     0
 }

@@ -4,8 +4,7 @@
 //! functions here in the place of `core`'s. Their last parameter is the one that `#[track_caller]` adds.
 
 use core::fmt::Debug;
-use core::intrinsics::is_val_statically_known;
-use core::panic::{Location, PanicInfo};
+use core::panic::Location;
 use core::{ptr, slice};
 
 use wavelibc_wire::panic::Reason;
@@ -15,11 +14,12 @@ use crate::transport::{Chosen, Transport};
 
 type Place<'a> = Option<&'a Location<'a>>;
 
+#[cfg(not(wavelibc_std))]
 #[panic_handler]
-fn panic(info: &PanicInfo) -> ! {
+fn panic(info: &core::panic::PanicInfo) -> ! {
     // To ask at run time would keep each panic's values in the kernel, and `core::fmt` with them.
     let literal = info.message().as_str();
-    match literal.filter(|_| is_val_statically_known(literal.is_some())) {
+    match literal.filter(|_| core::intrinsics::is_val_statically_known(literal.is_some())) {
         Some(message) => with_message(Reason::Literal, message, info.location()),
         None => with_message(Reason::Formatted, "", info.location()),
     }
@@ -45,6 +45,7 @@ fn __wavelibc_copy_failed(destination: usize, source: usize, place: Place) -> ! 
     report(Reason::CopyLength, source, destination, place)
 }
 
+/// `std` reports through it too.
 #[unsafe(no_mangle)]
 fn __wavelibc_option_failed(message: &str, place: Place) -> ! {
     with_message(Reason::Literal, message, place)

@@ -10,6 +10,7 @@ use crate::Error;
 #[derive(Clone)]
 pub struct Artifact {
     pub(crate) path: PathBuf,
+    pub(crate) name: String,
     pub(crate) bytes: Vec<u8>,
     pub(crate) gpu: TargetId,
     pub(crate) warnings: String,
@@ -17,6 +18,23 @@ pub struct Artifact {
 }
 
 impl Artifact {
+    pub(crate) fn empty(gpu: TargetId) -> Artifact {
+        let (path, name, bytes, warnings, sources) = Default::default();
+        Artifact {
+            path,
+            name,
+            bytes,
+            gpu,
+            warnings,
+            sources,
+        }
+    }
+
+    /// Cargo's name for the library or the program that was built.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The file. Only a build of the same crate with the same settings replaces it, in one step.
     pub fn path(&self) -> &Path {
         &self.path

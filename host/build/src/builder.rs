@@ -1,21 +1,13 @@
-//! What to build, and the steps of a build.
+//! What to build.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{self, Path, PathBuf};
-use std::process::Command;
-use std::{env, fs};
+mod steps;
 
-use wavelibc_wire::target::{TargetId, Vendor};
+use std::path::{Path, PathBuf};
 
-use crate::link::Job;
-use crate::link::input::Input;
 use crate::linker_inputs::LinkerInputs;
 use crate::passes::Cures;
-use crate::progress::Progress;
-use crate::toolchain::compiled::Compiled;
-use crate::toolchain::rustc::Rustc;
-use crate::toolchain::{Toolchain, cargo, clang, flags, settings};
-use crate::{Artifact, Error, artifact, cache};
+use crate::toolchain::flags;
+use crate::toolchain::package::Target;
 
 /// Builds one kernel crate for one GPU. Any number of builds may run at once.
 #[derive(Clone, Debug)]
@@ -27,6 +19,12 @@ pub struct Builder {
     default_features: bool,
     debug_assertions: bool,
     tests: bool,
+    bin: Option<String>,
+    test_program: Option<Target>,
+    /// Whether `main` wins over kernels.
+    wants_main: bool,
+    /// For a crate that has `std` and no wavelibc.
+    libc: Option<Box<Builder>>,
     line_tables: bool,
     target_dir: Option<PathBuf>,
     pub(crate) fallback_target_dir: Option<PathBuf>,
@@ -49,6 +47,10 @@ impl Builder {
             default_features: true,
             debug_assertions: false,
             tests: false,
+            bin: None,
+            test_program: None,
+            wants_main: false,
+            libc: None,
             line_tables: true,
             target_dir: None,
             fallback_target_dir: None,
@@ -61,7 +63,7 @@ impl Builder {
         }
     }
 
-    /// Sets the target ID, as text or as a [`TargetId`]. The default is gfx1100.
+    /// Sets the target ID, as text or as a [`TargetId`](crate::TargetId). The default is gfx1100.
     pub fn gpu(mut self, id: impl ToString) -> Builder {
         self.gpu = Some(id.to_string());
         self
@@ -91,6 +93,26 @@ impl Builder {
     /// Compiles the kernel crate with `cfg(test)`, which makes a kernel of each `#[wavelibc::test]`.
     pub fn tests(mut self, on: bool) -> Builder {
         self.tests = on;
+        self
+    }
+
+    /// Builds this program of the package, with its `fn main`, in place of the library.
+    pub fn bin(mut self, name: impl Into<String>) -> Builder {
+        (self.bin, self.wants_main) = (Some(name.into()), true);
+        self
+    }
+
+    /// Builds one of [`test_programs`](Builder::test_programs): its plain tests, or else its kernels.
+    #[doc(hidden)]
+    pub fn test_program(mut self, target: Target, is_plain: bool) -> Builder {
+        (self.test_program, self.wants_main) = (Some(target), is_plain);
+        self
+    }
+
+    /// Names the crate and the target folder from which a crate that never uses wavelibc gets it.
+    #[doc(hidden)]
+    pub fn libc(mut self, builder: Builder) -> Builder {
+        self.libc = Some(Box::new(builder));
         self
     }
 
@@ -163,184 +185,5 @@ impl Builder {
     pub fn without_cure(mut self, name: impl Into<String>) -> Builder {
         self.cures.left_out.push(name.into());
         self
-    }
-
-    /// Compiles what has changed, and returns the code object.
-    pub fn build(&self) -> Result<Artifact, Error> {
-        let gpu = self.target()?;
-        self.cures.check()?;
-        let dir = fs::canonicalize(&self.crate_dir).map_err(Error::io(&self.crate_dir))?;
-        let manifest = dir.join("Cargo.toml");
-        if !manifest.is_file() {
-            let reason = "it has no Cargo.toml".to_owned();
-            return Err(Error::NotACrate {
-                path: self.crate_dir.clone(),
-                reason,
-            });
-        }
-        let progress = Progress::new(self.progress);
-        self.build_with(&Toolchain::for_crate(&dir)?, &dir, gpu, &progress)
-    }
-
-    fn build_with(
-        &self,
-        toolchain: &Toolchain,
-        dir: &Path,
-        gpu: TargetId,
-        progress: &Progress,
-    ) -> Result<Artifact, Error> {
-        let package = cargo::describe(toolchain.cargo(), dir)?;
-        let target_dir = &self.chosen_target_dir(&package)?;
-        crate::pruning::prune(target_dir);
-        let mut flags = self.flags.sorted();
-        // They are made in any case and dropped last. So both kinds of build share rustc's work and
-        // `OUT_DIR`, whose path goes into the ids of sites in generated files.
-        let line_tables = gpu.vendor() == Vendor::Amd;
-        if line_tables && !self.line_tables && !self.flags.ask_for_debug_info() {
-            flags.linker.push(settings::DROP_LINE_TABLES.to_owned());
-        }
-        let rustc = Rustc {
-            toolchain,
-            gpu,
-            processor: &gpu.processor().to_string(),
-            user_flags: &flags.rustc.clone(),
-            line_tables,
-            target_dir,
-            progress,
-        };
-
-        let lock = rustc.lock()?;
-        let from_clang = rustc.folder().join("clang");
-        let linked = clang::prepare(&self.linked, &self.flags.c, gpu, &from_clang)?;
-        let outcome = rustc.compile(dir, |cargo| self.add_crate_flags(cargo, dir))?;
-        let library = outcome.library(&self.crate_dir, gpu)?;
-        let mut inputs = linked.inputs;
-        inputs.extend(
-            self.linker_inputs
-                .iter()
-                .map(LinkerInputs::read)
-                .collect::<Result<Vec<_>, _>>()?
-                .into_iter()
-                .flatten(),
-        );
-        flags.linker.extend(outcome.link_arguments());
-        let is_file = |argument: &mut String| package.workspace.join(argument).is_file();
-        for file in flags.linker.extract_if(.., is_file) {
-            inputs.extend(Input::read(&package.workspace.join(file))?);
-        }
-        let mut sources = cargo::dependencies(&library.with_extension("d"));
-        let compiled = Compiled::read(
-            &outcome,
-            &rustc,
-            &self.crate_dir,
-            &package.name,
-            self.crate_key(dir).finish(),
-        )?;
-        drop(lock);
-
-        sources.extend(outcome.manifests);
-        sources.extend(linked.sources);
-        sources.extend(["Cargo.toml", "Cargo.lock"].map(|name| package.workspace.join(name)));
-        sources.retain(|file| file.exists() && !file.starts_with(target_dir));
-        sources.sort();
-        sources.dedup();
-
-        let job = Job {
-            path: &self.crate_dir,
-            gpu,
-            inputs: &inputs,
-            flags: &flags,
-            compiled: &compiled,
-            is_offload: self
-                .linker_inputs
-                .as_ref()
-                .is_some_and(|inputs| inputs.is_offload),
-            cures: &self.cures,
-            code_object_version: self
-                .code_object_version
-                .filter(|_| gpu.vendor() == Vendor::Amd),
-        };
-        let path = target_dir.join(self.file_name(&package.name, dir, gpu));
-        let finished = match self.linker_inputs {
-            Some(_) => job.run(&rustc)?,
-            None => cache::finished(&job, &rustc, &path)?,
-        };
-        artifact::check_target(&finished.code, gpu)?;
-        Ok(Artifact {
-            path,
-            bytes: finished.code,
-            gpu,
-            warnings: outcome.diagnostics + &linked.warnings + &finished.warnings,
-            sources,
-        })
-    }
-
-    fn chosen_target_dir(&self, package: &cargo::Package) -> Result<PathBuf, Error> {
-        let variable = env::var_os("WAVELIBC_TARGET_DIR").filter(|dir| !dir.is_empty());
-        let dir = (self.target_dir.clone())
-            .or(variable.map(PathBuf::from))
-            .or_else(|| self.fallback_target_dir.clone())
-            .unwrap_or_else(|| package.target_dir.join("wavelibc"));
-        path::absolute(&dir).map_err(Error::io(&dir))
-    }
-
-    /// The target, if the other settings suit it.
-    fn target(&self) -> Result<TargetId, Error> {
-        let gpu = self
-            .gpu
-            .as_deref()
-            .map_or(Ok(TargetId::default()), str::parse)?;
-        let amd = gpu.vendor() == Vendor::Amd;
-        Err(Error::Unsupported(match self.code_object_version {
-            Some(version) if !amd && version != 6 => {
-                format!("{gpu} takes PTX, which has no code object version")
-            }
-            Some(5) if gpu.is_generic() => format!("{gpu} needs code object version 6"),
-            Some(version) if !(5..=6).contains(&version) => {
-                format!("code object version {version} cannot be built: 5 and 6 can")
-            }
-            _ if !amd && !self.linked.is_empty() => {
-                format!("C and object files can be linked for AMD GPUs only, not for {gpu}")
-            }
-            _ => return Ok(gpu),
-        }))
-    }
-
-    /// Hashes the settings that rustc sees. Builds that differ only in others share its work.
-    fn crate_key(&self, dir: &Path) -> DefaultHasher {
-        let mut hasher = DefaultHasher::new();
-        (dir, &self.features).hash(&mut hasher);
-        (self.default_features, self.debug_assertions, self.tests).hash(&mut hasher);
-        hasher
-    }
-
-    /// Where in the target folder this crate goes, with these settings.
-    fn file_name(&self, name: &str, dir: &Path, gpu: TargetId) -> String {
-        let mut hasher = self.crate_key(dir);
-        for file in &self.linked {
-            path::absolute(file).ok().hash(&mut hasher);
-        }
-        (gpu, self.code_object_version, &self.flags, self.line_tables).hash(&mut hasher);
-        self.cures.hash(&mut hasher);
-        let extension = match gpu.vendor() {
-            Vendor::Nvidia => "ptx",
-            _ => "elf",
-        };
-        let (processor, key) = (gpu.processor(), hasher.finish());
-        format!("code-objects/{name}-{processor}-{key:016x}.{extension}")
-    }
-
-    fn add_crate_flags(&self, cargo: &mut Command, dir: &Path) {
-        if !self.features.is_empty() {
-            cargo.arg(format!("--features={}", self.features.join(",")));
-        }
-        if !self.default_features {
-            cargo.arg("--no-default-features");
-        }
-        // Cargo would take two crates of one name, in different folders, for the same.
-        let key = self.crate_key(dir).finish();
-        cargo.args(["--", &format!("-Cmetadata={key:016x}")]);
-        cargo.args(settings::kernel_crate(self.debug_assertions));
-        cargo.args(self.tests.then_some("--cfg=test"));
     }
 }

@@ -32,10 +32,13 @@ pub use error::Error;
 pub use linker_inputs::LinkerInputs;
 #[doc(hidden)]
 pub use toolchain::clang::{driver, is_for_clang, known_extensions};
+#[doc(hidden)]
+pub use toolchain::package::{Kind as TargetKind, Target};
 pub use wavelibc_wire::target::{TargetError, TargetId};
 
 wavelibc_wire::source!(
     "src" = "$CARGO_MANIFEST_DIR/src",
     "c" = "$CARGO_MANIFEST_DIR/c",
-    "cpp" = "$CARGO_MANIFEST_DIR/cpp"
+    "cpp" = "$CARGO_MANIFEST_DIR/cpp",
+    "std" = "$CARGO_MANIFEST_DIR/std"
 );

@@ -49,9 +49,13 @@ pub struct Job<'a> {
     /// The crate, for messages.
     pub path: &'a Path,
     pub gpu: TargetId,
-    /// All but the crate.
     pub inputs: &'a [Input],
-    pub compiled: &'a Compiled,
+    /// A `no_std` crate that joins them.
+    pub compiled: Option<&'a Compiled>,
+    /// Whether the last input is a crate with `std`, which needs the libc's C names.
+    pub has_std: bool,
+    /// Whether `main` wins over kernels.
+    pub wants_main: bool,
     pub flags: &'a Sorted,
     pub cures: &'a Cures,
     pub code_object_version: Option<u32>,
@@ -66,11 +70,14 @@ pub struct Finished {
 
 impl Job<'_> {
     pub fn run(&self, rustc: &Rustc) -> Result<Finished, Error> {
-        self.link(rustc, false)
+        self.link(rustc, self.has_std)
     }
 
     fn link(&self, rustc: &Rustc, with_c_names: bool) -> Result<Finished, Error> {
-        let inputs = [self.inputs, &self.compiled.inputs(rustc, with_c_names)?].concat();
+        let of_crate = self
+            .compiled
+            .map(|compiled| compiled.inputs(rustc, with_c_names));
+        let inputs = [self.inputs, &of_crate.transpose()?.unwrap_or_default()].concat();
         let (context, vendor) = (Context::new(rustc.toolchain.llvm()?), self.gpu.vendor());
         let (mut units, objects) = units::read(&context, &inputs)?;
         let imported = units
@@ -167,6 +174,7 @@ impl Job<'_> {
             of_machine_code: objects.symbols(),
             has_machine_code: !objects.is_empty(),
             is_offload: self.is_offload,
+            wants_main: self.wants_main,
             stack_checks: None,
         }
     }

@@ -94,6 +94,8 @@ pub struct Facts {
     pub has_machine_code: bool,
     /// Whether this is the device's half of a HIP or OpenMP program.
     pub is_offload: bool,
+    /// Whether `main` wins over kernels.
+    pub wants_main: bool,
     pub stack_checks: Option<stack_checks::Checks>,
 }
 

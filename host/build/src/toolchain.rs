@@ -5,8 +5,11 @@ pub mod clang;
 pub mod compiled;
 pub mod flags;
 pub mod intrinsics;
+pub mod package;
 pub mod rustc;
 pub mod settings;
+mod std_layer;
+mod sysroot;
 
 use std::env;
 use std::ffi::OsString;
@@ -88,7 +91,7 @@ impl Toolchain {
             library: PathBuf::new(),
             configuration: String::new(),
         };
-        toolchain.version = toolchain.ask_rustc("--version")?;
+        toolchain.version = toolchain.ask_rustc(&["--version"])?;
         if !(toolchain.minor()).is_some_and(|minor| TESTED.contains(&minor)) {
             return Err(Error::Toolchain(format!(
                 "kernels need Rust 1.{} to 1.{}, but this is {}: run `rustup toolchain install \
@@ -98,7 +101,7 @@ impl Toolchain {
                 toolchain.version
             )));
         }
-        toolchain.sysroot = toolchain.ask_rustc("--print=sysroot")?.into();
+        toolchain.sysroot = toolchain.ask_rustc(&["--print=sysroot"])?.into();
         toolchain.library = match env::var_os("__CARGO_TESTS_ONLY_SRC_ROOT") {
             Some(root) => PathBuf::from(root),
             None => toolchain.sysroot.join("lib/rustlib/src/rust/library"),
@@ -139,7 +142,7 @@ impl Toolchain {
     /// Its LLVM, as a program.
     pub fn linker(&self) -> Result<Linker, Error> {
         // Where rustc looks for it.
-        let host = self.ask_rustc("--print=host-tuple")?;
+        let host = self.ask_rustc(&["--print=host-tuple"])?;
         let mut search_path = OsString::from(self.sysroot.join("lib/rustlib").join(host));
         search_path.push("/bin:");
         search_path.push(env::var_os("PATH").unwrap_or_default());
@@ -185,8 +188,8 @@ impl Toolchain {
         command
     }
 
-    fn ask_rustc(&self, question: &str) -> Result<String, Error> {
-        let output = self.rustc().arg(question).output();
+    fn ask_rustc(&self, question: &[&str]) -> Result<String, Error> {
+        let output = self.rustc().args(question).output();
         let output = output.map_err(|cause| {
             Error::Toolchain(format!(
                 "cannot run rustc ({cause}): building a kernel needs Rust"

@@ -41,6 +41,9 @@ pub struct BuildFlags {
     /// The target, such as gfx942:xnack- or sm_90 [default: the GPU present, else a file's own, else gfx1100]
     #[arg(long, value_name = "TARGET_ID")]
     pub gpu: Option<TargetId>,
+    /// The program to build, in place of a library of kernels
+    #[arg(long, value_name = "NAME")]
+    pub bin: Option<String>,
     /// Cargo features, such as wavelibc/panic-message
     #[arg(short = 'F', long, value_name = "LIST", value_delimiter = ',')]
     features: Vec<String>,
@@ -87,7 +90,8 @@ impl BuildFlags {
 
     pub fn build(&self, source: &Path, gpu: TargetId, line_tables: bool) -> Result<Artifact> {
         if !is_for_clang(source) {
-            let builder = Builder::new(crate_dir(source)).line_tables(line_tables);
+            let builder = crate_builder(&crate_dir(source))?.line_tables(line_tables);
+            let builder = self.bin.iter().fold(builder, Builder::bin);
             return Ok(self.build_with(builder, gpu)?);
         }
         let builder = cache::libc_builder()?;
@@ -103,6 +107,12 @@ impl BuildFlags {
             })
     }
 
+    pub fn with_features(&self, builder: Builder) -> Builder {
+        builder
+            .features(&self.features)
+            .default_features(!self.no_default_features)
+    }
+
     pub fn build_with(
         &self,
         mut builder: Builder,
@@ -115,10 +125,9 @@ impl BuildFlags {
         if let Some(version) = self.code_object_version {
             builder = builder.code_object_version(version);
         }
-        let artifact = builder
+        let artifact = self
+            .with_features(builder)
             .gpu(gpu)
-            .features(&self.features)
-            .default_features(!self.no_default_features)
             .debug_assertions(self.debug_assertions)
             .progress(!self.quiet)
             .build()?;
@@ -138,6 +147,7 @@ impl BuildFlags {
             _ => error.into(),
         })?;
         let flags = [
+            ("--bin", self.bin.is_some()),
             ("--features", !self.features.is_empty()),
             ("--no-default-features", self.no_default_features),
             ("--debug-assertions", self.debug_assertions),
@@ -155,6 +165,11 @@ impl BuildFlags {
             None => Ok(code),
         }
     }
+}
+
+/// For a crate of the user's, which need not depend on wavelibc if it has `std`.
+pub fn crate_builder(dir: &Path) -> Result<Builder> {
+    Ok(Builder::new(dir).libc(cache::libc_builder()?))
 }
 
 /// That of the GPU present, or else gfx1100.
@@ -196,7 +211,7 @@ fn crate_dir(path: &Path) -> PathBuf {
     }
 }
 
-fn is_for_clang(path: &Path) -> bool {
+pub fn is_for_clang(path: &Path) -> bool {
     wavelibc_build::is_for_clang(path) && !path.is_dir()
 }
 

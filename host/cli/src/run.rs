@@ -8,7 +8,8 @@ use std::time::Duration;
 use clap::Args;
 use wavelibc_c_api::flags::{ServerFlags, parse};
 use wavelibc_host::output::Stdio;
-use wavelibc_host::{CodeObject, Gpu, Launch, Options, Outcome, Report};
+use wavelibc_host::{CodeObject, Ending, Gpu, Launch, Options, Outcome, Report};
+use wavelibc_wire::process::STD_SYMBOL;
 
 use crate::argument::{self, Argument, Placed};
 use crate::build::{self, BuildFlags};
@@ -74,15 +75,22 @@ struct Results {
     stats: Option<Stats>,
     arguments: Vec<Placed>,
     is_program: bool,
+    /// Whether it is one on Rust's `std`.
+    has_std: bool,
 }
 
 impl Results {
     /// Saves all that can be saved. The status is 0 only if that was everything.
     fn save(&self, launch: Result, report: Option<&Report>, outcome: Option<&Outcome>) -> Result {
+        let ending = report.and_then(|report| report.ending);
         // A program says itself why it fails.
         let launch = launch.map_err(|error| match self.is_program && error.is_exit {
             true => Error {
                 message: String::new(),
+                ..error
+            },
+            false if self.has_std && ending == Some(Ending::Panic) => Error {
+                status: 101,
                 ..error
             },
             false => error,
@@ -109,7 +117,7 @@ impl Results {
 impl Run {
     pub fn execute(self) -> Result {
         self.check()?;
-        let (gpu, code) = self.open()?;
+        let (gpu, code, name) = self.open()?;
         let kernel = (code.kernel(self.kernel.as_deref()))
             .map_err(|error| Error::from(error).with_flag("--kernel NAME"))?;
         if !code.is_program() && !self.main_arguments().is_empty() {
@@ -118,7 +126,7 @@ impl Run {
             ));
         }
         let mut module = gpu
-            .load(&code, self.options())
+            .load(&code, self.options(name))
             .map_err(|error| match error {
                 wavelibc_host::Error::CodeObject(_) if code.version() > Some(5) => {
                     Error::from(error).with_flag("--gpu or --code-object-version")
@@ -131,6 +139,7 @@ impl Run {
                 .map(|argument| argument.place(&gpu))
                 .collect::<Result<_>>()?,
             is_program: code.is_program(),
+            has_std: module.read_global(STD_SYMBOL, &mut [0]).is_ok(),
         });
         runtime_output::divert(&code);
         let after_abort = Arc::clone(&results);
@@ -184,22 +193,29 @@ impl Run {
         self.stats.as_deref().map_or(Ok(()), check_writable)
     }
 
-    /// The GPU and the code for it.
-    fn open(&self) -> Result<(Gpu, CodeObject)> {
-        let wanted = self.build.gpu;
-        if build::is_source(self.source()) {
-            build::check_source(self.source())?;
-            let gpu = self.device.open(wanted)?;
-            let target = wanted.unwrap_or(gpu.info().target.processor());
-            let artifact = self.build.build(self.source(), target, true)?;
-            return Ok((gpu, CodeObject::parse(artifact.bytes())?));
+    /// The GPU, the code for it, and a program's name.
+    fn open(&self) -> Result<(Gpu, CodeObject, OsString)> {
+        let (wanted, source) = (self.build.gpu, self.source());
+        let stem = source.file_stem().unwrap_or_default().to_owned();
+        if !build::is_source(source) {
+            let (gpu, code) = self
+                .device
+                .open_for(&self.build.read_built(source)?, wanted)?;
+            return Ok((gpu, code, stem));
         }
-        self.device
-            .open_for(&self.build.read_built(self.source())?, wanted)
+        build::check_source(source)?;
+        let gpu = self.device.open(wanted)?;
+        let target = wanted.unwrap_or(gpu.info().target.processor());
+        let artifact = self.build.build(source, target, true)?;
+        let name = if build::is_for_clang(source) {
+            stem
+        } else {
+            artifact.name().into()
+        };
+        Ok((gpu, CodeObject::parse(artifact.bytes())?, name))
     }
 
-    fn options(&self) -> Options {
-        let name = self.source().file_stem().unwrap_or_default();
+    fn options(&self, name: OsString) -> Options {
         (self.server.options(Stdio::new()))
             .args([name])
             .args(self.main_arguments())

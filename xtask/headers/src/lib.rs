@@ -197,7 +197,7 @@ fn c_names(headers: &[Header]) -> String {
         .map(|name| entry(name, &format!("$crate::Stream = $crate::libc::{name}()")));
     let (variables, operators) = (
         variables.concat(),
-        ["cxx", "openmp"]
+        ["cxx", "lock", "openmp"]
             .map(|name| entries(&format!("{name}::"), &module(name).functions))
             .concat(),
     );

@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use wavelibc_wire::target::Vendor;
 
+use super::input::Input;
 use super::units::Objects;
 use crate::llvm::{Function, Module, Value};
 use crate::passes::{internal, panics, program};
@@ -51,6 +52,12 @@ pub fn functions<'m>(module: &'m Module, names: &[&str]) -> Vec<(String, Functio
 /// Whether the program was built with a `wavelibc` that can give C names.
 pub fn is_linked(module: &Module) -> bool {
     module.function(program::FINISH).is_some()
+}
+
+/// As [`is_linked`], for bitcode that has not been read. Its table of names is plain text.
+pub fn is_in(input: &Input) -> bool {
+    (input.bytes.windows(program::FINISH.len()).rev())
+        .any(|name| name == program::FINISH.as_bytes())
 }
 
 /// What nothing defines, and a driver will not either.

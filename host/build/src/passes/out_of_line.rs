@@ -1,4 +1,4 @@
-//! Keeps large functions out of line: the device library's, `Debug`, and `core`'s for formatting floats.
+//! Keeps large functions out of line: the device library's and `std`'s, `Debug`, and `core`'s for formatting floats.
 //!
 //! The library marks such a function `#[cold]` and `#[optimize(size)]`. What
 //! it has postcard do is inlined instead: a number's encoding then leaves no code.
@@ -38,7 +38,7 @@ pub fn apply(module: &mut Module) {
                 .any(|path| name.trim_start_matches('<').starts_with(path))
         };
         let is_marked = function.is_marked("cold") && function.is_marked("optsize");
-        if is_marked && is_in(&["wavelibc::"]) || is_in(&LARGE_NUMBERS) {
+        if is_marked && is_in(&["wavelibc::", "std::"]) || is_in(&LARGE_NUMBERS) {
             function.mark("noinline");
         }
         if is_in(&LARGE_NUMBERS) || is_in(&FLOAT_FORMATTING) {

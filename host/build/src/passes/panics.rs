@@ -6,6 +6,7 @@
 
 use std::convert::Infallible;
 
+use super::parts;
 use crate::llvm::{Emitter, Function, Module};
 
 /// A function of `core`'s, and the one that takes its place.
@@ -36,7 +37,10 @@ const ON_THE_WAY: [&str; 3] = [
 /// This comes while the replacements, which nothing calls, are still in the module.
 pub fn apply(module: &mut Module) {
     // They are absent with `panic-message`, and beside a handler of the user's.
-    if module.function(REPLACEMENTS[0].1).is_none() {
+    // A hook must see every panic.
+    if module.function(REPLACEMENTS[0].1).is_none()
+        || !parts::users(module, "panic_hook").is_empty()
+    {
         return;
     }
     let Ok(()) = module.replace_calls::<Infallible>(|module| {
@@ -60,11 +64,19 @@ pub fn apply(module: &mut Module) {
     });
 }
 
+pub fn has_std(module: &Module) -> bool {
+    !parts::users(module, "std").is_empty()
+}
+
 /// If a later `core` has other parameters, its panic stays one with values.
 fn replacement<'m>(module: &'m Module, function: Function<'m>, name: &str) -> Option<Function<'m>> {
     let (_, replacement) = REPLACEMENTS
         .iter()
         .find(|(replaced, _)| *replaced == name)?;
+    // Under `std` the message has the error too.
+    if name == REPLACEMENTS[4].0 && has_std(module) {
+        return None;
+    }
     let types = |function: Function<'m>| function.parameters().into_iter().map(|each| each.ty());
     (module.function(replacement)).filter(|&replacement| types(replacement).eq(types(function)))
 }

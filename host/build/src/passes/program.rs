@@ -1,8 +1,9 @@
 //! Makes kernels of an ordinary program: one for its constructors, one for `main`, and one for its end.
 
-use wavelibc_wire::process::{FINISH_KERNEL, MAIN_KERNEL, START_KERNEL};
+use wavelibc_wire::process::{FINISH_KERNEL, MAIN_KERNEL, START_KERNEL, STD_SYMBOL};
 use wavelibc_wire::target::Vendor;
 
+use super::panics;
 use crate::llvm::{Emitter, Function, Kind, Module, Value};
 
 /// The device library's function that gives `main` its arguments and keeps its result.
@@ -14,6 +15,11 @@ pub const ADD_EXIT_HANDLER: &str = "__wavelibc_add_exit_handler";
 
 /// The program's own `main`, which leaves its name to the kernel.
 const MAIN_FUNCTION: &str = "__wavelibc_main";
+
+pub fn drop_kernels(module: &mut Module) {
+    (module.functions().filter(|each| each.is_kernel())).for_each(|kernel| kernel.make_internal());
+    module.run_passes(c"globaldce");
+}
 
 /// Changes only a module that has a `main`, and no kernel of its own.
 pub fn apply(module: &mut Module, vendor: Vendor) -> Result<(), String> {
@@ -61,6 +67,9 @@ pub fn apply(module: &mut Module, vendor: Vendor) -> Result<(), String> {
         define {kernel} void @{FINISH_KERNEL}() {{ call void @{FINISH}() ret void }}"
     ))?;
     call_constructors(module);
+    if panics::has_std(module) {
+        module.add_table(STD_SYMBOL, &[0]);
+    }
     Ok(())
 }
 

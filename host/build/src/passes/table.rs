@@ -67,6 +67,7 @@ pub const PASSES: &[Pass] = &[
     cure("half-ranges", Input, BOTH, Plain(half_ranges::add_fences)),
 
     pass(Program, AMD, Plain(offload::call_earlier_runtime)),
+    pass(Program, BOTH, Informed(|module, facts| if facts.wants_main { program::drop_kernels(module) })),
     pass(Program, BOTH, Checked(|module, facts| program::apply(module, facts.gpu.vendor()))),
 
     pass(Whole, BOTH, Plain(libc::settle)),

@@ -6,63 +6,19 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::thread;
 
-use cargo_metadata::{BuildScript, Message, MetadataCommand, PackageId};
+use cargo_metadata::{BuildScript, Message, PackageId};
 use wavelibc_wire::target::TargetId;
 
+use super::package::Target;
 use crate::Error;
 use crate::progress::Progress;
-
-/// What cargo knows about the kernel crate.
-pub struct Package {
-    pub name: String,
-    pub target_dir: PathBuf,
-    pub workspace: PathBuf,
-}
-
-pub fn describe(mut cargo: Command, dir: &Path) -> Result<Package, Error> {
-    let refuse = |reason: &str| Error::NotACrate {
-        path: dir.to_owned(),
-        reason: reason.to_owned(),
-    };
-    cargo.args([
-        "metadata",
-        "--no-deps",
-        "--format-version=1",
-        "--color=never",
-    ]);
-    let output = cargo.output().map_err(cannot_run)?;
-    if !output.status.success() {
-        let text = String::from_utf8_lossy(&output.stderr);
-        let words: Vec<&str> = text.split_whitespace().collect();
-        return Err(refuse(words.join(" ").trim_start_matches("error: ")));
-    }
-    let metadata = MetadataCommand::parse(String::from_utf8_lossy(&output.stdout))
-        .map_err(|cause| Error::Toolchain(format!("cannot read cargo's metadata: {cause}")))?;
-    let manifest = dir.join("Cargo.toml");
-    let package = (metadata.packages.iter())
-        .find(|package| package.manifest_path == manifest)
-        .ok_or_else(|| refuse("it is a workspace; name the folder of one member"))?;
-    let library = (package.targets.iter())
-        .find(|target| {
-            target
-                .kind
-                .iter()
-                .any(|kind| kind.to_string().ends_with("lib"))
-        })
-        .ok_or_else(|| refuse("it has no library; kernels go in src/lib.rs"))?;
-    Ok(Package {
-        name: library.name.clone(),
-        target_dir: metadata.target_directory.into(),
-        workspace: metadata.workspace_root.into(),
-    })
-}
 
 /// What one `cargo rustc` did.
 #[derive(Default)]
 pub struct Outcome {
     pub succeeded: bool,
     /// The kernel crate's output. The next build of any crate with its name replaces it.
-    output: Option<PathBuf>,
+    pub output: Option<PathBuf>,
     pub diagnostics: String,
     /// The manifests of the local packages in the build.
     pub manifests: Vec<PathBuf>,
@@ -73,7 +29,13 @@ pub struct Outcome {
     package_id: Option<PackageId>,
 }
 
-pub fn compile(mut cargo: Command, manifest: &Path, progress: &Progress) -> Result<Outcome, Error> {
+/// `dir` has the package of `target`.
+pub fn compile(
+    mut cargo: Command,
+    dir: &Path,
+    target: &Target,
+    progress: &Progress,
+) -> Result<Outcome, Error> {
     cargo.stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = cargo.spawn().map_err(cannot_run)?;
     let stdout = child.stdout.take().expect("stdout is piped");
@@ -82,7 +44,7 @@ pub fn compile(mut cargo: Command, manifest: &Path, progress: &Progress) -> Resu
     let cargo_says = thread::scope(|scope| {
         let status = scope.spawn(|| follow_status(stderr, progress));
         for message in Message::parse_stream(BufReader::new(stdout)).flatten() {
-            outcome.note(message, manifest);
+            outcome.note(message, &dir.join("Cargo.toml"), target);
         }
         status.join().unwrap_or_default()
     });
@@ -98,6 +60,11 @@ pub fn compile(mut cargo: Command, manifest: &Path, progress: &Progress) -> Resu
 }
 
 impl Outcome {
+    /// Whether it has failed because some crate wants `std`.
+    pub fn lacks_std(&self) -> bool {
+        !self.succeeded && self.diagnostics.contains("can't find crate for `std`")
+    }
+
     /// The library of the crate at `path`, or the compiler's errors.
     pub fn library(&self, path: &Path, gpu: TargetId) -> Result<&Path, Error> {
         let library = self.output.as_deref().filter(|_| self.succeeded);
@@ -108,15 +75,18 @@ impl Outcome {
         })
     }
 
-    /// What build scripts asked of the linker, and a static library does not hold.
-    pub fn link_arguments(&self) -> Vec<String> {
+    /// What build scripts asked of the linker. A `no_std` crate's archive holds their static libraries already.
+    pub fn link_arguments(&self, has_std: bool) -> Vec<String> {
         let own = (self.scripts.iter())
             .filter(|script| Some(&script.package_id) == self.package_id.as_ref());
-        let libraries = self.scripts.iter().flat_map(shared_libraries);
+        let libraries = self
+            .scripts
+            .iter()
+            .flat_map(|script| libraries(script, has_std));
         own.flat_map(link_arguments).chain(libraries).collect()
     }
 
-    fn note(&mut self, message: Message, manifest: &Path) {
+    fn note(&mut self, message: Message, manifest: &Path, target: &Target) {
         match message {
             Message::CompilerMessage(said) => self.diagnostics.extend(said.message.rendered),
             Message::BuildScriptExecuted(script) => self.scripts.push(script),
@@ -130,7 +100,7 @@ impl Outcome {
                 if artifact.package_id.repr.starts_with("path+") {
                     self.manifests.push(artifact.manifest_path.clone().into());
                 }
-                if artifact.manifest_path == manifest && !artifact.target.is_custom_build() {
+                if artifact.manifest_path == manifest && target.is_built_as(&artifact) {
                     self.package_id = Some(artifact.package_id);
                     self.output = artifact.filenames.into_iter().next().map(PathBuf::from);
                 }
@@ -142,8 +112,14 @@ impl Outcome {
 
 /// For the first mistakes in a kernel crate, rustc's own advice leads the wrong way.
 pub fn advice(diagnostics: &str) -> &'static str {
-    if diagnostics.contains("can't find crate for `std`") {
-        "help: a kernel crate and its dependencies must be `#![no_std]`"
+    if diagnostics.contains("no global memory allocator found") {
+        "help: switch on wavelibc's feature `global-allocator`, or remove `#![no_std]`"
+    } else if diagnostics.contains("duplicate lang item")
+        && diagnostics.contains("`panic_impl`")
+        && diagnostics.contains("`std`")
+    {
+        "help: this crate or one that it uses has `std`, and so a panic handler. Remove any other; a project from \
+         an earlier `wavelibc new` needs `wavelibc upgrade DIR`"
     } else if diagnostics.contains("`#[panic_handler]` function required") {
         "help: wavelibc has one, by default; a crate that never names it needs `use wavelibc as _;`"
     } else {
@@ -151,15 +127,15 @@ pub fn advice(diagnostics: &str) -> &'static str {
     }
 }
 
-/// The archives behind a script's `rustc-link-lib=NAME`. rustc itself takes in the `static` ones.
-fn shared_libraries(script: &BuildScript) -> Vec<String> {
+/// The archives behind a script's `rustc-link-lib=NAME`.
+fn libraries(script: &BuildScript, with_static: bool) -> Vec<String> {
     let value = |text: &'_ str| {
         text.split_once('=')
             .map_or(text, |(_, value)| value)
             .to_owned()
     };
     let names = (script.linked_libs.iter().map(|name| name.as_str()))
-        .filter(|name| !name.starts_with("static"));
+        .filter(|name| with_static || !name.starts_with("static"));
     let find = |name| {
         let folders = script.linked_paths.iter().map(|path| value(path.as_str()));
         let mut files = folders.map(|folder| format!("{folder}/lib{}.a", value(name)));
@@ -223,6 +199,6 @@ fn lines(pipe: impl Read) -> impl Iterator<Item = String> {
     lines.map(|line| String::from_utf8_lossy(&line).into_owned())
 }
 
-fn cannot_run(cause: io::Error) -> Error {
+pub fn cannot_run(cause: io::Error) -> Error {
     Error::Toolchain(format!("cannot run cargo: {cause}"))
 }

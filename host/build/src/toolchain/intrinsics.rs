@@ -7,6 +7,7 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::PathBuf;
 
 use super::compiled::Compiled;
+use super::package::Target;
 use super::rustc::Rustc;
 use crate::{Error, files};
 
@@ -59,7 +60,7 @@ pub fn build(rustc: &Rustc) -> Result<Vec<u8>, Error> {
         }
         let dir = dir.canonicalize().map_err(Error::io(&dir))?;
         // Cargo would take these for another builder's, whose files are still in the folder.
-        let outcome = rustc.compile(&dir, |cargo| {
+        let outcome = rustc.compile(&dir, &Target::library(), |cargo| {
             _ = cargo.args(["--", &format!("-Cmetadata={hash:016x}")])
         })?;
         let inputs = Compiled::read(&outcome, &rustc, &dir, "wavelibc_intrinsics", hash)?

@@ -7,8 +7,18 @@ use crate::passes::Cures;
 /// The cargo profile of device builds. It is defined on the command line.
 pub const PROFILE: &str = "wavelibc";
 
-/// `alloc` is for kernels that bring an allocator.
-pub const STANDARD_LIBRARY: [&str; 2] = ["-Zbuild-std=core,alloc", "-Zbuild-std-features="];
+/// Has cargo build it. `alloc` is for kernels that bring an allocator.
+pub fn standard_library(has_std: bool) -> [&'static str; 2] {
+    let crates = if has_std {
+        "-Zbuild-std=std,panic_abort"
+    } else {
+        "-Zbuild-std=core,alloc"
+    };
+    [crates, "-Zbuild-std-features="]
+}
+
+/// Flags for the crates that find `std`. The layer has the back end that the second one asks for.
+pub const WITH_STD: [&str; 2] = ["--cfg=wavelibc_std", "--cfg=getrandom_backend=\"custom\""];
 
 /// What `core` and the intrinsics are compiled for. Bitcode that LLVM has not optimised is the same for all.
 pub const ANY_AMD_PROCESSOR: &str = "generic-hsa";
@@ -64,13 +74,14 @@ pub const LINE_TABLES: &str = "-Cdebuginfo=line-tables-only";
 /// For `rust-lld`.
 pub const DROP_LINE_TABLES: &str = "--strip-debug";
 
-/// Flags for the kernel crate alone.
-pub fn kernel_crate(debug_assertions: bool) -> [String; 2] {
-    let checks = if debug_assertions { "on" } else { "off" };
-    [
-        format!("-Cdebug-assertions={checks}"),
-        format!("-Coverflow-checks={checks}"),
-    ]
+/// Cargo's flags for `debug_assert!` and overflow checks in one package.
+pub fn checks(package: &str, are_on: bool) -> Vec<String> {
+    let keys = ["debug-assertions", "overflow-checks"]
+        .into_iter()
+        .filter(|_| are_on);
+    Vec::from_iter(
+        keys.map(|key| format!("--config=profile.{PROFILE}.package.{package}.{key}=true")),
+    )
 }
 
 /// Target features that every function gets, with the modes that the target ID fixes.

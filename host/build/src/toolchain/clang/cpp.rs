@@ -93,7 +93,7 @@ pub fn library(rustc: &Rustc, need: Need) -> Result<Vec<Input>, Error> {
     let headers = installed().filter(|_| need == Need::Library);
     let version = (headers.as_ref()).map(|folder| fs::read(folder.join("__config")).ok());
     let mut contents = crate::SOURCE.contents();
-    contents.retain(|(path, _)| !path.starts_with("src"));
+    contents.retain(|(path, _)| path.starts_with("c") || path.starts_with("cpp"));
     let hash =
         BuildHasherDefault::<DefaultHasher>::new().hash_one((&contents, &version, super::names()));
     let sources: Vec<&Path> = (contents.iter().map(|(path, _)| path.as_path()))

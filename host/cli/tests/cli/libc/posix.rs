@@ -76,7 +76,7 @@ fn what_a_gpu_cannot_do_fails_with_one_message() {
         "popen",
         "fork",
         "pipe",
-        "pthread_create",
+        "starting a thread",
         "dlopen",
         "ioctl",
         "fesetround",
