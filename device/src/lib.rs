@@ -24,6 +24,7 @@ extern crate std;
 #[cfg(gpu)]
 mod arch;
 mod args;
+mod entry;
 mod errno;
 pub mod gpu;
 #[cfg(gpu)]
@@ -72,8 +73,9 @@ pub use libc::{
     vsprintf,
 };
 pub use stream::{FILE, Stream, stderr, stdout};
-pub use wavelibc_macros::{Format, test};
+pub use wavelibc_macros::{Format, kernel, test};
 pub use wavelibc_wire::function::HostFunction;
+pub use wavelibc_wire::kernel::Kernel;
 
 // `std` calls the libc by these.
 #[cfg(wavelibc_std)]

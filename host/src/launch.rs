@@ -1,6 +1,7 @@
 //! Describing a launch, and checking it against the kernel before a runtime sees it.
 
 mod arg;
+mod typed;
 
 use std::fmt;
 use std::sync::atomic::AtomicBool;
@@ -10,6 +11,7 @@ use wavelibc_wire::stack;
 use wavelibc_wire::target::Vendor;
 
 pub use self::arg::Arg;
+pub use self::typed::{Argument, Arguments, Element};
 use crate::backend::Dispatch;
 use crate::code_object::{CONSTRUCTORS, CodeObject, Kernel};
 use crate::{BackendKind, Error, Gpu};

@@ -23,7 +23,7 @@ pub use bytemuck::{self, Pod};
 pub use code_object::CodeObject;
 pub use error::Error;
 pub use gpu::{Gpu, GpuBuilder, devices};
-pub use launch::{Arg, Dim3, Launch};
+pub use launch::{Arg, Argument, Arguments, Dim3, Element, Launch};
 pub use module::Module;
 pub use outcome::{EmulatorStats, Failure, Outcome};
 pub use process::abort::drain_on_abort;
@@ -37,6 +37,7 @@ pub use server::fuzzing::play as fuzz_ring;
 pub use server::{LogLevel, Options, PrintfKind, Server};
 pub use settings::{BackendKind, DeviceInfo, EmulatorSettings, Schedule};
 pub use wavelibc_wire::function::HostFunction;
+pub use wavelibc_wire::kernel::Kernel;
 pub use wavelibc_wire::target::{Mode, TargetError, TargetId, Vendor};
 
 wavelibc_wire::source!("src" = "$CARGO_MANIFEST_DIR/src");

@@ -9,6 +9,7 @@ pub mod file;
 pub mod function;
 pub mod heap;
 pub mod input;
+pub mod kernel;
 pub mod llvm_rpc;
 pub mod log;
 pub mod mailbox;

@@ -6,6 +6,7 @@
 mod c_call;
 mod derive;
 mod input;
+mod kernel;
 mod library;
 mod output;
 mod rust_call;
@@ -48,6 +49,16 @@ pub fn formatted_call(input: TokenStream) -> TokenStream {
 pub fn derive_format(input: TokenStream) -> TokenStream {
     syn::parse(input)
         .and_then(derive::expand)
+        .unwrap_or_else(syn::Error::into_compile_error)
+        .into()
+}
+
+/// Makes a function a kernel. On the CPU its name is a `Kernel`, with which a host makes a typed launch.
+///
+/// Its body is still checked on the CPU, unless the attribute has the option `gpu_only`.
+#[proc_macro_attribute]
+pub fn kernel(options: TokenStream, function: TokenStream) -> TokenStream {
+    kernel::expand(options.into(), function.into())
         .unwrap_or_else(syn::Error::into_compile_error)
         .into()
 }

@@ -78,10 +78,10 @@ impl Lock {
 #[inline(always)]
 pub extern "C" fn __wavelibc_wait_for(holder: u64) -> bool {
     /// Where the builder's pass `locks` has mended the loop, it makes this read as true.
-    static LANES_TAKE_TURNS: bool = false;
-    // SAFETY: it is a reference. The optimiser must leave the read for that pass.
+    static mut LANES_TAKE_TURNS: bool = false;
+    // SAFETY: nothing writes it. The optimiser must leave the read for that pass.
     let take_turns =
-        !cfg!(target_arch = "amdgpu") || unsafe { core::ptr::read_volatile(&LANES_TAKE_TURNS) };
+        !cfg!(target_arch = "amdgpu") || unsafe { core::ptr::read_volatile(&raw const LANES_TAKE_TURNS) };
     arch::pause();
     let distance = holder ^ thread_key();
     distance != 0 && (take_turns || distance >= arch::wave_size().into())

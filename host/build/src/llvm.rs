@@ -17,6 +17,7 @@ macro_rules! call {
     (@any $argument:expr) => { _ };
 }
 
+mod address;
 mod api;
 mod atomic;
 mod block;
@@ -31,6 +32,7 @@ mod types;
 mod value;
 mod variables;
 
+pub use address::Address;
 pub use api::{Loaded, MAJOR, load};
 pub use atomic::{Order, Scope};
 pub use block::Block;

@@ -24,6 +24,7 @@ mod jumps;
 mod kernel_ends;
 mod large_locals;
 mod library_fences;
+mod locks;
 mod long_products;
 mod math;
 mod matrix_registers;

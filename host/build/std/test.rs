@@ -60,6 +60,7 @@ pub fn assert_test_result(result: impl Termination) -> Result<(), String> {
 
 pub fn test_main_static_abort(tests: &[&TestDescAndFn]) {
     let Some(number) = std::env::args().nth(1).and_then(|word| word.parse::<usize>().ok()) else {
+        print!("wavelibc-tests\0");
         return tests.iter().for_each(|test| list(&test.desc));
     };
     let StaticTestFn(test) = tests[number].testfn;

@@ -1,23 +1,12 @@
 //! Every thread says hello. Try `--grid 2 --block 4`.
 
 #![no_std]
-// Kernels exist only on a GPU. The rest also builds for the CPU, for `cargo test` and `cargo clippy`.
-#![cfg_attr(
-    any(target_arch = "amdgpu", target_arch = "nvptx64"),
-    feature(abi_gpu_kernel)
-)]
-// There, what only kernels use would count as unused.
-#![cfg_attr(
-    not(any(target_arch = "amdgpu", target_arch = "nvptx64")),
-    allow(dead_code, unused_imports, unused_macros)
-)]
 
 use wavelibc::gpu::{block_id, thread_id};
 
-/// A kernel. Each one needs both of these attributes.
-#[unsafe(no_mangle)]
-#[cfg(any(target_arch = "amdgpu", target_arch = "nvptx64"))]
-pub extern "gpu-kernel" fn hello() {
+/// A kernel.
+#[wavelibc::kernel]
+pub fn hello() {
     let (block, thread) = place();
     wavelibc::printf!("Hello from block %u, thread %u\n", block, thread);
 }

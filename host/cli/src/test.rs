@@ -10,14 +10,16 @@ mod summary;
 mod verdict;
 
 use std::path::PathBuf;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use clap::Args;
+use wavelibc_build::{Target, TargetId, TargetKind};
 use wavelibc_c_api::flags::{GrantFlags, parse};
 use wavelibc_host::output::Capture;
-use wavelibc_host::{CodeObject, DeviceInfo, Options};
+use wavelibc_host::{BackendKind, CodeObject, DeviceInfo, Gpu, Launch, Options};
 
+use self::build::Suite;
 use self::case::Case;
 use self::harness::HarnessFlags;
 use self::summary::Summary;
@@ -48,6 +50,12 @@ pub struct Test {
     source: PathBuf,
     #[command(flatten)]
     harness: HarnessFlags,
+    /// Test only the library, and what --bin and --test name
+    #[arg(long)]
+    lib: bool,
+    /// Test only this file of the folder `tests`
+    #[arg(long = "test", value_name = "NAME")]
+    integration: Vec<String>,
     /// Fail a test that runs for longer
     #[arg(long, value_name = "SECONDS", default_value = "60", value_parser = parse::duration)]
     timeout: Duration,
@@ -74,13 +82,33 @@ impl Test {
             return crate::explain(error);
         }
         self.check()?;
+        let gpu = match self.device.open(self.build.gpu) {
+            // Plain tests list themselves, so they must run somewhere.
+            Err(_) if self.harness.list => Gpu::builder().backend(BackendKind::Emulator).open()?,
+            opened => opened?,
+        };
+        let suites = self.build(&gpu)?;
         if self.harness.list {
-            let code = build::tests(&self.source, &self.build, self.build.target())?;
-            let (cases, _) = self.harness.select(case::all(&code)?);
-            return summary::list(&cases, &self.harness);
+            let cases = suites.into_iter().flat_map(|suite| suite.cases).collect();
+            return summary::list(&self.harness.select(cases).0, &self.harness);
         }
-        let (device, code) = self.prepare()?;
-        self.run(&device, &code)
+        for code in suites.iter().flat_map(|suite| &suite.codes).filter(|code| !code.kernels().is_empty()) {
+            gpu.load(code, Options::new().sink(Capture::new()))?;
+        }
+        if let Some(reason) = gpu.fallback_reason().filter(|_| !self.build.quiet) {
+            note(reason);
+        }
+        if suites.iter().all(|suite| suite.cases.is_empty()) && !self.build.quiet {
+            note("the crate has no `#[test]` and no `#[wavelibc::test]`");
+        }
+        let device = gpu.info().clone();
+        drop(gpu);
+        let interrupted = interrupt::catch()
+            .map_err(|cause| Error::failed(format!("cannot handle signals: {cause}")))?;
+        let is_wanted = |_: &Suite| !interrupted.load(Ordering::Relaxed);
+        let results = suites.into_iter().take_while(is_wanted).map(|suite| self.run(&device, suite, interrupted));
+        // A failure does not keep the other suites from running.
+        Vec::from_iter(results).into_iter().collect()
     }
 
     /// Refuses what can be refused before a build.
@@ -90,29 +118,41 @@ impl Test {
         build::crate_dir(&self.source).map(drop)
     }
 
-    /// Builds the tests, and finds a GPU that loads them.
-    fn prepare(&self) -> Result<(DeviceInfo, CodeObject)> {
-        let gpu = self.device.open(self.build.gpu)?;
-        let target = self.build.gpu.unwrap_or(gpu.info().target.processor());
-        let code = build::tests(&self.source, &self.build, target)?;
-        if !code.kernels().is_empty() {
-            gpu.load(&code, Options::new().sink(Capture::new()))?;
-        }
-        if let Some(reason) = gpu.fallback_reason().filter(|_| !self.build.quiet) {
-            note(reason);
-        }
-        Ok((gpu.info().clone(), code))
+    fn build(&self, gpu: &Gpu) -> Result<Vec<Suite>> {
+        let chooses = self.lib || self.build.bin.is_some() || !self.integration.is_empty();
+        let is_chosen = |target: &Target| match target.kind {
+            _ if !chooses => true,
+            TargetKind::Library => self.lib,
+            TargetKind::Binary => self.build.bin.as_ref() == Some(&target.name),
+            TargetKind::Integration => self.integration.contains(&target.name),
+        };
+        let list = |code: &CodeObject| {
+            let capture = Capture::new();
+            let mut module = gpu.load(code, self.options(Options::new().sink(capture.clone())))?;
+            // A program with no harness is a test itself, whose failure shows when it is run as one.
+            match module.launch(&Launch::new().timeout(self.timeout)) {
+                Err(error) if error.outcome().is_none() => Err(error.into()),
+                _ => Ok(capture.stdout()),
+            }
+        };
+        let own = gpu.info().target.processor();
+        let is_runnable = |wanted: &TargetId| !self.harness.list || wanted.processor() == own;
+        let target = self.build.gpu.filter(is_runnable).unwrap_or(own);
+        build::suites(&self.source, &self.build, target, is_chosen, list)
     }
 
-    fn run(&self, device: &DeviceInfo, code: &CodeObject) -> Result {
-        let (cases, filtered_out) = self.harness.select(case::all(code)?);
-        if cases.len() + filtered_out == 0 && !self.build.quiet {
-            note("the crate has no `#[wavelibc::test]`; a plain `#[test]` is for `cargo test`");
+    /// With the grants, and a name for a program.
+    fn options(&self, options: Options) -> Options {
+        self.grants.add_to(options).args(["test"])
+    }
+
+    fn run(&self, device: &DeviceInfo, suite: Suite, interrupted: &AtomicBool) -> Result {
+        if let Some(title) = suite.title.filter(|_| !self.build.quiet) {
+            note(&format!("running {title}"));
         }
-        let interrupted = interrupt::catch()
-            .map_err(|cause| Error::failed(format!("cannot handle signals: {cause}")))?;
+        let (cases, filtered_out) = self.harness.select(suite.cases);
         let runner = isolation::Runner {
-            code,
+            codes: &suite.codes,
             device,
             timeout: self.timeout,
             captures: !self.harness.nocapture,

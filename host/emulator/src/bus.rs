@@ -42,6 +42,8 @@ pub(crate) struct Link {
     /// The kernel arguments and the packet. Loads from them are neither counted nor stale.
     pub launch_data: [Range<u64>; 2],
     pub powered_on: Instant,
+    /// Counts what could end a wait: changes of shared or global memory, and reads of the host's.
+    pub changes: u64,
 }
 
 /// Lives for one turn of one wave, during which no mapping changes.
@@ -96,6 +98,7 @@ impl<'a> Bus<'a> {
         bytes: &[u8],
     ) -> Result<(), Stop> {
         let is_weak = self.link.weak.is_some();
+        self.note_change();
         match self.lds_range(offset, bytes.len())? {
             _ if is_weak => own.add(offset, bytes),
             place => place.copy_from_slice(bytes),
@@ -106,6 +109,11 @@ impl<'a> Bus<'a> {
     #[inline(always)]
     pub fn deliver_to_lds(&mut self, own: &mut LdsStores) {
         own.deliver(self.lds);
+    }
+
+    #[inline(always)]
+    pub fn note_change(&mut self) {
+        self.link.changes += 1;
     }
 
     /// Whether LDS was accessed since the last call.
@@ -156,6 +164,7 @@ impl<'a> Bus<'a> {
                 .any(|data| data.contains(&address))
         {
             self.host_bytes += bytes.len() as u64;
+            self.note_change();
             if let Some(weak) = &mut self.link.weak {
                 weak.host.load(self.space, region, address, bytes, path);
                 return Ok(());
@@ -201,6 +210,7 @@ impl<'a> Bus<'a> {
             self.host_bytes += bytes.len() as u64;
         }
         let space = self.space;
+        self.note_change();
         match (&mut self.link.weak, region.kind) {
             // SAFETY: the region holds the range, and stays mapped while `space` is borrowed.
             (None, _) => unsafe { shared::write(region.pointer_to(address), bytes) },
@@ -253,6 +263,7 @@ impl<'a> Bus<'a> {
                 return Err(Box::new(FaultKind::HostAtomic(address)));
             }
             self.host_bytes += len as u64;
+            self.note_change();
         }
         // SAFETY: the region holds the range, which is aligned.
         let operation = || unsafe { shared::update(pointer, len, update) };

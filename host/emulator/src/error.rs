@@ -85,6 +85,12 @@ pub enum FaultKind {
     /// Under weak memory, an instruction named this register while a load to it was in flight.
     #[error("{0} is used before its load was waited for")]
     NotWaitedFor(String),
+    /// Every wave spins for ever, and this one has a lane that may hold what it waits for.
+    #[error(
+        "deadlock: it spins on a lock, and a thread of its own wave that may hold the lock cannot run meanwhile; \
+         take and release a lock in one function, with no barrier between"
+    )]
+    Deadlock,
     /// An instruction that is not valid or not emulated, with the reason.
     #[error("unknown instruction: {0}")]
     UnknownInstruction(String),

@@ -20,6 +20,7 @@ mod bus;
 mod calls;
 mod config;
 mod counts;
+mod deadlock;
 mod dispatch;
 mod error;
 mod family;

@@ -5,6 +5,7 @@ use std::thread;
 use std::time::Duration;
 
 use crate::bus::{Bus, Event, Link};
+use crate::deadlock::Watch;
 use crate::launch::Launch;
 use crate::memory::{AddressSpace, GARBAGE};
 use crate::program::{self, Program};
@@ -67,6 +68,7 @@ pub(crate) struct Scheduler<'a> {
     stuck_sleeps: usize,
     stuck_rounds: u32,
     polled_in_vain: bool,
+    watch: Watch,
 }
 
 impl<'a> Scheduler<'a> {
@@ -77,6 +79,7 @@ impl<'a> Scheduler<'a> {
             pcie_atomics: config.pcie_atomics,
             launch_data: launch.data(),
             powered_on: gpu.powered_on,
+            changes: 0,
         };
         Self {
             gpu,
@@ -94,6 +97,7 @@ impl<'a> Scheduler<'a> {
             stuck_sleeps: 0,
             stuck_rounds: 0,
             polled_in_vain: false,
+            watch: Watch::default(),
         }
     }
 
@@ -192,6 +196,7 @@ impl<'a> Scheduler<'a> {
     fn note_stuck(&mut self) {
         self.stuck_sleeps += 1;
         if self.stuck_sleeps > self.turns.len()
+            && !self.watch.is_suspicious()
             && (self.polled_in_vain || !self.turns.has_sleepers())
         {
             (self.stuck_sleeps, self.polled_in_vain) = (0, false);
@@ -275,7 +280,15 @@ impl<'a> Scheduler<'a> {
         drop(space);
 
         let resident = &mut self.waves[slot];
-        let age = resident.age;
+        let (age, wave) = (resident.age, &mut resident.wave);
+        // Another wave may start, or pass a barrier.
+        self.link.changes += u64::from(matches!(event, Some(Event::End | Event::Barrier { .. })));
+        if (self.watch).is_stuck(slot, wave, self.link.changes, self.turns.now(), self.turns.len() + 1) {
+            wave.is_stuck = true;
+            if !self.watch.swaps(slot, wave) {
+                return Err(Box::new(Fault { pc: wave.pc, ..FaultKind::Deadlock.into() }));
+            }
+        }
         match event {
             _ if !settled => {
                 resident.retry = event;

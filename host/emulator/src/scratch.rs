@@ -29,6 +29,7 @@ pub(crate) fn buffer_resource(lanes: usize) -> [u32; 4] {
 }
 
 /// The private memory of every lane. It grows as it is used, since most of a stack never is.
+#[derive(Clone, PartialEq)]
 pub(crate) struct Scratch {
     bytes: Vec<u8>,
     stride: usize,

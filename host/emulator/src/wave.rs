@@ -49,6 +49,20 @@ pub(crate) struct Wave {
     pub calls: Calls,
     /// The lane whose access has failed.
     pub failed_lane: Option<usize>,
+    /// The lanes that have changed memory with an atomic operation, and so may hold a lock.
+    pub claimants: u64,
+    /// How many swaps it has made whose result it wanted. While memory stays the same, all are in vain.
+    pub vain_swaps: u64,
+    /// Whether its next swap is to be reported as a deadlock.
+    pub is_stuck: bool,
+}
+
+/// All that decides what a wave does next, but for memory.
+pub(crate) struct Snapshot {
+    pc: u64,
+    scalars: [u32; 257],
+    rows: Vec<Row>,
+    scratch: Scratch,
 }
 
 impl Wave {
@@ -70,7 +84,18 @@ impl Wave {
             counts: Counter::default(),
             calls: Calls::default(),
             failed_lane: None,
+            claimants: 0,
+            vain_swaps: 0,
+            is_stuck: false,
         }
+    }
+
+    pub fn snapshot(&self) -> Snapshot {
+        Snapshot { pc: self.pc, scalars: self.scalars, rows: self.rows.clone(), scratch: self.scratch.clone() }
+    }
+
+    pub fn is_as(&self, earlier: &Snapshot) -> bool {
+        (self.pc, &self.scalars, &self.rows, &self.scratch) == (earlier.pc, &earlier.scalars, &earlier.rows, &earlier.scratch)
     }
 
     /// Prepares for another wave. As on hardware, it inherits the vector registers and scratch.
@@ -85,6 +110,7 @@ impl Wave {
         self.invalidated = Caches::NONE;
         self.counts.restart();
         self.calls.clear();
+        (self.claimants, self.is_stuck) = (0, false);
     }
 
     /// The lane that a report names: the one that failed, or else the first that is active.

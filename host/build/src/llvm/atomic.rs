@@ -87,6 +87,10 @@ impl Instruction<'_> {
         }
     }
 
+    pub fn is_volatile_load(self) -> bool {
+        self.opcode() == Opcode::Load && call!(LLVMGetVolatile(self.raw)) != 0
+    }
+
     pub fn is_volatile_store(self) -> bool {
         self.opcode() == Opcode::Store && call!(LLVMGetVolatile(self.raw)) != 0
     }

@@ -17,6 +17,19 @@ impl<'m> Block<'m> {
         Instruction(first.expect("a block has an end"))
     }
 
+    /// A block that LLVM puts on an edge gets a name that starts with that of the block before it.
+    pub fn name(self) -> String {
+        self.as_value().name()
+    }
+
+    pub fn rename(self, name: &str) {
+        self.as_value().rename(name);
+    }
+
+    fn as_value(self) -> Value<'m> {
+        self.first().other(call!(LLVMBasicBlockAsValue(self.raw)))
+    }
+
     fn append(self, build: impl FnOnce(LLVMBuilderRef)) -> Self {
         let builder = call!(LLVMCreateBuilderInContext(self.module.context.raw));
         call!(LLVMPositionBuilderAtEnd(builder, self.raw));
@@ -33,6 +46,11 @@ impl<'m> Block<'m> {
 }
 
 impl<'m> Function<'m> {
+    /// The first instruction of each block.
+    pub fn block_starts(self) -> Vec<Instruction<'m>> {
+        Vec::from_iter(self.instructions().filter(|each| each.block().first() == *each))
+    }
+
     fn add_block(self) -> Block<'m> {
         let raw = call!(LLVMAppendBasicBlockInContext(
             self.module.context.raw,
@@ -53,6 +71,11 @@ impl<'m> Function<'m> {
             Some(zeros) => _ = call!(LLVMBuildRet(builder, zeros)),
             None => _ = call!(LLVMBuildRetVoid(builder)),
         })
+    }
+
+    /// A new block that no thread may reach.
+    pub fn add_unreachable(self) -> Block<'m> {
+        self.add_block().append(|builder| _ = call!(LLVMBuildUnreachable(builder)))
     }
 
     /// A new block that goes on to another, which has no phi.
@@ -102,6 +125,17 @@ impl<'m> Instruction<'m> {
             }
         });
         first.end_with_jump(second).first().terminator()
+    }
+
+    /// Has one way of this jump lead to another block. Neither has a phi.
+    pub fn set_successor(self, index: usize, to: Block<'m>) {
+        call!(LLVMSetSuccessor(self.raw, index as u32, to.raw));
+    }
+
+    /// Has a jump that was made here choose among blocks with no phi, by their numbers. It goes its old way for any other.
+    pub fn add_cases(self, value: Value<'m>, cases: impl Iterator<Item = (u64, Block<'m>)>) {
+        call!(LLVMSetOperand(self.raw, 0, value.raw));
+        cases.for_each(|(number, to)| call!(LLVMAddCase(self.raw, value.ty().constant(number).raw, to.raw)));
     }
 
     /// Has a jump that was made here go to another block, which has no phi, if `value` is not 0.

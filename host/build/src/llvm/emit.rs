@@ -179,6 +179,11 @@ impl<'m> Emitter<'m> {
         self.place.other(raw)
     }
 
+    /// A local that LLVM can turn into a register.
+    pub fn local_of(&self, ty: Type<'m>) -> Value<'m> {
+        self.place.other(call!(LLVMBuildAlloca(self.raw, ty.raw, NO_NAME.as_ptr())))
+    }
+
     /// A generic pointer to such bytes.
     pub fn allocate(&self, size: u64, alignment: u32) -> Value<'m> {
         self.cast_pointer(

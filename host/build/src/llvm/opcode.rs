@@ -47,6 +47,9 @@ pub enum Opcode {
     Store,
     Fence,
     CompareAndSwap,
+    /// Any other atomic read-modify-write.
+    Update,
+    Unreachable,
     Offset,
     Phi,
     Call,
@@ -120,5 +123,7 @@ conversions! {
     LLVMExtractValue => Field,
     LLVMFence => Fence,
     LLVMAtomicCmpXchg => CompareAndSwap,
+    LLVMAtomicRMW => Update,
+    LLVMUnreachable => Unreachable,
     LLVMAddrSpaceCast => AddressSpaceCast,
 }

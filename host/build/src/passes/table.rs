@@ -101,6 +101,7 @@ pub const PASSES: &[Pass] = &[
 
     pass(Again, AMD, Plain(flat_scratch::apply)),
 
+    cure("locks", Complete, AMD, Plain(locks::apply)),
     pass(Complete, BOTH, Plain(internal::unused_variables)),
     pass(Complete, AMD, Informed(|module, facts| if !facts.has_machine_code { hidden_arguments::apply(module) })),
     pass(Complete, NVIDIA, Plain(block_limit::apply)),

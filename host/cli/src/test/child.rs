@@ -9,7 +9,7 @@ use wavelibc_host::output::{Call, Sink, Stdio};
 use wavelibc_host::{CodeObject, Options, Report};
 
 use super::Test;
-use super::case::{self, Case};
+use super::case::Case;
 use super::isolation::{self, Job};
 use super::verdict::{self, End, Verdict};
 use crate::error::{Error, Result};
@@ -24,17 +24,14 @@ pub fn run(flags: &Test) -> Result {
 /// Returns only if the test could not be started.
 fn launch(flags: &Test, job: Job) -> Result<Infallible> {
     let code = CodeObject::parse(&job.code)?;
-    let case = (case::all(&code)?.into_iter())
-        .find(|case| case.kernel == job.kernel)
-        .ok_or_else(|| Error::wrong(format!("no test has the kernel {}", job.kernel)))?;
     let witness = Arc::new(Witness {
-        case,
+        case: job.case,
         messages: Mutex::default(),
     });
     // With `auto`, a GPU that an earlier test took down would give way to the emulator.
     let device = flags.device.narrowed_to(job.backend, job.device);
     let options = Options::new().sink(Listener(Stdio::new(), Arc::clone(&witness)));
-    let options = flags.grants.add_to(options);
+    let options = flags.options(options).args(&witness.case.arguments);
     crate::runtime_output::divert(&code);
     let mut module = device.open(flags.build.gpu)?.load(&code, options)?;
 

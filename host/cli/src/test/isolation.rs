@@ -21,7 +21,7 @@ use super::case::Case;
 use super::verdict::Verdict;
 use crate::error::{Error, Result};
 
-/// Makes the command a child. It holds the back end, the GPU's number and the kernel.
+/// Makes the command a child. It holds the back end, the GPU's number and the test.
 const VARIABLE: &str = "__WAVELIBC_TEST";
 
 const PASSED: &str = "passed";
@@ -35,7 +35,7 @@ const POLL: Duration = Duration::from_millis(2);
 
 /// The parent's side.
 pub struct Runner<'a> {
-    pub code: &'a CodeObject,
+    pub codes: &'a [CodeObject],
     pub device: &'a DeviceInfo,
     pub timeout: Duration,
     pub captures: bool,
@@ -60,7 +60,7 @@ impl Runner<'_> {
         let mut child = self.spawn(case, childs_line, childs_output)?;
         thread::scope(|scope| {
             let output = scope.spawn(|| capture::read(output));
-            let answer = scope.spawn(|| ask(line, self.code.bytes()));
+            let answer = scope.spawn(|| ask(line, self.codes[case.code].bytes()));
             let status = self.wait(&mut child)?;
             let answer = answer.join().expect("it does not panic");
             Ok(Finished {
@@ -77,7 +77,7 @@ impl Runner<'_> {
         command
             .arg0("wavelibc")
             .args(env::args_os().skip(1))
-            .env(VARIABLE, format!("{backend} {index} {}", case.kernel))
+            .env(VARIABLE, format!("{backend} {index} {}", serde_json::to_string(case)?))
             .stdin(OwnedFd::from(line));
         if self.captures {
             command.stdout(output.try_clone()?).stderr(output);
@@ -133,7 +133,7 @@ pub fn is_child() -> bool {
 pub struct Job {
     pub backend: BackendKind,
     pub device: usize,
-    pub kernel: String,
+    pub case: Case,
     pub code: Vec<u8>,
 }
 
@@ -143,11 +143,11 @@ impl Job {
         unsafe { libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL) };
         let read = || {
             let variable = env::var(VARIABLE).ok()?;
-            let mut words = variable.split(' ');
+            let mut words = variable.splitn(3, ' ');
             let mut job = Job {
                 backend: words.next()?.parse().ok()?,
                 device: words.next()?.parse().ok()?,
-                kernel: words.next()?.to_owned(),
+                case: serde_json::from_str(words.next()?).ok()?,
                 code: Vec::new(),
             };
             line_to_parent().ok()?.read_to_end(&mut job.code).ok()?;

@@ -80,6 +80,8 @@ pub(super) struct Atomic {
     pub result: Option<u16>,
     pub offset: i64,
     pub is_add: bool,
+    /// With or without a comparison.
+    pub is_swap: bool,
     /// Whether PCIe has this operation.
     pub crosses_link: bool,
 }
@@ -217,10 +219,14 @@ impl Access {
                 }
             }
             Action::Atomic(ref atomic) => {
+                if wave.is_stuck && atomic.is_swap {
+                    return Err(Box::new(FaultKind::Deadlock));
+                }
                 self.note_poll(wave, base, atomic.offset);
                 for lane in lanes {
                     atomic.execute(wave, bus, lane, self.address(wave, base, lane)?)?;
                 }
+                wave.vain_swaps += u64::from(atomic.is_swap && atomic.result.is_some());
                 if bus.take_host_bytes() != 0 {
                     wave.counts.now.host_atomics += 1;
                     bus.end_store(&mut wave.writer, Route::Through);
@@ -321,6 +327,10 @@ impl Atomic {
             Space::Lds => in_place(bus.lds(&mut wave.lds_stores, address as u32, self.bytes)?),
             _ => bus.update(address, self.bytes, self.crosses_link, update)?,
         };
+        if (update(old) ^ old) << (64 - 8 * self.bytes) != 0 {
+            wave.claimants |= 1 << lane;
+            bus.note_change();
+        }
         if let Some(row) = self.result {
             wave.row_mut(row)[lane] = old as u32;
             if self.bytes == 8 {

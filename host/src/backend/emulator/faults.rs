@@ -34,6 +34,9 @@ pub(super) fn describe(
             _ => format!(", called from {line}"),
         };
     }
+    if let Some(line) = source.crate_line(position).filter(|_| fault.kind == FaultKind::Deadlock) {
+        text += &format!(", in {line}");
+    }
     text += &format!(": {}", cause(loaded, dispatch, fault));
     // After a wild jump, only the call is in a function.
     let function = |&address| source.function(address);

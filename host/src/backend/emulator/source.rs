@@ -9,15 +9,16 @@ use wavelibc_emulator::Position;
 use super::Loaded;
 use super::line_tables::{self, Frame, LineTables, NoLines};
 
-/// Parts of the paths of Rust's own libraries, and of those that cargo downloads.
-const LIBRARIES: [&str; 6] = [
+/// Parts of the paths of Rust's own libraries.
+const LIBRARIES: [&str; 5] = [
     "/library/core/src/",
     "/library/alloc/src/",
+    "/library/std/src/",
     "/device/intrinsics/src/",
     "/library/stdarch/",
-    "/registry/src/",
-    "/git/checkouts/",
 ];
+/// And of those that cargo downloads.
+const DOWNLOADS: [&str; 2] = ["/registry/src/", "/git/checkouts/"];
 /// Where wavelibc's two crates lie in a checkout or a vendored copy.
 const DEVICE_CRATE: &str = "/device/src/";
 const WIRE_CRATE: &str = "/shared/src/";
@@ -70,7 +71,8 @@ impl fmt::Display for Line {
 /// What is known of the addresses in some positions.
 pub(super) struct Source<'a> {
     loaded: &'a Loaded,
-    lines: Result<BTreeMap<u64, Vec<Line>>, NoLines>,
+    /// The user's lines, and the innermost one of a downloaded crate.
+    lines: Result<BTreeMap<u64, (Vec<Line>, Option<Line>)>, NoLines>,
 }
 
 impl<'a> Source<'a> {
@@ -102,7 +104,7 @@ impl<'a> Source<'a> {
             };
             (wanted.into_iter())
                 .filter(|address| (base..base + loaded.image.size()).contains(address))
-                .map(|address| Ok((address, finder.lines(address - base)?)))
+                .map(|address| Ok((address, (finder.lines(address - base)?, finder.crate_line(address - base)?))))
                 .collect()
         });
         Self { loaded, lines }
@@ -110,8 +112,13 @@ impl<'a> Source<'a> {
 
     /// The user's line at which the wave is, then those of the calls that led there.
     pub fn lines(&self, position: &Position) -> impl Iterator<Item = &Line> {
-        let known = |address| self.lines.as_ref().ok()?.get(&address);
+        let known = |address| Some(&self.lines.as_ref().ok()?.get(&address)?.0);
         addresses(position).filter_map(known).flatten()
+    }
+
+    /// The innermost line of a crate that cargo has downloaded.
+    pub fn crate_line(&self, position: &Position) -> Option<&Line> {
+        addresses(position).find_map(|address| self.lines.as_ref().ok()?.get(&address)?.1.as_ref())
     }
 
     /// As in `fill+0x1c`.
@@ -165,6 +172,15 @@ impl Finder<'_, '_> {
         Ok(Vec::new())
     }
 
+    fn crate_line(&self, address: u64) -> gimli::Result<Option<Line>> {
+        let frames = self.tables.place(address)?.map(|place| place.frames);
+        let downloaded = frames.unwrap_or_default().into_iter().filter_map(|frame| {
+            let (_, rest) = DOWNLOADS.iter().find_map(|folder| frame.file.split_once(folder))?;
+            Some(Frame { file: rest.split_once('/')?.1, ..frame })
+        });
+        Ok(self.named(&Vec::from_iter(downloaded), false).into_iter().next())
+    }
+
     /// `None` if the line that matters is not known.
     fn own_frames<'f>(&self, frames: &[Frame<'f>]) -> Option<Vec<Frame<'f>>> {
         let files: Vec<&str> = frames.iter().map(|frame| frame.file).collect();
@@ -198,7 +214,7 @@ fn own_files<'a>(files: &[&'a str], kernel_file: &'a str) -> impl Fn(&str) -> bo
         .find_map(|file| Some(file.rsplit_once(DEVICE_CRATE)?.0));
     move |file| {
         let in_wavelibc = wavelibc.and_then(|root| file.strip_prefix(root));
-        let is_library = LIBRARIES.iter().any(|part| file.contains(part))
+        let is_library = LIBRARIES.iter().chain(&DOWNLOADS).any(|part| file.contains(part))
             || in_wavelibc
                 .is_some_and(|rest| rest.starts_with(DEVICE_CRATE) || rest.starts_with(WIRE_CRATE));
         is_kernels(file) || !file.ends_with(".rs") || !is_library

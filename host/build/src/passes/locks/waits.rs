@@ -1,0 +1,165 @@
+//! Finds the loops that wait for a word to change, and the way from each to the write that changes it.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::graph::{self, Access, Graph, Nodes, reach};
+use crate::llvm::{Opcode, Value};
+
+/// A first attempt at a lock lies at most this many branches before its loop.
+const MOST_BRANCHES: usize = 4;
+/// How often a thread may hold one lock at once.
+const DEEPEST: usize = 3;
+
+pub struct Wait {
+    pub bytes: u64,
+    pub spin: Nodes,
+    /// The loop, and the attempts that lead to it.
+    pub attempts: Nodes,
+    /// Those, and all that a winner runs up to the release.
+    pub region: Nodes,
+    pub is_released: bool,
+    /// Whether that release is known to be at the same address.
+    pub is_surely_released: bool,
+}
+
+impl Wait {
+    /// All that can follow an attempt.
+    pub fn after(&self, graph: &Graph) -> Nodes {
+        reach(&graph.after, self.attempts.clone(), |_| true)
+    }
+}
+
+pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait> {
+    let accesses = Vec::from_iter(graph.all().into_iter().filter_map(|node| Some((node, graph::access(graph.first(node))?))));
+    let looping = Nodes::from_iter(graph.loops(&graph.all()).into_iter().flatten());
+    let mut words: Vec<&Access> = Vec::new();
+    for (node, access) in &accesses {
+        let is_new = words.iter().all(|word| word.address != access.address);
+        if looping.contains(node) && !access.releases() && !access.is_question() && is_new {
+            words.push(access);
+        }
+    }
+    let doomed = graph.doomed();
+    let of_word = |word: &Access<'m>| {
+        let those = |test: &dyn Fn(&Access) -> bool| {
+            Nodes::from_iter(accesses.iter().filter(|(_, each)| test(each)).map(|(node, _)| *node))
+        };
+        let exact = those(&|each| each.address == word.address && each.releases());
+        let reads = &those(&|each| each.address == word.address) - &exact;
+        // The address may have come back from memory, or be that of the next waiter.
+        let possible = those(&|each| {
+            let base = each.address.base.as_instruction();
+            each.bytes == word.bytes && each.surely_releases() && base.is_some_and(|base| base.opcode() != Opcode::Local)
+        });
+        let lock = Lock { graph, doomed: &doomed, reads: &reads };
+        let among = &(&looping - &exact) - &those(&|each| each.is_lock_free());
+        let spins = lock.spins(&among);
+        let attempts = Vec::from_iter(spins.iter().map(|spin| lock.attempts(spin, &exact)));
+        let waits = spins.into_iter().zip(&attempts).map(|(spin, own)| {
+            let others = Nodes::from_iter(attempts.iter().flatten().filter(|node| !own.contains(node)).copied());
+            let sure = lock.region(own, &others, &exact);
+            let is_surely_released = sure.is_some();
+            let region = sure.or_else(|| lock.region(own, &others, &possible));
+            Wait {
+                bytes: word.bytes,
+                spin,
+                attempts: own.clone(),
+                is_released: region.is_some(),
+                is_surely_released,
+                region: region.unwrap_or_default(),
+            }
+        });
+        Vec::from_iter(waits)
+    };
+    words.into_iter().flat_map(of_word).collect()
+}
+
+struct Lock<'a, 'm> {
+    graph: &'a Graph<'m>,
+    doomed: &'a Nodes,
+    /// The nodes that read it.
+    reads: &'a Nodes,
+}
+
+impl<'m> Lock<'_, 'm> {
+    /// The loops among these nodes that only the lock can end.
+    fn spins(&self, among: &Nodes) -> Vec<Nodes> {
+        let graph = self.graph;
+        let within = |cycle: Nodes| {
+            let leaves = |node: &&usize| graph.after[**node].iter().any(|next| !cycle.contains(next) && !self.doomed.contains(next));
+            let read = HashSet::from_iter((&cycle & self.reads).into_iter().map(|node| *graph.first(node)));
+            let is_for_waves = cycle.iter().flat_map(|&node| graph.instructions(node)).any(graph::is_for_whole_waves);
+            let mut exits = cycle.iter().filter(leaves).peekable();
+            if !is_for_waves && exits.peek().is_some() && exits.all(|&node| depends(*graph.last(node), &read)) {
+                return vec![cycle];
+            }
+            let is_inner = |node: &usize| graph.before[*node].iter().all(|each| cycle.contains(each));
+            let inner = Nodes::from_iter(cycle.iter().copied().filter(is_inner));
+            // A loop that nothing enters has no head to take away.
+            if inner.len() == cycle.len() { Vec::new() } else { self.spins(&inner) }
+        };
+        let cycles = graph.loops(among).into_iter();
+        cycles.filter(|cycle| !cycle.is_disjoint(self.reads)).flat_map(within).collect()
+    }
+
+    fn attempts(&self, spin: &Nodes, releases: &Nodes) -> Nodes {
+        let graph = self.graph;
+        let (mut near, mut pending) = (BTreeSet::new(), Vec::from_iter(spin.iter().map(|&node| (node, 0))));
+        while let Some((node, branches)) = pending.pop() {
+            if branches <= MOST_BRANCHES && !releases.contains(&node) && near.insert((node, branches)) {
+                let earlier = graph.before[node].iter().filter(|each| !spin.contains(each));
+                pending.extend(earlier.map(|&each| (each, branches + usize::from(graph.after[each].len() > 1))));
+            }
+        }
+        // What follows the loop may lead round to it again.
+        let later = reach(&graph.after, spin.clone(), |node| !self.reads.contains(&node) || spin.contains(&node));
+        let near = Nodes::from_iter(near.into_iter().map(|(node, _)| node));
+        let is_between = |node| near.contains(&node) && !graph::is_meeting(graph.first(node));
+        let first = (&near & self.reads).into_iter().filter(|node| !later.contains(node));
+        spin | &reach(&graph.after, first, |node| is_between(node) && !spin.contains(&node))
+    }
+
+    /// `None` if no release follows. An attempt among `others` needs a release of its own first.
+    fn region(&self, attempts: &Nodes, others: &Nodes, releases: &Nodes) -> Option<Nodes> {
+        let graph = self.graph;
+        // A state is a node, and how many times more the thread holds the lock there.
+        let state = |node: usize, depth: usize| node * DEEPEST + depth;
+        let count = state(graph.all().len(), 0);
+        let (mut after, mut before) = (vec![Vec::new(); count], vec![Vec::new(); count]);
+        for (from, node, depth) in (0..count).map(|from| (from, from / DEEPEST, from % DEEPEST)) {
+            let Some(depth) = depth.checked_sub(releases.contains(&node).into()) else {
+                continue;
+            };
+            for &next in &graph.after[node] {
+                let enters = |nodes: &Nodes| nodes.contains(&next) && !nodes.contains(&node);
+                let depth = depth + usize::from(enters(others));
+                if depth < DEEPEST && !enters(attempts) && !graph::is_meeting(graph.first(next)) {
+                    after[from].push(state(next, depth));
+                    before[state(next, depth)].push(from);
+                }
+            }
+        }
+        let reached = reach(&after, attempts.iter().map(|&node| state(node, 0)), |_| true);
+        let ends = releases.iter().map(|&node| state(node, 0));
+        let held = reach(&before, ends, |each| reached.contains(&each));
+        let held = Nodes::from_iter(held.into_iter().map(|each| each / DEEPEST));
+        // A holder that panics must get to its report while the others spin.
+        let unreleased = (&held | attempts).into_iter().filter(|node| !releases.contains(node));
+        let failing = reach(&graph.after, unreleased.flat_map(|node| graph.after[node].clone()), |node| self.doomed.contains(&node));
+        (!held.is_empty()).then(|| &(&held | attempts) | &failing)
+    }
+}
+
+/// Whether one of these values goes into it, other than through memory.
+fn depends<'m>(value: Value<'m>, sources: &HashSet<Value<'m>>) -> bool {
+    let (mut seen, mut pending) = (HashSet::new(), vec![value]);
+    while let Some(value) = pending.pop() {
+        if sources.contains(&value) {
+            return true;
+        }
+        if let Some(instruction) = value.as_instruction().filter(|_| seen.insert(value)) {
+            pending.extend(instruction.operands());
+        }
+    }
+    false
+}
