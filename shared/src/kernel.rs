@@ -12,7 +12,10 @@ pub struct Kernel<P> {
 impl<P> Kernel<P> {
     #[doc(hidden)]
     pub const fn new(name: &'static str) -> Self {
-        Self { name, parameters: PhantomData }
+        Self {
+            name,
+            parameters: PhantomData,
+        }
     }
 
     /// Its name in a code object.

@@ -19,7 +19,8 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
         let visibility: Visibility = input.parse()?;
         let safety: Option<Token![unsafe]> = input.parse()?;
         if input.parse::<Option<Token![fn]>>()?.is_none() {
-            return Err(input.error("a kernel is a plain `fn` or `unsafe fn`: the attribute gives it its ABI"));
+            return Err(input
+                .error("a kernel is a plain `fn` or `unsafe fn`: the attribute gives it its ABI"));
         }
         let name: Ident = input.parse()?;
         if input.peek(Token![<]) {
@@ -28,16 +29,21 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
         let rest: TokenStream = input.fork().parse()?;
         let parameters;
         parenthesized!(parameters in input);
-        let types = parameters.parse_terminated(parameter_type, Token![,])?.into_iter();
+        let types = parameters
+            .parse_terminated(parameter_type, Token![,])?
+            .into_iter();
         if input.peek(Token![->]) {
             return Err(input.error("a kernel returns nothing: give it a buffer for its result"));
         }
         input.parse::<TokenStream>()?;
 
         let (root, symbol) = (library::path(), name.unraw().to_string());
-        let (docs, others): (Vec<_>, Vec<_>) = attributes.iter().partition(|each| each.path().is_ident("doc"));
+        let (docs, others): (Vec<_>, Vec<_>) = attributes
+            .iter()
+            .partition(|each| each.path().is_ident("doc"));
         // Cargo, clippy and editors then check its body, and see what it uses.
-        let on_cpu = is_for_cpu_too.then(|| quote!(#(#others)* #safety fn #name #rest let _ = #name;));
+        let on_cpu =
+            is_for_cpu_too.then(|| quote!(#(#others)* #safety fn #name #rest let _ = #name;));
         Ok(quote! {
             #root::__kernel! {
                 on_gpu: { #(#attributes)* #[unsafe(export_name = #symbol)] #visibility #safety } { fn #name #rest }

@@ -80,8 +80,8 @@ pub extern "C" fn __wavelibc_wait_for(holder: u64) -> bool {
     /// Where the builder's pass `locks` has mended the loop, it makes this read as true.
     static mut LANES_TAKE_TURNS: bool = false;
     // SAFETY: nothing writes it. The optimiser must leave the read for that pass.
-    let take_turns =
-        !cfg!(target_arch = "amdgpu") || unsafe { core::ptr::read_volatile(&raw const LANES_TAKE_TURNS) };
+    let take_turns = !cfg!(target_arch = "amdgpu")
+        || unsafe { core::ptr::read_volatile(&raw const LANES_TAKE_TURNS) };
     arch::pause();
     let distance = holder ^ thread_key();
     distance != 0 && (take_turns || distance >= arch::wave_size().into())

@@ -122,10 +122,7 @@ pub fn present<T>(pointer: *mut T) -> io::Result<*mut T> {
 }
 
 /// Gives `call` a C string that lasts until it returns.
-pub fn with_text<T>(
-    text: impl AsRef<Path>,
-    call: impl Fn(Text) -> io::Result<T>,
-) -> io::Result<T> {
+pub fn with_text<T>(text: impl AsRef<Path>, call: impl Fn(Text) -> io::Result<T>) -> io::Result<T> {
     crate::sys::helpers::run_path_with_cstr(text.as_ref(), &|text| call(text.as_ptr()))
 }
 

@@ -72,7 +72,13 @@ impl<const IS_ERROR: bool> Write for Output<IS_ERROR> {
 
 pub fn with_text<T>(arguments: fmt::Arguments<'_>, send: impl FnOnce(&[u8]) -> T) -> T {
     let formatted = arguments.as_str().is_none().then(|| fmt::format(arguments));
-    send(arguments.as_str().or(formatted.as_deref()).unwrap_or_default().as_bytes())
+    send(
+        arguments
+            .as_str()
+            .or(formatted.as_deref())
+            .unwrap_or_default()
+            .as_bytes(),
+    )
 }
 
 pub fn write_line_to_stderr(text: &str) {
@@ -119,7 +125,12 @@ struct Lock {
 // SAFETY: only the holder uses `depth`.
 unsafe impl Sync for Lock {}
 
-static LOCKS: [Lock; 2] = [const { Lock { holder: AtomicU64::new(0), depth: Cell::new(0) } }; 2];
+static LOCKS: [Lock; 2] = [const {
+    Lock {
+        holder: AtomicU64::new(0),
+        depth: Cell::new(0),
+    }
+}; 2];
 
 impl Lock {
     #[inline]
@@ -137,7 +148,11 @@ impl Lock {
     #[inline]
     fn give_back(&self) {
         self.depth.set(self.depth.get() - 1);
-        let holder = if self.depth.get() == 0 { 0 } else { c::pthread_self() };
+        let holder = if self.depth.get() == 0 {
+            0
+        } else {
+            c::pthread_self()
+        };
         self.holder.store(holder, Release);
     }
 }

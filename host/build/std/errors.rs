@@ -16,7 +16,9 @@ pub fn is_interrupted(error: i32) -> bool {
 
 pub fn error_string(error: i32) -> String {
     // SAFETY: it gives a C string.
-    unsafe { crate::ffi::CStr::from_ptr(c::strerror(error)) }.to_string_lossy().into_owned()
+    unsafe { crate::ffi::CStr::from_ptr(c::strerror(error)) }
+        .to_string_lossy()
+        .into_owned()
 }
 
 pub fn decode_error_kind(error: i32) -> ErrorKind {

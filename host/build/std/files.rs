@@ -108,7 +108,11 @@ impl File {
     pub fn read_buf(&self, mut to: BorrowedCursor<'_>) -> io::Result<()> {
         // SAFETY: it has that room, and `read` has filled as much as it says.
         unsafe {
-            let len = c::read(self.number(), to.as_mut().as_mut_ptr().cast(), to.capacity());
+            let len = c::read(
+                self.number(),
+                to.as_mut().as_mut_ptr().cast(),
+                to.capacity(),
+            );
             to.advance_unchecked(checked(len)?);
         }
         Ok(())

@@ -38,12 +38,18 @@ impl Mutex {
 
     #[inline]
     pub fn try_lock(&self) -> bool {
-        self.0.compare_exchange(0, c::pthread_self(), Acquire, Relaxed).is_ok()
+        self.0
+            .compare_exchange(0, c::pthread_self(), Acquire, Relaxed)
+            .is_ok()
     }
 
     #[inline]
+    #[track_caller]
     pub fn lock(&self) {
-        while let Err(holder) = self.0.compare_exchange(0, c::pthread_self(), Acquire, Relaxed) {
+        while let Err(holder) = self
+            .0
+            .compare_exchange(0, c::pthread_self(), Acquire, Relaxed)
+        {
             wait_for(holder);
         }
     }
@@ -66,12 +72,15 @@ impl RwLock {
 
     #[inline]
     fn add_reader(&self) -> Result<u64, u64> {
-        self.0.try_update(Acquire, Relaxed, |state| (state >= NO_WRITER).then(|| state + 1))
+        self.0.try_update(Acquire, Relaxed, |state| {
+            (state >= NO_WRITER).then(|| state + 1)
+        })
     }
 
     #[inline]
     fn add_writer(&self) -> Result<u64, u64> {
-        self.0.compare_exchange(NO_WRITER, c::pthread_self(), Acquire, Relaxed)
+        self.0
+            .compare_exchange(NO_WRITER, c::pthread_self(), Acquire, Relaxed)
     }
 
     #[inline]
@@ -85,6 +94,7 @@ impl RwLock {
     }
 
     #[inline]
+    #[track_caller]
     pub fn read(&self) {
         while let Err(holder) = self.add_reader() {
             wait_for(holder);
@@ -92,6 +102,7 @@ impl RwLock {
     }
 
     #[inline]
+    #[track_caller]
     pub fn write(&self) {
         while let Err(holder) = self.add_writer() {
             wait_for(holder);
@@ -224,7 +235,10 @@ impl Once {
                 Err(holder) => wait_for(holder),
             }
         };
-        let inner = OnceState { was_poisoned, next: Cell::new(COMPLETE) };
+        let inner = OnceState {
+            was_poisoned,
+            next: Cell::new(COMPLETE),
+        };
         let state = crate::sync::OnceState { inner };
         run(&state);
         self.0.store(state.inner.next.get(), Release);

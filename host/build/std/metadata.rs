@@ -59,7 +59,11 @@ impl FilePermissions {
     }
 
     pub fn set_readonly(&mut self, is_on: bool) {
-        self.0 = if is_on { self.0 & !WRITE_BITS } else { self.0 | WRITE_BITS };
+        self.0 = if is_on {
+            self.0 & !WRITE_BITS
+        } else {
+            self.0 | WRITE_BITS
+        };
     }
 }
 
@@ -87,7 +91,10 @@ impl FileTimes {
     }
 
     pub(super) fn for_c(self) -> [Timespec; 2] {
-        let unchanged = Timespec { seconds: 0, nanoseconds: UTIME_OMIT };
+        let unchanged = Timespec {
+            seconds: 0,
+            nanoseconds: UTIME_OMIT,
+        };
         self.0.map(|time| time.map_or(unchanged, SystemTime::for_c))
     }
 }

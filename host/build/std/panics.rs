@@ -1,4 +1,3 @@
-
 // What follows is wavelibc's: a panic ends the kernel with the libc's report.
 
 use crate::sys::c;

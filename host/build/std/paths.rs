@@ -24,12 +24,16 @@ fn on(path: &Path, call: impl Fn(c::Text) -> i32) -> io::Result<()> {
 
 pub fn stat(path: &Path) -> io::Result<FileAttr> {
     // SAFETY: the path is a C string.
-    with_text(path, |path| FileAttr::read(|status| unsafe { c::stat(path, status) }))
+    with_text(path, |path| {
+        FileAttr::read(|status| unsafe { c::stat(path, status) })
+    })
 }
 
 pub fn lstat(path: &Path) -> io::Result<FileAttr> {
     // SAFETY: the path is a C string.
-    with_text(path, |path| FileAttr::read(|status| unsafe { c::lstat(path, status) }))
+    with_text(path, |path| {
+        FileAttr::read(|status| unsafe { c::lstat(path, status) })
+    })
 }
 
 pub fn unlink(path: &Path) -> io::Result<()> {
@@ -54,7 +58,9 @@ pub fn set_perm(path: &Path, permissions: FilePermissions) -> io::Result<()> {
 
 fn set_times_with(path: &Path, times: FileTimes, flags: i32) -> io::Result<()> {
     // SAFETY: the path is a C string.
-    on(path, |path| unsafe { c::utimensat(AT_FDCWD, path, &times.for_c(), flags) })
+    on(path, |path| unsafe {
+        c::utimensat(AT_FDCWD, path, &times.for_c(), flags)
+    })
 }
 
 pub fn set_times(path: &Path, times: FileTimes) -> io::Result<()> {
@@ -130,7 +136,10 @@ pub fn readdir(path: &Path) -> io::Result<ReadDir> {
             }
             let name = c::copied((&raw const (*entry).name).cast());
             if name != "." && name != ".." {
-                entries.push(DirEntry { path: path.join(name), kind: FileType((*entry).kind) });
+                entries.push(DirEntry {
+                    path: path.join(name),
+                    kind: FileType((*entry).kind),
+                });
             }
         }
         let error = io::Error::last_os_error();

@@ -1,19 +1,16 @@
-
 // What follows is wavelibc's: every thread of a launch runs `main`, and no output is buffered.
 
 const FIRST_THREAD: u64 = 1 << 10;
 
 fn run_main(main: impl FnOnce() -> i32, count: isize, arguments: *const *const u8) -> isize {
-    // SAFETY: they are `main`'s, and no destructor is running.
+    // SAFETY: they are `main`'s, and no other thread is the first.
     unsafe {
         sys::init(count, arguments, 0);
         if sys::c::pthread_self() == FIRST_THREAD {
             main_thread::set(thread::current_id());
         }
         let status = main();
-        if sys::c::__wavelibc_is_used_thread_destructors() {
-            sys::thread_local::destructors::run();
-        }
+        sys::thread_local::end_thread();
         status as isize
     }
 }

@@ -1,4 +1,3 @@
-
 // What follows is wavelibc's.
 
 use crate::sys::stdio::{ForStream, LineWriter, ReentrantLock, ReentrantLockGuard};

@@ -3,7 +3,6 @@
 //! With no argument a test program lists its tests, and with one it runs the test of that number.
 //! `host/cli/src/test/case.rs` reads the list.
 
-
 use std::process::{ExitCode, Termination};
 
 pub use std::hint::black_box;
@@ -59,7 +58,10 @@ pub fn assert_test_result(result: impl Termination) -> Result<(), String> {
 }
 
 pub fn test_main_static_abort(tests: &[&TestDescAndFn]) {
-    let Some(number) = std::env::args().nth(1).and_then(|word| word.parse::<usize>().ok()) else {
+    let Some(number) = std::env::args()
+        .nth(1)
+        .and_then(|word| word.parse::<usize>().ok())
+    else {
         print!("wavelibc-tests\0");
         return tests.iter().for_each(|test| list(&test.desc));
     };
@@ -78,6 +80,10 @@ fn list(test: &TestDesc) {
     };
     print!("{name}\0{}:{}\0", test.source_file, test.start_line);
     for field in [ignore, should_panic] {
-        print!("{}{}\0", field.map_or("", |_| "+"), field.unwrap_or_default());
+        print!(
+            "{}{}\0",
+            field.map_or("", |_| "+"),
+            field.unwrap_or_default()
+        );
     }
 }

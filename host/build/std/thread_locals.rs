@@ -1,4 +1,4 @@
-//! Each thread has its own variables. Their destructors run when `main` returns.
+//! Each thread has its own variables. Their destructors run when it leaves `main` or calls `exit`.
 
 #![unstable(feature = "thread_local_internals", issue = "none")]
 
@@ -17,6 +17,14 @@ pub(crate) mod destructors {
 pub(crate) mod guard {
     pub(crate) fn enable() {
         crate::sys::c::__wavelibc_uses_thread_destructors();
+    }
+}
+
+/// Runs this thread's destructors.
+pub(crate) fn end_thread() {
+    if crate::sys::c::__wavelibc_is_used_thread_destructors() {
+        // SAFETY: the thread uses no variable afterwards.
+        unsafe { destructors::run() };
     }
 }
 

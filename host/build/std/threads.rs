@@ -21,7 +21,13 @@ pub fn yield_now() {
 pub fn sleep(time: Duration) {
     let seconds = time.as_secs().try_into().unwrap_or(i64::MAX);
     let nanoseconds = time.subsec_nanos().into();
-    let result = c::nanosleep(&c::Timespec { seconds, nanoseconds }, None);
+    let result = c::nanosleep(
+        &c::Timespec {
+            seconds,
+            nanoseconds,
+        },
+        None,
+    );
     assert!(result == 0, "the host has no clock");
 }
 

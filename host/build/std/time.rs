@@ -15,28 +15,46 @@ pub struct SystemTime {
 #[derive(Clone, Copy, Debug, Hash, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Instant(SystemTime);
 
-pub const UNIX_EPOCH: SystemTime = SystemTime { tv_sec: 0, tv_nsec: 0 };
+pub const UNIX_EPOCH: SystemTime = SystemTime {
+    tv_sec: 0,
+    tv_nsec: 0,
+};
 
 fn read(clock: i32) -> SystemTime {
     let mut time = Timespec::default();
-    assert!(c::clock_gettime(clock, &mut time) == 0, "the host has no clock");
+    assert!(
+        c::clock_gettime(clock, &mut time) == 0,
+        "the host has no clock"
+    );
     SystemTime::of(time)
 }
 
 impl SystemTime {
-    pub const MAX: Self = Self { tv_sec: i64::MAX, tv_nsec: SECOND as u32 - 1 };
-    pub const MIN: Self = Self { tv_sec: i64::MIN, tv_nsec: 0 };
+    pub const MAX: Self = Self {
+        tv_sec: i64::MAX,
+        tv_nsec: SECOND as u32 - 1,
+    };
+    pub const MIN: Self = Self {
+        tv_sec: i64::MIN,
+        tv_nsec: 0,
+    };
 
     pub fn now() -> Self {
         read(0)
     }
 
     pub fn of(time: Timespec) -> Self {
-        Self { tv_sec: time.seconds, tv_nsec: time.nanoseconds as u32 }
+        Self {
+            tv_sec: time.seconds,
+            tv_nsec: time.nanoseconds as u32,
+        }
     }
 
     pub fn for_c(self) -> Timespec {
-        Timespec { seconds: self.tv_sec, nanoseconds: self.tv_nsec.into() }
+        Timespec {
+            seconds: self.tv_sec,
+            nanoseconds: self.tv_nsec.into(),
+        }
     }
 
     pub fn sub_time(&self, other: &Self) -> Result<Duration, Duration> {
@@ -58,7 +76,10 @@ impl SystemTime {
         let part = i128::from(self.tv_nsec) + sign * i128::from(time.subsec_nanos());
         let carry = i128::from(part >= SECOND) - i128::from(part < 0);
         let seconds = i128::from(self.tv_sec) + sign * i128::from(time.as_secs()) + carry;
-        Some(Self { tv_sec: seconds.try_into().ok()?, tv_nsec: (part - carry * SECOND) as u32 })
+        Some(Self {
+            tv_sec: seconds.try_into().ok()?,
+            tv_nsec: (part - carry * SECOND) as u32,
+        })
     }
 }
 

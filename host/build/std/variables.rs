@@ -11,7 +11,9 @@ use crate::sys::c::{self, checked, with_text};
 pub fn env() -> Env {
     // SAFETY: the list holds C strings up to a null, or is null. `set_var` promises to be alone.
     let entries = (0..).map_while(|at| unsafe {
-        let entry = c::environ.as_ref().and_then(|_| (*c::environ.add(at)).as_ref())?;
+        let entry = c::environ
+            .as_ref()
+            .and_then(|_| (*c::environ.add(at)).as_ref())?;
         Some(CStr::from_ptr(entry).to_bytes())
     });
     let pairs = entries.filter_map(|entry| {

@@ -27,15 +27,23 @@ exclude = ["vendor"]
 const APP: &[(&str, &str)] = &[
     ("build.rs", include_str!("../kernels/app/build.rs")),
     ("src/main.rs", include_str!("../kernels/app/main.rs")),
-    ("kernels/src/lib.rs", include_str!("../kernels/app/kernels.rs")),
-    ("kernels/Cargo.toml", include_str!("../kernels/app/kernels.toml")),
+    (
+        "kernels/src/lib.rs",
+        include_str!("../kernels/app/kernels.rs"),
+    ),
+    (
+        "kernels/Cargo.toml",
+        include_str!("../kernels/app/kernels.toml"),
+    ),
 ];
 const APP_MANIFEST: &str = include_str!("../kernels/app/host.toml");
 
 const TOOLCHAIN: &str = "[toolchain]\nchannel = \"1.95.0\"\ncomponents = [\"rust-src\"]\n";
 
 #[derive(Args)]
-#[command(after_help = "Examples:\n  wavelibc new hello && wavelibc run hello --block 4\n  wavelibc new --app mine && cd mine && cargo run")]
+#[command(
+    after_help = "Examples:\n  wavelibc new hello && wavelibc run hello --block 4\n  wavelibc new --app mine && cd mine && cargo run"
+)]
 pub struct New {
     /// Write a host program with its kernels, for `cargo run` and `cargo test`
     #[arg(long)]
@@ -58,7 +66,9 @@ impl New {
         }
         note(&match self.app {
             true => format!("created {shown}; try `cargo run` and `cargo test` there"),
-            false => format!("created {shown}; try `wavelibc run {shown} --block 4` and `wavelibc test {shown}`"),
+            false => format!(
+                "created {shown}; try `wavelibc run {shown} --block 4` and `wavelibc test {shown}`"
+            ),
         });
         Ok(())
     }
@@ -71,8 +81,14 @@ fn write(dir: &Path, is_app: bool) -> io::Result<Vec<PathBuf>> {
     let folder = dir.file_name().unwrap_or_default().to_string_lossy();
     vendor::write(&dir.join(VENDOR))?;
     let (manifest, files) = match is_app {
-        true => (APP_MANIFEST.replace("NAME", &package_name(&folder, "app")), APP),
-        false => (MANIFEST.replace("NAME", &package_name(&folder, "kernels")), KERNEL),
+        true => (
+            APP_MANIFEST.replace("NAME", &package_name(&folder, "app")),
+            APP,
+        ),
+        false => (
+            MANIFEST.replace("NAME", &package_name(&folder, "kernels")),
+            KERNEL,
+        ),
     };
     for (name, text) in files.iter().chain([&("Cargo.toml", &*manifest)]) {
         vendor::write_file(&dir.join(name), text.replace("VENDOR", VENDOR))?;
@@ -95,7 +111,10 @@ fn package_name(folder: &str, ending: &str) -> String {
     {
         words.insert(0, "gpu");
     }
-    if !words.last().is_some_and(|last| last.starts_with(ending.trim_end_matches('s'))) {
+    if !words
+        .last()
+        .is_some_and(|last| last.starts_with(ending.trim_end_matches('s')))
+    {
         words.push(ending);
     }
     words.join("-").to_ascii_lowercase()

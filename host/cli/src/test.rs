@@ -92,7 +92,11 @@ impl Test {
             let cases = suites.into_iter().flat_map(|suite| suite.cases).collect();
             return summary::list(&self.harness.select(cases).0, &self.harness);
         }
-        for code in suites.iter().flat_map(|suite| &suite.codes).filter(|code| !code.kernels().is_empty()) {
+        for code in suites
+            .iter()
+            .flat_map(|suite| &suite.codes)
+            .filter(|code| !code.kernels().is_empty())
+        {
             gpu.load(code, Options::new().sink(Capture::new()))?;
         }
         if let Some(reason) = gpu.fallback_reason().filter(|_| !self.build.quiet) {
@@ -106,7 +110,10 @@ impl Test {
         let interrupted = interrupt::catch()
             .map_err(|cause| Error::failed(format!("cannot handle signals: {cause}")))?;
         let is_wanted = |_: &Suite| !interrupted.load(Ordering::Relaxed);
-        let results = suites.into_iter().take_while(is_wanted).map(|suite| self.run(&device, suite, interrupted));
+        let results = suites
+            .into_iter()
+            .take_while(is_wanted)
+            .map(|suite| self.run(&device, suite, interrupted));
         // A failure does not keep the other suites from running.
         Vec::from_iter(results).into_iter().collect()
     }

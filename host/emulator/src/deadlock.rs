@@ -31,7 +31,14 @@ struct Seen {
 impl Watch {
     /// After a wave's turn. `running` counts the waves that are not at a barrier, and `changes` the
     /// writes to memory and reads of the host's. Says whether this wave is to blame.
-    pub fn is_stuck(&mut self, slot: Slot, wave: &Wave, changes: u64, now: u64, running: usize) -> bool {
+    pub fn is_stuck(
+        &mut self,
+        slot: Slot,
+        wave: &Wave,
+        changes: u64,
+        now: u64,
+        running: usize,
+    ) -> bool {
         if changes != self.changes {
             self.restart(changes, now);
         }
@@ -47,7 +54,8 @@ impl Watch {
             spins: false,
         });
         if !seen.spins && seen.turns > 0 {
-            seen.spins = wave.is_as(&seen.state) || (wave.vain_swaps - seen.vain_swaps) * running as u64 > VAIN_SWAPS;
+            seen.spins = wave.is_as(&seen.state)
+                || (wave.vain_swaps - seen.vain_swaps) * running as u64 > VAIN_SWAPS;
             self.spinning += usize::from(seen.spins);
             // The gaps grow until one holds a whole cycle.
             if seen.turns.is_power_of_two() {
@@ -60,7 +68,9 @@ impl Watch {
 
     /// Whether the wave has been seen to swap in vain, which then says best where it is.
     pub fn swaps(&self, slot: Slot, wave: &Wave) -> bool {
-        self.waves.get(&slot).is_some_and(|seen| wave.vain_swaps > seen.vain_swaps)
+        self.waves
+            .get(&slot)
+            .is_some_and(|seen| wave.vain_swaps > seen.vain_swaps)
     }
 
     /// Whether a deadlock is likely. Nothing then waits for the host, so the emulator need not give way to it.
@@ -69,7 +79,12 @@ impl Watch {
     }
 
     fn restart(&mut self, changes: u64, now: u64) {
-        (self.changes, self.since, self.spinning, self.has_masked_holder) = (changes, now, 0, false);
+        (
+            self.changes,
+            self.since,
+            self.spinning,
+            self.has_masked_holder,
+        ) = (changes, now, 0, false);
         if !self.waves.is_empty() {
             self.waves.clear();
         }

@@ -283,10 +283,19 @@ impl<'a> Scheduler<'a> {
         let (age, wave) = (resident.age, &mut resident.wave);
         // Another wave may start, or pass a barrier.
         self.link.changes += u64::from(matches!(event, Some(Event::End | Event::Barrier { .. })));
-        if (self.watch).is_stuck(slot, wave, self.link.changes, self.turns.now(), self.turns.len() + 1) {
+        if (self.watch).is_stuck(
+            slot,
+            wave,
+            self.link.changes,
+            self.turns.now(),
+            self.turns.len() + 1,
+        ) {
             wave.is_stuck = true;
             if !self.watch.swaps(slot, wave) {
-                return Err(Box::new(Fault { pc: wave.pc, ..FaultKind::Deadlock.into() }));
+                return Err(Box::new(Fault {
+                    pc: wave.pc,
+                    ..FaultKind::Deadlock.into()
+                }));
             }
         }
         match event {

@@ -91,11 +91,22 @@ impl Wave {
     }
 
     pub fn snapshot(&self) -> Snapshot {
-        Snapshot { pc: self.pc, scalars: self.scalars, rows: self.rows.clone(), scratch: self.scratch.clone() }
+        Snapshot {
+            pc: self.pc,
+            scalars: self.scalars,
+            rows: self.rows.clone(),
+            scratch: self.scratch.clone(),
+        }
     }
 
     pub fn is_as(&self, earlier: &Snapshot) -> bool {
-        (self.pc, &self.scalars, &self.rows, &self.scratch) == (earlier.pc, &earlier.scalars, &earlier.rows, &earlier.scratch)
+        (self.pc, &self.scalars, &self.rows, &self.scratch)
+            == (
+                earlier.pc,
+                &earlier.scalars,
+                &earlier.rows,
+                &earlier.scratch,
+            )
     }
 
     /// Prepares for another wave. As on hardware, it inherits the vector registers and scratch.

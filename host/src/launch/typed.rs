@@ -33,7 +33,9 @@ pub trait Arguments<'a, P> {
 }
 
 /// A buffer's element that a kernel may see as a `P`: the same type, or its atomic.
-#[diagnostic::on_unimplemented(message = "the kernel takes elements of type `{P}`, and the buffer has `{Self}`")]
+#[diagnostic::on_unimplemented(
+    message = "the kernel takes elements of type `{P}`, and the buffer has `{Self}`"
+)]
 pub trait Element<P> {}
 
 impl<T: Pod> Element<T> for T {}

@@ -88,8 +88,13 @@ impl Builder {
         let lock = rustc.lock()?;
         let from_clang = rustc.folder().join("clang");
         let linked = clang::prepare(&self.linked, &self.flags.c, gpu, &from_clang)?;
+        let unused = match target.is_test {
+            true => package.unused_by(&target, toolchain.cargo(), gpu.triple())?,
+            false => Vec::new(),
+        };
         let compile = |rustc: &Rustc| {
             rustc.compile(dir, &target, |cargo| {
+                cargo.args(unused.iter().flat_map(|package| settings::emptied(package)));
                 self.add_crate_flags(cargo, dir, &package)
             })
         };

@@ -13,9 +13,22 @@ pub struct Address<'m> {
     indices: Vec<(Value<'m>, u64)>,
 }
 
+impl<'m> Address<'m> {
+    /// Those that are no numbers.
+    pub fn parts(&self) -> impl Iterator<Item = Value<'m>> {
+        self.indices
+            .iter()
+            .map(|&(index, _)| index)
+            .chain([self.base])
+    }
+}
+
 impl<'m> Value<'m> {
     pub fn as_address(self) -> Address<'m> {
-        let opcode = match (self.as_instruction(), self.module.value(call!(LLVMIsAConstantExpr(self.raw)))) {
+        let opcode = match (
+            self.as_instruction(),
+            self.module.value(call!(LLVMIsAConstantExpr(self.raw))),
+        ) {
             (Some(_), _) => Some(call!(LLVMGetInstructionOpcode(self.raw))),
             (_, Some(_)) => Some(call!(LLVMGetConstOpcode(self.raw))),
             _ => None,
@@ -23,14 +36,21 @@ impl<'m> Value<'m> {
         match opcode {
             Some(LLVMAddrSpaceCast) => self.parts()[0].as_address(),
             Some(LLVMGetElementPtr) => self.with_offsets(),
-            _ => Address { base: self, offset: 0, indices: Vec::new() },
+            _ => Address {
+                base: self,
+                offset: 0,
+                indices: Vec::new(),
+            },
         }
     }
 
     fn with_offsets(self) -> Address<'m> {
         let parts = self.parts();
         let mut address = parts[0].as_address();
-        let mut ty = self.module.ty(call!(LLVMGetGEPSourceElementType(self.raw))).repeated(0);
+        let mut ty = self
+            .module
+            .ty(call!(LLVMGetGEPSourceElementType(self.raw)))
+            .repeated(0);
         for &index in &parts[1..] {
             let bytes = if ty.kind() == Kind::Struct {
                 let (whole, field) = (ty, index.as_integer().unwrap_or(0) as usize);
@@ -38,8 +58,13 @@ impl<'m> Value<'m> {
                 whole.offset_of(field) as i64
             } else {
                 ty = self.module.ty(call!(LLVMGetElementType(ty.raw)));
-                address.indices.extend(index.as_integer().is_none().then(|| (index, ty.size())));
-                index.as_integer().unwrap_or(0).wrapping_mul(ty.size() as i64)
+                address
+                    .indices
+                    .extend(index.as_integer().is_none().then(|| (index, ty.size())));
+                index
+                    .as_integer()
+                    .unwrap_or(0)
+                    .wrapping_mul(ty.size() as i64)
             };
             address.offset = address.offset.wrapping_add(bytes);
         }

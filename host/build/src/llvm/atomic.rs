@@ -3,6 +3,7 @@
 use std::ffi::c_uint;
 
 use llvm_sys::LLVMAtomicOrdering::{self, *};
+use llvm_sys::LLVMAtomicRMWBinOp::{LLVMAtomicRMWBinOpAdd, LLVMAtomicRMWBinOpSub};
 
 use super::{Instruction, Module, Opcode};
 
@@ -85,6 +86,15 @@ impl Instruction<'_> {
         } else {
             call!(LLVMSetOrdering(self.raw, order.raw()));
         }
+    }
+
+    /// Or subtracts.
+    pub fn adds_atomically(self) -> bool {
+        self.opcode() == Opcode::Update
+            && matches!(
+                call!(LLVMGetAtomicRMWBinOp(self.raw)),
+                LLVMAtomicRMWBinOpAdd | LLVMAtomicRMWBinOpSub
+            )
     }
 
     pub fn is_volatile_load(self) -> bool {

@@ -48,7 +48,10 @@ impl<'m> Block<'m> {
 impl<'m> Function<'m> {
     /// The first instruction of each block.
     pub fn block_starts(self) -> Vec<Instruction<'m>> {
-        Vec::from_iter(self.instructions().filter(|each| each.block().first() == *each))
+        Vec::from_iter(
+            self.instructions()
+                .filter(|each| each.block().first() == *each),
+        )
     }
 
     fn add_block(self) -> Block<'m> {
@@ -75,7 +78,8 @@ impl<'m> Function<'m> {
 
     /// A new block that no thread may reach.
     pub fn add_unreachable(self) -> Block<'m> {
-        self.add_block().append(|builder| _ = call!(LLVMBuildUnreachable(builder)))
+        self.add_block()
+            .append(|builder| _ = call!(LLVMBuildUnreachable(builder)))
     }
 
     /// A new block that goes on to another, which has no phi.
@@ -135,7 +139,13 @@ impl<'m> Instruction<'m> {
     /// Has a jump that was made here choose among blocks with no phi, by their numbers. It goes its old way for any other.
     pub fn add_cases(self, value: Value<'m>, cases: impl Iterator<Item = (u64, Block<'m>)>) {
         call!(LLVMSetOperand(self.raw, 0, value.raw));
-        cases.for_each(|(number, to)| call!(LLVMAddCase(self.raw, value.ty().constant(number).raw, to.raw)));
+        cases.for_each(|(number, to)| {
+            call!(LLVMAddCase(
+                self.raw,
+                value.ty().constant(number).raw,
+                to.raw
+            ))
+        });
     }
 
     /// Has a jump that was made here go to another block, which has no phi, if `value` is not 0.

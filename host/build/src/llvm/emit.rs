@@ -181,7 +181,8 @@ impl<'m> Emitter<'m> {
 
     /// A local that LLVM can turn into a register.
     pub fn local_of(&self, ty: Type<'m>) -> Value<'m> {
-        self.place.other(call!(LLVMBuildAlloca(self.raw, ty.raw, NO_NAME.as_ptr())))
+        self.place
+            .other(call!(LLVMBuildAlloca(self.raw, ty.raw, NO_NAME.as_ptr())))
     }
 
     /// A generic pointer to such bytes.

@@ -12,24 +12,35 @@ use std::collections::HashSet;
 
 use self::graph::Graph;
 use self::waits::Wait;
-use crate::llvm::{Call, Function, Instruction, Module, Opcode};
+use crate::llvm::{Call, Function, Instruction, Module, Opcode, Value};
 
 /// How many levels of calls may lie between a wait and its release.
 const MOST_LEVELS: usize = 10;
 /// Inlining adds no more instructions than this for one wait.
-const MOST_COPIED: usize = 100_000;
+const MOST_COPIED: usize = 20_000;
+/// A function that releases a lock for its caller has no more.
+const LARGEST_RELEASER: usize = 400;
 
 pub fn apply(module: &mut Module) {
+    let mut changed: Option<HashSet<String>> = None;
     for _ in 0..MOST_LEVELS {
-        let calls = Vec::from_iter(module.functions().flat_map(calls_to_inline));
+        let releasers = releasers(module);
+        let is_changed = |each: &Function| {
+            changed
+                .as_ref()
+                .is_none_or(|names| names.contains(&each.name()))
+        };
+        let functions = module.functions().filter(is_changed);
+        let calls =
+            Vec::from_iter(functions.flat_map(|function| calls_to_inline(function, &releasers)));
         if calls.is_empty() {
             break;
         }
-        let callers = HashSet::<String>::from_iter(calls.iter().map(|call| call.function().name()));
-        calls.into_iter().for_each(|call| {
+        let callers = changed.insert(calls.iter().map(|call| call.function().name()).collect());
+        for call in calls {
             call.withdraw(&["noinline"], &[]);
             call.mark("alwaysinline");
-        });
+        }
         module.run_passes(c"always-inline,globaldce");
         // This brings the lock's address out of its guard.
         module.run_passes_on(
@@ -40,36 +51,60 @@ pub fn apply(module: &mut Module) {
     turns::apply(module);
 }
 
-/// For each wait with no release in its function: the calls that may release, or else those of the function.
-fn calls_to_inline(function: Function<'_>) -> Vec<Call<'_>> {
+/// For each lock with no release in this function: the calls that may release it, or else those of the function.
+fn calls_to_inline<'m>(
+    function: Function<'m>,
+    releasers: &HashSet<(Value<'m>, u64)>,
+) -> Vec<Call<'m>> {
     let Some(graph) = Graph::of(function) else {
         return Vec::new();
     };
     let for_wait = |wait: Wait| {
-        let after = wait.after(&graph).into_iter().flat_map(|node| graph.instructions(node));
-        let releases = |call: &Call| {
-            call.callee().is_some_and(|callee| callee != function && may_release(callee, wait.bytes, MOST_LEVELS / 2))
-        };
-        let mut calls = Vec::from_iter(after.filter_map(|each| each.as_call()).filter(releases));
+        let after = wait
+            .after(&graph)
+            .into_iter()
+            .flat_map(|node| graph.instructions(node));
+        let releases = |call: &Call<'m>| releasers.contains(&(call.target(), wait.bytes));
+        let mut calls = Vec::from_iter(after.filter_map(Instruction::as_call).filter(releases));
         if calls.is_empty() && !wait.is_released {
-            calls.extend(function.calls().into_iter().filter(|call| call.function() != function));
+            calls = function.calls();
         }
-        let size = |call: &Call| call.callee().map_or(0, |callee| callee.instructions().count());
+        calls.retain(|call| call.callee() != Some(call.function()));
+        let size = |call: &Call| {
+            call.callee()
+                .map_or(0, |callee| callee.instructions().count())
+        };
         (calls.iter().map(size).sum::<usize>() <= MOST_COPIED).then_some(calls)
     };
-    let open = waits::all(&graph).into_iter().filter(|wait| !wait.is_surely_released);
+    let open = waits::all(&graph)
+        .into_iter()
+        .filter(|wait| wait.is_for_a_lock && !wait.is_surely_released);
     open.filter_map(for_wait).flatten().collect()
 }
 
-/// Whether it, or a small function that it calls, ends with an atomic write of this size that it has not waited for.
-fn may_release(function: Function, bytes: u64, levels: usize) -> bool {
-    const MOST_INSTRUCTIONS: usize = 400;
-    let is_release = |each: Instruction| match each.as_call().and_then(Call::callee) {
-        Some(callee) => levels > 0 && callee != function && may_release(callee, bytes, levels - 1),
-        None => each.opcode() != Opcode::Fence && graph::access(each).is_some_and(|it| it.bytes == bytes && it.surely_releases()),
+/// The small functions that may release a lock which they have not taken, each with the lock's size.
+fn releasers<'m>(module: &'m Module) -> HashSet<(Value<'m>, u64)> {
+    let may_be_one = |function: Function| {
+        let takes = |each: Instruction| {
+            graph::is_for_whole_waves(each)
+                || matches!(each.opcode(), Opcode::CompareAndSwap | Opcode::Update)
+                    && graph::access(each).is_some_and(|it| !it.releases())
+        };
+        function.instructions().nth(LARGEST_RELEASER).is_none()
+            && !function.instructions().any(takes)
     };
-    function.instructions().nth(MOST_INSTRUCTIONS).is_none()
-        && !function.instructions().any(graph::is_for_whole_waves)
-        && function.instructions().any(is_release)
-        && Graph::of(function).is_none_or(|graph| waits::all(&graph).is_empty())
+    let releases = module
+        .instructions()
+        .filter_map(graph::access)
+        .filter(|access| access.surely_releases());
+    let mut pending =
+        Vec::from_iter(releases.map(|access| (access.instruction.function(), access.bytes)));
+    let mut found = HashSet::new();
+    while let Some((function, bytes)) = pending.pop() {
+        if !found.contains(&(*function, bytes)) && may_be_one(function) {
+            found.insert((*function, bytes));
+            pending.extend(function.calls().iter().map(|call| (call.function(), bytes)));
+        }
+    }
+    found
 }

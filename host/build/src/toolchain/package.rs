@@ -1,10 +1,11 @@
 //! What cargo knows about a package, and which of its targets is built.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cargo_metadata::{DependencyKind, MetadataCommand};
+use cargo_metadata::{DependencyKind, Metadata, MetadataCommand, Node, NodeDep};
 
 use super::cargo::cannot_run;
 use crate::Error;
@@ -86,6 +87,11 @@ impl Target {
         fs::read_to_string(&self.root).is_ok_and(|source| source.contains(text))
     }
 
+    /// The text of all Rust files in its folder.
+    fn sources(&self) -> String {
+        read_rust(&self.root.with_file_name(""))
+    }
+
     /// If not, only the compiler can tell.
     pub(crate) fn surely_needs_std(&self) -> bool {
         self.kind != Kind::Library || self.is_test || !self.mentions("no_std")
@@ -107,21 +113,8 @@ fn refusal(dir: &Path, reason: &str) -> Error {
 }
 
 impl Package {
-    pub fn describe(mut cargo: Command, dir: &Path) -> Result<Package, Error> {
-        cargo.args([
-            "metadata",
-            "--no-deps",
-            "--format-version=1",
-            "--color=never",
-        ]);
-        let output = cargo.output().map_err(cannot_run)?;
-        if !output.status.success() {
-            let text = String::from_utf8_lossy(&output.stderr);
-            let words: Vec<&str> = text.split_whitespace().collect();
-            return Err(refusal(dir, words.join(" ").trim_start_matches("error: ")));
-        }
-        let metadata = MetadataCommand::parse(String::from_utf8_lossy(&output.stdout))
-            .map_err(|cause| Error::Toolchain(format!("cannot read cargo's metadata: {cause}")))?;
+    pub fn describe(cargo: Command, dir: &Path) -> Result<Package, Error> {
+        let metadata = ask(cargo, &["--no-deps"], dir)?;
         let manifest = dir.join("Cargo.toml");
         let own = (metadata.packages.into_iter())
             .find(|package| package.manifest_path == manifest)
@@ -208,10 +201,71 @@ impl Package {
         all
     }
 
+    /// The packages that only dev-dependencies lead to which this target never names, such as those of
+    /// benchmarks. Cargo builds them all the same, and many cannot be built for a GPU.
+    pub fn unused_by(
+        &self,
+        target: &Target,
+        cargo: Command,
+        triple: &str,
+    ) -> Result<Vec<String>, Error> {
+        if self
+            .own
+            .dependencies
+            .iter()
+            .all(|each| each.kind != DependencyKind::Development)
+        {
+            return Ok(Vec::new());
+        }
+        let metadata = ask(
+            cargo,
+            &["--all-features", "--filter-platform", triple],
+            &self.dir,
+        )?;
+        let (nodes, text) = (
+            metadata.resolve.iter().flat_map(|graph| &graph.nodes),
+            target.sources(),
+        );
+        let words = HashSet::<&str>::from_iter(
+            text.split(|letter: char| !letter.is_alphanumeric() && letter != '_'),
+        );
+        let reach = |follows: &dyn Fn(&Node, &NodeDep) -> bool| {
+            let (mut found, mut pending) = (HashSet::new(), vec![&self.own.id]);
+            while let Some(id) = pending.pop() {
+                for node in nodes
+                    .clone()
+                    .filter(|node| node.id == *id && found.insert(id))
+                {
+                    pending.extend(
+                        node.deps
+                            .iter()
+                            .filter(|each| follows(node, each))
+                            .map(|each| &each.pkg),
+                    );
+                }
+            }
+            found
+        };
+        let is_normal = |each: &NodeDep| {
+            each.dep_kinds
+                .iter()
+                .any(|it| it.kind != DependencyKind::Development)
+        };
+        let all = reach(&|node, each| is_normal(each) || node.id == self.own.id);
+        let used = reach(&|node, each| {
+            is_normal(each) || node.id == self.own.id && words.contains(&*each.name)
+        });
+        let unused = all.difference(&used).map(|&id| &metadata[id]);
+        let mut names =
+            Vec::from_iter(unused.map(|package| format!("{}@{}", package.name, package.version)));
+        names.sort();
+        Ok(names)
+    }
+
     /// Whether it is a `no_std` library whose tests can only be wavelibc's, and so need no `std`.
     pub fn has_only_kernel_tests(&self) -> bool {
         let is_plain = |library: Target| {
-            library.mentions("#![no_std]") && !has_plain_test(&library.root.with_file_name(""))
+            library.mentions("#![no_std]") && !library.sources().contains("#[test]")
         };
         let is_for_tests = |each: &cargo_metadata::Dependency| {
             each.kind == DependencyKind::Development && each.target.is_none()
@@ -223,12 +277,30 @@ impl Package {
     }
 }
 
-fn has_plain_test(path: &Path) -> bool {
+fn read_rust(path: &Path) -> String {
     match fs::read_dir(path) {
-        Ok(entries) => {
-            !path.ends_with("target")
-                && entries.flatten().any(|entry| has_plain_test(&entry.path()))
+        Ok(entries) if !path.ends_with("target") => entries
+            .flatten()
+            .map(|entry| read_rust(&entry.path()))
+            .collect(),
+        _ if path.extension().is_some_and(|extension| extension == "rs") => {
+            fs::read_to_string(path).unwrap_or_default()
         }
-        Err(_) => fs::read_to_string(path).is_ok_and(|source| source.contains("#[test]")),
+        _ => String::new(),
     }
+}
+
+fn ask(mut cargo: Command, flags: &[&str], dir: &Path) -> Result<Metadata, Error> {
+    let output = cargo
+        .args(["metadata", "--format-version=1", "--color=never"])
+        .args(flags)
+        .output()
+        .map_err(cannot_run)?;
+    if !output.status.success() {
+        let text = String::from_utf8_lossy(&output.stderr);
+        let words: Vec<&str> = text.split_whitespace().collect();
+        return Err(refusal(dir, words.join(" ").trim_start_matches("error: ")));
+    }
+    MetadataCommand::parse(String::from_utf8_lossy(&output.stdout))
+        .map_err(|cause| Error::Toolchain(format!("cannot read cargo's metadata: {cause}")))
 }

@@ -84,6 +84,15 @@ pub fn checks(package: &str, are_on: bool) -> Vec<String> {
     )
 }
 
+/// Cargo's flags that make a package's library empty on the GPU. Its build script lacks the `cfg`, and stays.
+pub fn emptied(package: &str) -> [String; 2] {
+    let flags = "['-Zcrate-attr=cfg(not(wavelibc_std))']";
+    [
+        "-Zprofile-rustflags".into(),
+        format!("--config=profile.{PROFILE}.package.'{package}'.rustflags={flags}"),
+    ]
+}
+
 /// Target features that every function gets, with the modes that the target ID fixes.
 pub fn target_features(gpu: TargetId) -> Vec<String> {
     let processor = gpu.processor().to_string();

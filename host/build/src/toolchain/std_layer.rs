@@ -57,6 +57,11 @@ const CHANGES: &[(&str, Change)] = &[
     ("panicking.rs", Edit("drop(HOOK.replace(", "c::__wavelibc_uses_panic_hook(); drop(HOOK.replace(")),
     ("panicking.rs", Append("panics.rs")),
 
+    // The panic of a lock that cannot be waited for names the caller's line.
+    ("sync/poison/mutex.rs", Edit("pub fn lock(", "#[track_caller] pub fn lock(")),
+    ("sync/poison/rwlock.rs", Edit("pub fn read(", "#[track_caller] pub fn read(")),
+    ("sync/poison/rwlock.rs", Edit("pub fn write(", "#[track_caller] pub fn write(")),
+
     ("io/stdio.rs", Edit("LineWriter, Lines", "Lines")),
     ("io/stdio.rs", Edit(", ReentrantLock, ReentrantLockGuard}", "}")),
     ("io/stdio.rs", Edit("print_to(args, stdout, \"stdout\")", "stdio::Stdout::print(args)")),

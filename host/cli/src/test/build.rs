@@ -27,7 +27,11 @@ pub struct Suite {
 impl Suite {
     fn new(title: Option<String>, codes: Vec<CodeObject>, mut cases: Vec<Case>) -> Suite {
         cases.sort_by(|a, b| a.name.cmp(&b.name));
-        Suite { title, codes, cases }
+        Suite {
+            title,
+            codes,
+            cases,
+        }
     }
 }
 
@@ -58,10 +62,14 @@ pub fn suites(
         return Ok(vec![without_std(&dir, flags, gpu)?]);
     }
     let suite = |target: Target| {
-        let build = |is_plain| flags.build_with(builder.clone().test_program(target.clone(), is_plain), gpu);
+        let build = |is_plain| {
+            flags.build_with(builder.clone().test_program(target.clone(), is_plain), gpu)
+        };
         let main = match build(true) {
             Err(error) if target.kind == TargetKind::Library && says(&error, "`panic_impl`") => {
-                note("its plain #[test]s are left out: they need `std`, and the crate or its wavelibc has another panic handler");
+                note(
+                    "its plain #[test]s are left out: they need `std`, and the crate or its wavelibc has another panic handler",
+                );
                 return without_std(&dir, flags, gpu);
             }
             built => CodeObject::parse(built.map_err(with_advice)?.bytes())?,
@@ -72,13 +80,27 @@ pub fn suites(
             codes.push(CodeObject::parse(build(false)?.bytes())?);
         }
         let root = fs::canonicalize(&dir).map_err(Error::cannot("read", &dir))?;
-        let kind = if target.kind == TargetKind::Integration { "" } else { "unittests " };
-        let title = format!("{kind}{}", target.root.strip_prefix(root).unwrap_or(&target.root).display());
+        let kind = if target.kind == TargetKind::Integration {
+            ""
+        } else {
+            "unittests "
+        };
+        let title = format!(
+            "{kind}{}",
+            target
+                .root
+                .strip_prefix(root)
+                .unwrap_or(&target.root)
+                .display()
+        );
         Ok(Suite::new(Some(title), codes, [plain, kernels].concat()))
     };
     let chosen = Vec::from_iter(targets.into_iter().filter(is_chosen));
     match chosen.is_empty() {
-        true => Err(Error::wrong(format!("{} has no such target with tests", source.display()))),
+        true => Err(Error::wrong(format!(
+            "{} has no such target with tests",
+            source.display()
+        ))),
         false => chosen.into_iter().map(suite).collect(),
     }
 }
@@ -90,7 +112,9 @@ fn without_std(dir: &Path, flags: &BuildFlags, gpu: TargetId) -> Result<Suite> {
     let plain = Builder::new(dir).tests(true);
     let feature = library_name(dir).map(|name| format!("{name}/panic-message"));
     let built = match flags.build_with(plain.clone().features(&feature), gpu) {
-        Err(error) if feature.is_some() && says(&error, "`panic_impl`") => flags.build_with(plain, gpu),
+        Err(error) if feature.is_some() && says(&error, "`panic_impl`") => {
+            flags.build_with(plain, gpu)
+        }
         built => built,
     };
     let code = CodeObject::parse(built.map_err(with_advice)?.bytes())?;
@@ -99,8 +123,13 @@ fn without_std(dir: &Path, flags: &BuildFlags, gpu: TargetId) -> Result<Suite> {
 }
 
 fn with_advice(error: wavelibc_build::Error) -> Error {
-    let needs_cpu = ["unlinked crate", "/registry/src/"].iter().any(|text| says(&error, text));
-    Error::wrong(format!("{error}{}", if needs_cpu { FOR_THE_CPU } else { "" }))
+    let needs_cpu = ["unlinked crate", "/registry/src/"]
+        .iter()
+        .any(|text| says(&error, text));
+    Error::wrong(format!(
+        "{error}{}",
+        if needs_cpu { FOR_THE_CPU } else { "" }
+    ))
 }
 
 fn says(error: &wavelibc_build::Error, text: &str) -> bool {

@@ -77,7 +77,10 @@ impl Runner<'_> {
         command
             .arg0("wavelibc")
             .args(env::args_os().skip(1))
-            .env(VARIABLE, format!("{backend} {index} {}", serde_json::to_string(case)?))
+            .env(
+                VARIABLE,
+                format!("{backend} {index} {}", serde_json::to_string(case)?),
+            )
             .stdin(OwnedFd::from(line));
         if self.captures {
             command.stdout(output.try_clone()?).stderr(output);

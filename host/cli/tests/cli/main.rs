@@ -1,5 +1,6 @@
 //! The command, and the builder and code object reader behind it, tested as users meet them.
 
+mod applications;
 mod bad_input;
 mod building;
 mod c_formats;
@@ -8,6 +9,7 @@ mod c_math;
 mod cc;
 mod code_objects;
 mod code_size;
+mod comparison;
 mod endings;
 mod examples;
 mod faults;
@@ -18,6 +20,7 @@ mod kernel_tests;
 mod languages;
 mod launchers;
 mod libc;
+mod locks;
 mod projects;
 mod races;
 mod released;
@@ -28,6 +31,8 @@ mod rust_kernels;
 mod saving;
 mod selftest;
 mod stacks;
+mod std_programs;
+mod std_tests;
 mod structures;
 mod support;
 mod target_ids;

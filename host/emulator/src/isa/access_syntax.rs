@@ -185,7 +185,9 @@ fn atomic(
         result,
         offset,
         is_add,
-        is_swap: ["swap", "xchg", "cmpst"].iter().any(|part| name.contains(part)),
+        is_swap: ["swap", "xchg", "cmpst"]
+            .iter()
+            .any(|part| name.contains(part)),
         crosses_link: is_add || name.contains("swap"),
     };
     Ok((Action::Atomic(atomic), index))

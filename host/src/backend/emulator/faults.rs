@@ -34,7 +34,10 @@ pub(super) fn describe(
             _ => format!(", called from {line}"),
         };
     }
-    if let Some(line) = source.crate_line(position).filter(|_| fault.kind == FaultKind::Deadlock) {
+    if let Some(line) = source
+        .crate_line(position)
+        .filter(|_| fault.kind == FaultKind::Deadlock)
+    {
         text += &format!(", in {line}");
     }
     text += &format!(": {}", cause(loaded, dispatch, fault));

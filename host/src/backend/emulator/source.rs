@@ -104,7 +104,15 @@ impl<'a> Source<'a> {
             };
             (wanted.into_iter())
                 .filter(|address| (base..base + loaded.image.size()).contains(address))
-                .map(|address| Ok((address, (finder.lines(address - base)?, finder.crate_line(address - base)?))))
+                .map(|address| {
+                    Ok((
+                        address,
+                        (
+                            finder.lines(address - base)?,
+                            finder.crate_line(address - base)?,
+                        ),
+                    ))
+                })
                 .collect()
         });
         Self { loaded, lines }
@@ -175,10 +183,18 @@ impl Finder<'_, '_> {
     fn crate_line(&self, address: u64) -> gimli::Result<Option<Line>> {
         let frames = self.tables.place(address)?.map(|place| place.frames);
         let downloaded = frames.unwrap_or_default().into_iter().filter_map(|frame| {
-            let (_, rest) = DOWNLOADS.iter().find_map(|folder| frame.file.split_once(folder))?;
-            Some(Frame { file: rest.split_once('/')?.1, ..frame })
+            let (_, rest) = DOWNLOADS
+                .iter()
+                .find_map(|folder| frame.file.split_once(folder))?;
+            Some(Frame {
+                file: rest.split_once('/')?.1,
+                ..frame
+            })
         });
-        Ok(self.named(&Vec::from_iter(downloaded), false).into_iter().next())
+        Ok(self
+            .named(&Vec::from_iter(downloaded), false)
+            .into_iter()
+            .next())
     }
 
     /// `None` if the line that matters is not known.
@@ -214,7 +230,10 @@ fn own_files<'a>(files: &[&'a str], kernel_file: &'a str) -> impl Fn(&str) -> bo
         .find_map(|file| Some(file.rsplit_once(DEVICE_CRATE)?.0));
     move |file| {
         let in_wavelibc = wavelibc.and_then(|root| file.strip_prefix(root));
-        let is_library = LIBRARIES.iter().chain(&DOWNLOADS).any(|part| file.contains(part))
+        let is_library = LIBRARIES
+            .iter()
+            .chain(&DOWNLOADS)
+            .any(|part| file.contains(part))
             || in_wavelibc
                 .is_some_and(|rest| rest.starts_with(DEVICE_CRATE) || rest.starts_with(WIRE_CRATE));
         is_kernels(file) || !file.ends_with(".rs") || !is_library

@@ -24,6 +24,8 @@ pub struct Graph<'m> {
     nodes: Vec<Vec<Instruction<'m>>>,
     pub after: Vec<Vec<usize>>,
     pub before: Vec<Vec<usize>>,
+    /// The nodes for which the lanes must be together.
+    pub meetings: Nodes,
 }
 
 /// An instruction that may read or write a lock.
@@ -39,27 +41,38 @@ pub fn access(instruction: Instruction<'_>) -> Option<Access<'_>> {
     let (pointer, value): (Value, Value) = match instruction.opcode() {
         Opcode::Store => (operands()[1], operands()[0]),
         Opcode::Update | Opcode::CompareAndSwap => (operands()[0], operands()[1]),
-        Opcode::Load if instruction.scope().is_some() || instruction.is_volatile_load() => (operands()[0], *instruction),
+        Opcode::Load if instruction.scope().is_some() || instruction.is_volatile_load() => {
+            (operands()[0], *instruction)
+        }
         _ => return None,
     };
-    Some(Access { instruction, address: pointer.as_address(), bytes: value.ty().size() })
+    Some(Access {
+        instruction,
+        address: pointer.as_address(),
+        bytes: value.ty().size(),
+    })
 }
 
 impl Access<'_> {
     /// If it is to a lock.
     pub fn releases(&self) -> bool {
         let (it, order) = (self.instruction, || self.instruction.order());
-        it.opcode() == Opcode::Store || it.users().is_empty() && it.opcode() != Opcode::Load || order().releases() && !order().acquires()
+        it.opcode() == Opcode::Store
+            || it.users().is_empty() && it.opcode() != Opcode::Load
+            || order().releases() && !order().acquires()
     }
 
-    /// Whatever it is to.
+    /// Whatever it is to. An addition whose result is used is more likely a count of references.
     pub fn surely_releases(&self) -> bool {
-        self.releases() && (self.instruction.scope().is_some() || self.instruction.is_volatile_store())
+        let it = self.instruction;
+        let is_count = it.adds_atomically() && !it.users().is_empty();
+        self.releases() && (it.scope().is_some() || it.is_volatile_store()) && !is_count
     }
 
     /// A swap of whatever was just read fails only if another thread has got on, so it is no wait.
     pub fn is_lock_free(&self) -> bool {
-        self.instruction.opcode() == Opcode::CompareAndSwap && !self.instruction.operands()[1].is_constant()
+        self.instruction.opcode() == Opcode::CompareAndSwap
+            && !self.instruction.operands()[1].is_constant()
     }
 
     pub fn is_question(&self) -> bool {
@@ -67,7 +80,7 @@ impl Access<'_> {
     }
 }
 
-pub fn is_meeting(instruction: Instruction) -> bool {
+fn is_meeting(instruction: Instruction) -> bool {
     instruction.calls_intrinsic(&MEETINGS)
 }
 
@@ -82,7 +95,10 @@ impl<'m> Graph<'m> {
     /// `None` for a function that reads no lock.
     pub fn of(function: Function<'m>) -> Option<Graph<'m>> {
         let reads = |each: Instruction| each.opcode() != Opcode::Store && access(each).is_some();
-        function.instructions().any(reads).then(|| Graph::cut(function))
+        function
+            .instructions()
+            .any(reads)
+            .then(|| Graph::cut(function))
     }
 
     fn cut(function: Function<'m>) -> Graph<'m> {
@@ -93,22 +109,39 @@ impl<'m> Graph<'m> {
             if follows_cut || stands_alone {
                 nodes.push(Vec::new());
             }
-            nodes.last_mut().expect("the first has started one").push(each);
+            nodes
+                .last_mut()
+                .expect("the first has started one")
+                .push(each);
             follows_cut = stands_alone || each.next().is_none();
         }
-        let numbers = HashMap::<Value, usize>::from_iter(nodes.iter().zip(0..).map(|(node, at)| (*node[0], at)));
+        let numbers = HashMap::<Value, usize>::from_iter(
+            nodes.iter().zip(0..).map(|(node, at)| (*node[0], at)),
+        );
         let after = Vec::from_iter(nodes.iter().zip(1..).map(|(node, next)| {
             let last = node[node.len() - 1];
             match last.next() {
                 Some(_) => vec![next],
-                None => last.successors().iter().map(|first| numbers[first]).collect(),
+                None => last
+                    .successors()
+                    .iter()
+                    .map(|first| numbers[first])
+                    .collect(),
             }
         }));
         let mut before = vec![Vec::new(); nodes.len()];
         for (from, all) in after.iter().enumerate() {
             all.iter().for_each(|&to| before[to].push(from));
         }
-        Graph { nodes, after, before }
+        let meetings = (0..nodes.len())
+            .filter(|&at| is_meeting(nodes[at][0]))
+            .collect();
+        Graph {
+            nodes,
+            after,
+            before,
+            meetings,
+        }
     }
 
     pub fn all(&self) -> Nodes {
@@ -129,7 +162,11 @@ impl<'m> Graph<'m> {
 
     /// The nodes from which a thread can only end the kernel, as a panic does.
     pub fn doomed(&self) -> Nodes {
-        let ends = |opcode| self.all().into_iter().filter(move |&node| self.last(node).opcode() == opcode);
+        let ends = |opcode| {
+            self.all()
+                .into_iter()
+                .filter(move |&node| self.last(node).opcode() == opcode)
+        };
         let mut doomed = Nodes::new();
         let mut pending = Vec::from_iter(ends(Opcode::Unreachable));
         while let Some(node) = pending.pop() {
@@ -166,7 +203,11 @@ impl<'m> Graph<'m> {
 }
 
 /// All that these edges lead to from `starts`, and those too, through nodes that are allowed.
-pub fn reach(edges: &[Vec<usize>], starts: impl IntoIterator<Item = usize>, is_allowed: impl Fn(usize) -> bool) -> Nodes {
+pub fn reach(
+    edges: &[Vec<usize>],
+    starts: impl IntoIterator<Item = usize>,
+    is_allowed: impl Fn(usize) -> bool,
+) -> Nodes {
     let (mut found, mut pending) = (Nodes::new(), Vec::from_iter(starts));
     while let Some(node) = pending.pop() {
         if is_allowed(node) && found.insert(node) {

@@ -25,7 +25,10 @@ pub fn apply(module: &mut Module) {
         answered
     });
     fn named<'m>(module: &'m Module, names: &[String]) -> Vec<Function<'m>> {
-        names.iter().filter_map(|name| module.function(name)).collect()
+        names
+            .iter()
+            .filter_map(|name| module.function(name))
+            .collect()
     }
     // The new jumps enter blocks from where no value was known, so all wait in memory meanwhile.
     module.run_passes_on(|module| named(module, &names), c"reg2mem");
@@ -37,7 +40,10 @@ pub fn apply(module: &mut Module) {
 /// there get their answer.
 fn mark<'m>(graph: &Graph<'m>, answered: &mut Vec<Value<'m>>) -> bool {
     let (mut regions, mut spins, mut attempts) = (Vec::<Nodes>::new(), Nodes::new(), Nodes::new());
-    for wait in waits::all(graph).into_iter().filter(|wait| wait.is_released) {
+    for wait in waits::all(graph)
+        .into_iter()
+        .filter(|wait| wait.is_released)
+    {
         let overlapping = regions.extract_if(.., |other| !other.is_disjoint(&wait.region));
         let joined = Nodes::from_iter(overlapping.flatten().chain(wait.region.iter().copied()));
         regions.push(joined);
@@ -46,10 +52,18 @@ fn mark<'m>(graph: &Graph<'m>, answered: &mut Vec<Value<'m>>) -> bool {
     }
     let name = |node| {
         let number = regions.iter().position(|region| region.contains(&node))?;
-        Some(format!("{REGION}{number}:{}:", if spins.contains(&node) { SPIN } else { "" }))
+        Some(format!(
+            "{REGION}{number}:{}:",
+            if spins.contains(&node) { SPIN } else { "" }
+        ))
     };
     let is_first = |node: usize| graph.first(node).block().first() == graph.first(node);
-    let starts = Vec::from_iter(graph.all().into_iter().filter(|&node| is_first(node) || name(node) != name(node - 1)));
+    let starts = Vec::from_iter(
+        graph
+            .all()
+            .into_iter()
+            .filter(|&node| is_first(node) || name(node) != name(node - 1)),
+    );
     for &node in &starts {
         // The function's first block can be no part of a loop.
         if !is_first(node) || node == 0 && name(0).is_some() {
@@ -59,8 +73,13 @@ fn mark<'m>(graph: &Graph<'m>, answered: &mut Vec<Value<'m>>) -> bool {
     for node in starts {
         name(node).inspect(|name| graph.first(node).block().rename(name));
     }
-    let accesses = attempts.into_iter().filter_map(|node| graph::access(graph.first(node)));
-    for question in accesses.filter(|access| access.is_question()).map(|access| access.instruction) {
+    let accesses = attempts
+        .into_iter()
+        .filter_map(|node| graph::access(graph.first(node)));
+    for question in accesses
+        .filter(|access| access.is_question())
+        .map(|access| access.instruction)
+    {
         question.replace_with(question.ty().constant(1));
         answered.push(*question);
     }
@@ -76,13 +95,26 @@ fn place(instruction: Instruction) -> Option<(String, bool)> {
 
 /// Gives the instructions that have been replaced.
 fn rewire(function: Function<'_>) -> Vec<Value<'_>> {
-    let numbers = BTreeSet::from_iter(function.block_starts().into_iter().filter_map(|start| Some(place(start)?.0)));
-    numbers.iter().flat_map(|number| make_loop(function, number)).collect()
+    let numbers = BTreeSet::from_iter(
+        function
+            .block_starts()
+            .into_iter()
+            .filter_map(|start| Some(place(start)?.0)),
+    );
+    numbers
+        .iter()
+        .flat_map(|number| make_loop(function, number))
+        .collect()
 }
 
 fn make_loop<'m>(function: Function<'m>, number: &str) -> Vec<Value<'m>> {
     let is_inside = |each: Instruction| place(each).is_some_and(|(own, _)| own == number);
-    let ends = Vec::from_iter(function.block_starts().into_iter().map(Instruction::terminator));
+    let ends = Vec::from_iter(
+        function
+            .block_starts()
+            .into_iter()
+            .map(Instruction::terminator),
+    );
     let retries = ways_round(ends.iter().copied().filter(|&end| is_inside(end)));
     let word = function.module().integer_type(32);
     let bound_for = Emitter::before(function.first()).local_of(word);
@@ -108,19 +140,30 @@ fn make_loop<'m>(function: Function<'m>, number: &str) -> Vec<Value<'m>> {
             match (is_inside(from), is_inside(to)) {
                 (false, true) => from.set_successor(index, way(to, head)),
                 (true, false) => from.set_successor(index, way(to, end)),
-                (true, true) if retries.contains(&(*from, index)) => from.set_successor(index, way(to, end)),
+                (true, true) if retries.contains(&(*from, index)) => {
+                    from.set_successor(index, way(to, end))
+                }
                 _ => {}
             }
         }
         if from.opcode() == Opcode::Unreachable && is_inside(from) {
-            Emitter::before(from).end_with_switch(word.constant(0), &[(0, way(nowhere.first(), end).first())]);
+            Emitter::before(from)
+                .end_with_switch(word.constant(0), &[(0, way(nowhere.first(), end).first())]);
             replaced.push(*from);
         }
     }
-    let cases = |inside| (0..).zip(&targets).filter(move |(_, each)| each.1 == inside).map(|(number, each)| (number, each.0));
+    let cases = |inside| {
+        (0..)
+            .zip(&targets)
+            .filter(move |(_, each)| each.1 == inside)
+            .map(|(number, each)| (number, each.0))
+    };
     // The head has no way to nowhere: its first case is its default.
     head_jump.set_successor(0, cases(true).next().expect("the wait goes round").1);
-    head_jump.add_cases(Emitter::before(head_jump).load(word, bound_for, 4), cases(true).skip(1));
+    head_jump.add_cases(
+        Emitter::before(head_jump).load(word, bound_for, 4),
+        cases(true).skip(1),
+    );
     // LLVM must not see through it, and lead each way straight to its target again.
     let emitter = Emitter::before(end_jump);
     end_jump.add_cases(emitter.hide(emitter.load(word, bound_for, 4)), cases(false));
@@ -129,12 +172,21 @@ fn make_loop<'m>(function: Function<'m>, number: &str) -> Vec<Value<'m>> {
 
 /// The jumps that close the cycles of the waits among these blocks, each with the number of its way.
 fn ways_round<'m>(ends: impl Iterator<Item = Instruction<'m>>) -> HashSet<(Value<'m>, usize)> {
-    fn visit<'m>(end: Instruction<'m>, is_open: &mut HashMap<Value<'m>, bool>, found: &mut HashSet<(Value<'m>, usize)>) {
+    fn visit<'m>(
+        end: Instruction<'m>,
+        is_open: &mut HashMap<Value<'m>, bool>,
+        found: &mut HashSet<(Value<'m>, usize)>,
+    ) {
         if is_open.contains_key(&end) || place(end).is_none_or(|(_, spins)| !spins) {
             return;
         }
         is_open.insert(*end, true);
-        for (index, next) in end.successors().into_iter().map(Instruction::terminator).enumerate() {
+        for (index, next) in end
+            .successors()
+            .into_iter()
+            .map(Instruction::terminator)
+            .enumerate()
+        {
             match is_open.get(&next) {
                 Some(true) => _ = found.insert((*end, index)),
                 _ => visit(next, is_open, found),

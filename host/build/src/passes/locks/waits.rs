@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::graph::{self, Access, Graph, Nodes, reach};
-use crate::llvm::{Opcode, Value};
+use crate::llvm::{Address, Opcode, Value};
 
 /// A first attempt at a lock lies at most this many branches before its loop.
 const MOST_BRANCHES: usize = 4;
@@ -17,6 +17,8 @@ pub struct Wait {
     pub attempts: Nodes,
     /// Those, and all that a winner runs up to the release.
     pub region: Nodes,
+    /// Whether the function also updates that word, or one beside it. If not, it waits for an event.
+    pub is_for_a_lock: bool,
     pub is_released: bool,
     /// Whether that release is known to be at the same address.
     pub is_surely_released: bool,
@@ -30,7 +32,12 @@ impl Wait {
 }
 
 pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait> {
-    let accesses = Vec::from_iter(graph.all().into_iter().filter_map(|node| Some((node, graph::access(graph.first(node))?))));
+    let accesses = Vec::from_iter(
+        graph
+            .all()
+            .into_iter()
+            .filter_map(|node| Some((node, graph::access(graph.first(node))?))),
+    );
     let looping = Nodes::from_iter(graph.loops(&graph.all()).into_iter().flatten());
     let mut words: Vec<&Access> = Vec::new();
     for (node, access) in &accesses {
@@ -42,21 +49,46 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait> {
     let doomed = graph.doomed();
     let of_word = |word: &Access<'m>| {
         let those = |test: &dyn Fn(&Access) -> bool| {
-            Nodes::from_iter(accesses.iter().filter(|(_, each)| test(each)).map(|(node, _)| *node))
+            Nodes::from_iter(
+                accesses
+                    .iter()
+                    .filter(|(_, each)| test(each))
+                    .map(|(node, _)| *node),
+            )
         };
         let exact = those(&|each| each.address == word.address && each.releases());
         let reads = &those(&|each| each.address == word.address) - &exact;
+        let updates = those(&|each| {
+            let is_update = matches!(
+                each.instruction.opcode(),
+                Opcode::CompareAndSwap | Opcode::Update
+            );
+            is_update && each.address.base == word.address.base
+        });
         // The address may have come back from memory, or be that of the next waiter.
         let possible = those(&|each| {
             let base = each.address.base.as_instruction();
-            each.bytes == word.bytes && each.surely_releases() && base.is_some_and(|base| base.opcode() != Opcode::Local)
+            each.bytes == word.bytes
+                && each.surely_releases()
+                && base.is_some_and(|base| base.opcode() != Opcode::Local)
         });
-        let lock = Lock { graph, doomed: &doomed, reads: &reads };
+        let lock = Lock {
+            graph,
+            doomed: &doomed,
+            address: &word.address,
+            reads: &reads,
+        };
         let among = &(&looping - &exact) - &those(&|each| each.is_lock_free());
         let spins = lock.spins(&among);
         let attempts = Vec::from_iter(spins.iter().map(|spin| lock.attempts(spin, &exact)));
         let waits = spins.into_iter().zip(&attempts).map(|(spin, own)| {
-            let others = Nodes::from_iter(attempts.iter().flatten().filter(|node| !own.contains(node)).copied());
+            let others = Nodes::from_iter(
+                attempts
+                    .iter()
+                    .flatten()
+                    .filter(|node| !own.contains(node))
+                    .copied(),
+            );
             let sure = lock.region(own, &others, &exact);
             let is_surely_released = sure.is_some();
             let region = sure.or_else(|| lock.region(own, &others, &possible));
@@ -64,6 +96,7 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait> {
                 bytes: word.bytes,
                 spin,
                 attempts: own.clone(),
+                is_for_a_lock: !updates.is_empty(),
                 is_released: region.is_some(),
                 is_surely_released,
                 region: region.unwrap_or_default(),
@@ -77,6 +110,7 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait> {
 struct Lock<'a, 'm> {
     graph: &'a Graph<'m>,
     doomed: &'a Nodes,
+    address: &'a Address<'m>,
     /// The nodes that read it.
     reads: &'a Nodes,
 }
@@ -86,37 +120,95 @@ impl<'m> Lock<'_, 'm> {
     fn spins(&self, among: &Nodes) -> Vec<Nodes> {
         let graph = self.graph;
         let within = |cycle: Nodes| {
-            let leaves = |node: &&usize| graph.after[**node].iter().any(|next| !cycle.contains(next) && !self.doomed.contains(next));
-            let read = HashSet::from_iter((&cycle & self.reads).into_iter().map(|node| *graph.first(node)));
-            let is_for_waves = cycle.iter().flat_map(|&node| graph.instructions(node)).any(graph::is_for_whole_waves);
+            let leaves = |node: &&usize| {
+                graph.after[**node]
+                    .iter()
+                    .any(|next| !cycle.contains(next) && !self.doomed.contains(next))
+            };
+            let inside = HashSet::<Value>::from_iter(
+                cycle
+                    .iter()
+                    .flat_map(|&node| graph.instructions(node))
+                    .map(|each| *each),
+            );
+            let is_inside = |value: Value<'m>| inside.contains(&value);
+            let read = HashSet::from_iter(
+                (&cycle & self.reads)
+                    .into_iter()
+                    .map(|node| *graph.first(node)),
+            );
+            let is_for_waves = cycle
+                .iter()
+                .flat_map(|&node| graph.instructions(node))
+                .any(graph::is_for_whole_waves);
             let mut exits = cycle.iter().filter(leaves).peekable();
-            if !is_for_waves && exits.peek().is_some() && exits.all(|&node| depends(*graph.last(node), &read)) {
+            // A loop that goes from word to word is a search.
+            let instructions = cycle.iter().flat_map(|&node| graph.instructions(node));
+            let carried = HashSet::from_iter(
+                instructions
+                    .filter(|each| each.opcode() == Opcode::Phi)
+                    .map(|phi| *phi),
+            );
+            let moves = self
+                .address
+                .parts()
+                .any(|part| depends_within(part, &carried, &is_inside));
+            if !is_for_waves
+                && !moves
+                && exits.peek().is_some()
+                && exits.all(|&node| depends_within(*graph.last(node), &read, &is_inside))
+            {
                 return vec![cycle];
             }
-            let is_inner = |node: &usize| graph.before[*node].iter().all(|each| cycle.contains(each));
+            let is_inner =
+                |node: &usize| graph.before[*node].iter().all(|each| cycle.contains(each));
             let inner = Nodes::from_iter(cycle.iter().copied().filter(is_inner));
             // A loop that nothing enters has no head to take away.
-            if inner.len() == cycle.len() { Vec::new() } else { self.spins(&inner) }
+            if inner.len() == cycle.len() {
+                Vec::new()
+            } else {
+                self.spins(&inner)
+            }
         };
         let cycles = graph.loops(among).into_iter();
-        cycles.filter(|cycle| !cycle.is_disjoint(self.reads)).flat_map(within).collect()
+        cycles
+            .filter(|cycle| !cycle.is_disjoint(self.reads))
+            .flat_map(within)
+            .collect()
     }
 
     fn attempts(&self, spin: &Nodes, releases: &Nodes) -> Nodes {
         let graph = self.graph;
-        let (mut near, mut pending) = (BTreeSet::new(), Vec::from_iter(spin.iter().map(|&node| (node, 0))));
+        let (mut near, mut pending) = (
+            BTreeSet::new(),
+            Vec::from_iter(spin.iter().map(|&node| (node, 0))),
+        );
         while let Some((node, branches)) = pending.pop() {
-            if branches <= MOST_BRANCHES && !releases.contains(&node) && near.insert((node, branches)) {
-                let earlier = graph.before[node].iter().filter(|each| !spin.contains(each));
-                pending.extend(earlier.map(|&each| (each, branches + usize::from(graph.after[each].len() > 1))));
+            if branches <= MOST_BRANCHES
+                && !releases.contains(&node)
+                && near.insert((node, branches))
+            {
+                let earlier = graph.before[node]
+                    .iter()
+                    .filter(|each| !spin.contains(each));
+                pending.extend(
+                    earlier
+                        .map(|&each| (each, branches + usize::from(graph.after[each].len() > 1))),
+                );
             }
         }
         // What follows the loop may lead round to it again.
-        let later = reach(&graph.after, spin.clone(), |node| !self.reads.contains(&node) || spin.contains(&node));
+        let later = reach(&graph.after, spin.clone(), |node| {
+            !self.reads.contains(&node) || spin.contains(&node)
+        });
         let near = Nodes::from_iter(near.into_iter().map(|(node, _)| node));
-        let is_between = |node| near.contains(&node) && !graph::is_meeting(graph.first(node));
-        let first = (&near & self.reads).into_iter().filter(|node| !later.contains(node));
-        spin | &reach(&graph.after, first, |node| is_between(node) && !spin.contains(&node))
+        let is_between = |node| near.contains(&node) && !graph.meetings.contains(&node);
+        let first = (&near & self.reads)
+            .into_iter()
+            .filter(|node| !later.contains(node));
+        spin | &reach(&graph.after, first, |node| {
+            is_between(node) && !spin.contains(&node)
+        })
     }
 
     /// `None` if no release follows. An attempt among `others` needs a release of its own first.
@@ -133,31 +225,46 @@ impl<'m> Lock<'_, 'm> {
             for &next in &graph.after[node] {
                 let enters = |nodes: &Nodes| nodes.contains(&next) && !nodes.contains(&node);
                 let depth = depth + usize::from(enters(others));
-                if depth < DEEPEST && !enters(attempts) && !graph::is_meeting(graph.first(next)) {
+                if depth < DEEPEST && !enters(attempts) && !graph.meetings.contains(&next) {
                     after[from].push(state(next, depth));
                     before[state(next, depth)].push(from);
                 }
             }
         }
-        let reached = reach(&after, attempts.iter().map(|&node| state(node, 0)), |_| true);
+        let reached = reach(&after, attempts.iter().map(|&node| state(node, 0)), |_| {
+            true
+        });
         let ends = releases.iter().map(|&node| state(node, 0));
         let held = reach(&before, ends, |each| reached.contains(&each));
         let held = Nodes::from_iter(held.into_iter().map(|each| each / DEEPEST));
         // A holder that panics must get to its report while the others spin.
-        let unreleased = (&held | attempts).into_iter().filter(|node| !releases.contains(node));
-        let failing = reach(&graph.after, unreleased.flat_map(|node| graph.after[node].clone()), |node| self.doomed.contains(&node));
+        let unreleased = (&held | attempts)
+            .into_iter()
+            .filter(|node| !releases.contains(node));
+        let failing = reach(
+            &graph.after,
+            unreleased.flat_map(|node| graph.after[node].clone()),
+            |node| self.doomed.contains(&node),
+        );
         (!held.is_empty()).then(|| &(&held | attempts) | &failing)
     }
 }
 
-/// Whether one of these values goes into it, other than through memory.
-fn depends<'m>(value: Value<'m>, sources: &HashSet<Value<'m>>) -> bool {
+/// Whether one of these values goes into it, other than through memory or what lies outside.
+fn depends_within<'m>(
+    value: Value<'m>,
+    sources: &HashSet<Value<'m>>,
+    is_inside: &dyn Fn(Value<'m>) -> bool,
+) -> bool {
     let (mut seen, mut pending) = (HashSet::new(), vec![value]);
     while let Some(value) = pending.pop() {
         if sources.contains(&value) {
             return true;
         }
-        if let Some(instruction) = value.as_instruction().filter(|_| seen.insert(value)) {
+        if let Some(instruction) = value
+            .as_instruction()
+            .filter(|_| is_inside(value) && seen.insert(value))
+        {
             pending.extend(instruction.operands());
         }
     }

@@ -134,8 +134,6 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     match &*arguments[0] {
         "error" => Err(arguments[1].parse::<u8>().unwrap_err().into()),
         "exit" => {
-            // The CPU would run its destructor, and a GPU's threads cannot run each other's.
-            KEPT.with_borrow_mut(|kept| kept.0.clear());
             print!("no newline");
             process::exit(arguments.len() as i32)
         }

@@ -1,0 +1,160 @@
+//! Locks among the lanes of a wave.
+
+use std::env;
+
+use wavelibc_build::Builder;
+
+use crate::std_programs::Program;
+use crate::support::*;
+
+fn seeds() -> std::ops::Range<u32> {
+    0..if env::var_os("WAVELIBC_ALL_PROCESSORS").is_some() {
+        20
+    } else {
+        1
+    }
+}
+
+#[test]
+fn cs_locks_count_every_thread() {
+    if !has_tools("cs_locks_count_every_thread", &["clang-22"]) {
+        return;
+    }
+    let (dir, source) = (folder(&[]), repository("host/cli/tests/c/locks.c"));
+    for gpu in processors() {
+        wavelibc(&format!("build --gpu {gpu} --line-tables -o locks"))
+            .arg(&source)
+            .current_dir(&dir)
+            .prints();
+        let run = |flags: &str, status| {
+            let mut command = wavelibc(&format!(
+                "run locks --backend emulator --timeout 300 {flags}"
+            ));
+            command.current_dir(&dir).ends_with(status)
+        };
+        for seed in seeds() {
+            let stdout = run(
+                &format!("--seed {seed} --grid 2 --block 70 -- 140 queue"),
+                0,
+            )
+            .stdout;
+            assert_eq!(stdout, "140 140 140 7 140 140 140 140 140 140\n", "{gpu}");
+        }
+        run("--block 70 -- exit early", 5);
+        let line = line_of("host/cli/tests/c/locks.c", "atomic_flag_test_and_set");
+        assert_holds(
+            &run("--block 2 -- lost", 1).stderr,
+            &["deadlock", &format!("locks.c:{line}:")],
+        );
+    }
+}
+
+#[test]
+#[ignore = "part of `cargo xtask test-all`"]
+fn without_the_cure_the_emulator_names_the_textbook_lock() {
+    if !has_tools(
+        "without_the_cure_the_emulator_names_the_textbook_lock",
+        &["clang-22"],
+    ) {
+        return;
+    }
+    let source = "#include <stdatomic.h>
+        atomic_int lock; int count;
+        __attribute__((amdgpu_kernel)) void k(void) {
+            while (atomic_exchange(&lock, 1)) {}
+            count++, atomic_store(&lock, 0);
+        }";
+    let dir = folder(&[("k.c", source.as_bytes())]);
+    let builder = Builder::new(repository("examples/hello")).link(dir.path().join("k.c"));
+    let run = |builder: Builder, status| {
+        let mut command = wavelibc("run --backend emulator --kernel k --block 100 --timeout 300");
+        command
+            .arg(builder.build().unwrap().path())
+            .ends_with(status)
+            .stderr
+    };
+    run(builder.clone(), 0);
+    assert_holds(
+        &run(builder.without_cure("locks"), 1),
+        &["deadlock", "k.c:4:"],
+    );
+}
+
+#[test]
+fn stds_locks_count_4096_threads_and_keep_lines_whole() {
+    let mut shards = [0; 3];
+    let mut expected = Vec::from_iter((1..=200).flat_map(|number| {
+        (0..number % 3).for_each(|round| shards[(number + round) % 3] += 1);
+        [
+            format!("line {number} {}", "x".repeat(number)),
+            format!("pair {number} and {number}"),
+        ]
+    }));
+    expected.extend(["once".to_owned(), format!("4096 200 {shards:?}")]);
+    expected.sort();
+    for gpu in &processors()[..2] {
+        let program = Program::build("plain", "locks", gpu);
+        for seed in seeds() {
+            let stdout = program
+                .run(&format!("--grid 16 --block 256 --seed {seed}"), &["4096"])
+                .prints();
+            let mut lines = Vec::from_iter(stdout.lines());
+            lines.sort_unstable();
+            assert_eq!(lines, expected, "{gpu}, seed {seed}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "part of `cargo xtask test-all`"]
+fn a_lock_of_stds_that_cannot_be_mended_panics_with_the_reason() {
+    let program = Program::build("plain", "lost_guard", "gfx1100");
+    program.run("--grid 3", &[]).prints();
+    let stderr = program.run("--block 2", &[]).ends_with(101).stderr;
+    assert_holds(
+        &stderr,
+        &[
+            "lost_guard.rs:9:",
+            "a thread of the same wave holds this lock",
+        ],
+    );
+}
+
+#[test]
+#[ignore = "part of `cargo xtask test-all`"]
+fn other_peoples_locks_work_or_are_named() {
+    for gpu in &processors()[..2] {
+        let program = Program::build("with-crates", "spin_locks", gpu);
+        for seed in seeds() {
+            let stdout = program
+                .run(&format!("--grid 2 --block 70 --seed {seed}"), &["140"])
+                .prints();
+            assert_eq!(stdout, "[140, 280, 380, 140]\n", "{gpu}, seed {seed}");
+        }
+        let stderr = program.run("--block 2", &["lost"]).ends_with(1).stderr;
+        assert_holds(&stderr, &["deadlock", "spin_locks.rs:", ", in spin-0.10"]);
+    }
+}
+
+#[test]
+#[ignore = "part of `cargo xtask test-all`"]
+fn hashbrowns_seed_is_made_once_without_std() {
+    let source = "#[wavelibc::kernel] fn k() {
+        let mut map = hashbrown::HashMap::new();
+        map.insert(wavelibc::gpu::thread_id().x, 1);
+        wavelibc::println!(\"{}\", map.len());
+    }";
+    let dir = outside_crate(source, "hashbrown = '0.16'");
+    for (gpu, seed) in processors()[..2]
+        .iter()
+        .flat_map(|gpu| seeds().map(move |seed| (gpu, seed)))
+    {
+        let flags = format!(
+            "--gpu {gpu} --seed {seed} --block 70 -F wavelibc/global-allocator --timeout 300"
+        );
+        let stdout = wavelibc(&format!("run --backend emulator {flags}"))
+            .arg(dir.path())
+            .prints();
+        assert_eq!(stdout, "1\n".repeat(70));
+    }
+}
