@@ -2,7 +2,7 @@
 
 #[doc(hidden)]
 #[macro_export]
-#[rustfmt::skip]
+#[cfg_attr(false, rustfmt::skip)]
 macro_rules! __c_names {
     () => {
         $crate::__stdio_names!();
@@ -596,7 +596,7 @@ macro_rules! __c_names {
 #[cfg(feature = "c-symbols")]
 #[doc(hidden)]
 #[macro_export]
-#[rustfmt::skip]
+#[cfg_attr(false, rustfmt::skip)]
 macro_rules! __stdio_names {
     () => {
         #[unsafe(no_mangle)] static mut __wavelibc_c_stdin: $crate::Stream = $crate::libc::stdin();
@@ -674,7 +674,7 @@ macro_rules! __stdio_names {
 #[cfg(not(feature = "c-symbols"))]
 #[doc(hidden)]
 #[macro_export]
-#[rustfmt::skip]
+#[cfg_attr(false, rustfmt::skip)]
 macro_rules! __stdio_names {
     () => {
     };

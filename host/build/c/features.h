@@ -2,6 +2,8 @@
 #ifndef WAVELIBC_FEATURES_H
 #define WAVELIBC_FEATURES_H
 
+#include <wavelibc/integers.h>
+
 #if defined __cplusplus && !defined _GNU_SOURCE
 #define _GNU_SOURCE 1
 #endif

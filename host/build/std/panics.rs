@@ -42,8 +42,9 @@ fn rust_panic(payload: &mut dyn PanicPayload) -> ! {
     c::report_panic(payload_as_str(payload.get()), None)
 }
 
+/// The count is thread-local, so only a program with a hook pays for it.
 fn enter(place: &Location<'_>) {
-    if panic_count::increase(true).is_some() {
+    if c::__wavelibc_is_used_panic_hook() && panic_count::increase(true).is_some() {
         c::report_panic("it panicked again while it handled a panic", Some(place));
     }
 }

@@ -203,7 +203,7 @@ fn c_names(headers: &[Header]) -> String {
     );
     let define = |condition: &str, name: &str, body: &str| {
         format!(
-            "\n{condition}#[doc(hidden)]\n#[macro_export]\n#[rustfmt::skip]\nmacro_rules! {name} {{\n    () => {{\n{body}    }};\n}}\n"
+            "\n{condition}#[doc(hidden)]\n#[macro_export]\n#[cfg_attr(false, rustfmt::skip)]\nmacro_rules! {name} {{\n    () => {{\n{body}    }};\n}}\n"
         )
     };
     [

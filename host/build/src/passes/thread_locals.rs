@@ -126,7 +126,11 @@ fn kernels_that_reach<'m>(
     }
     let (kernels, others): (Vec<_>, Vec<_>) =
         (callers::of(module, found).into_iter()).partition(|each| each.is_kernel());
-    match others.into_iter().find(|each| each.is_exported()) {
+    // Those of ours that wait for a later pass lead there only through a panic that cannot happen.
+    match others
+        .into_iter()
+        .find(|each| each.is_exported() && !each.name().starts_with("__wavelibc_"))
+    {
         Some(function) => Err(format!(
             "error: `{}` needs `errno` or another thread-local variable, which a caller in machine code cannot \
              give it: compile that file with -flto",

@@ -41,6 +41,8 @@ template <class From> static void casts(Bottom &whole, From *from) {
     printf(" %s\n", typeid(*from).name());
 }
 
+static_assert(std::is_same_v<int64_t, long> && std::is_same_v<decltype(UINT64_C(1)), uintmax_t>);
+
 int main(int, char **arguments) {
     std::mt19937 random(atoi(arguments[1]));
     std::vector<int> numbers(300);

@@ -109,7 +109,6 @@ fn others(count: usize) {
     LAZY.write().unwrap().push('!');
     sender.send(shared).unwrap();
     println!("{:?} {}", receiver.recv().unwrap(), LAZY.read().unwrap());
-    KEPT.with_borrow_mut(|kept| kept.0.push(count));
     let x = count as f64 / 3.0;
     println!(
         "{:.9?}",
@@ -131,6 +130,10 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
     collections()?;
     files()?;
     others(arguments.len());
+    // A panic on a GPU does not unwind, so it runs no destructor.
+    if !["panic", "hook"].contains(&&*arguments[0]) {
+        KEPT.with_borrow_mut(|kept| kept.0.push(arguments.len()));
+    }
     match &*arguments[0] {
         "error" => Err(arguments[1].parse::<u8>().unwrap_err().into()),
         "exit" => {
