@@ -9,6 +9,7 @@ use wavelibc_build::Builder;
 use wavelibc_gpu_tests::{examples, run_on};
 use wavelibc_host::{BackendKind, CodeObject, Gpu, Launch, Options};
 
+use crate::device::footprint;
 use crate::{Table, emulator, output, peers, root};
 
 const KERNEL: &str = r#"#[unsafe(no_mangle)] extern "gpu-kernel" fn k() {
@@ -23,6 +24,7 @@ const PROGRAM: &str = r#"fn main() {
 
 pub fn report() -> Result<()> {
     cures()?;
+    on_std()?;
     build_time()
 }
 
@@ -103,6 +105,30 @@ fn build_time() -> Result<()> {
     let table = Table::new("large-library", &columns)?;
     let (size, ratio) = (code.kernel(None)?.code_size, on_gpu / on_cpu);
     table.row(format!("{size}\t{on_gpu:.1}\t{on_cpu:.1}\t{ratio:.1}"))?;
+    Ok(())
+}
+
+/// Each is built after an edit, so the time is that of a rebuild.
+fn on_std() -> Result<()> {
+    let columns = ["Crate", "VGPRs", "Code, B", "Scratch, B", "Rebuild, s of CPU"];
+    let table = Table::new("std", &columns)?;
+    let kernel = r#"#[wavelibc::kernel] fn k(x: f32) { wavelibc::println!("TEXT {x}") }"#;
+    let library = format!("wavelibc.path = {:?}", root().join("device"));
+    for (title, kind, source) in [
+        ("`fn main` with `println!`", "main", r#"use wavelibc as _; fn main() { println!("TEXT {}", std::hint::black_box(1)) }"#),
+        ("a kernel with our macro", "lib", kernel),
+        ("the same under `no_std`", "lib", &format!("#![no_std] {kernel}")),
+    ] {
+        let build = |text: &str| {
+            let folder = peers::work_folder()?.join("std");
+            let folder = write_crate(&folder, kind, &library, &source.replace("TEXT", text))?;
+            Ok(Builder::new(folder).build()?)
+        };
+        build("Hello")?;
+        let (built, seconds) = timed(|| build("Howdy"))?;
+        let name = if kind == "main" { "main" } else { "k" };
+        table.row(format!("{title}\t{}\t{seconds:.1}", footprint(built.path(), name, &[""])?))?;
+    }
     Ok(())
 }
 
