@@ -110,14 +110,28 @@ fn build_time() -> Result<()> {
 
 /// Each is built after an edit, so the time is that of a rebuild.
 fn on_std() -> Result<()> {
-    let columns = ["Crate", "VGPRs", "Code, B", "Scratch, B", "Rebuild, s of CPU"];
+    let columns = [
+        "Crate",
+        "VGPRs",
+        "Code, B",
+        "Scratch, B",
+        "Rebuild, s of CPU",
+    ];
     let table = Table::new("std", &columns)?;
     let kernel = r#"#[wavelibc::kernel] fn k(x: f32) { wavelibc::println!("TEXT {x}") }"#;
     let library = format!("wavelibc.path = {:?}", root().join("device"));
     for (title, kind, source) in [
-        ("`fn main` with `println!`", "main", r#"use wavelibc as _; fn main() { println!("TEXT {}", std::hint::black_box(1)) }"#),
+        (
+            "`fn main` with `println!`",
+            "main",
+            r#"use wavelibc as _; fn main() { println!("TEXT {}", std::hint::black_box(1)) }"#,
+        ),
         ("a kernel with our macro", "lib", kernel),
-        ("the same under `no_std`", "lib", &format!("#![no_std] {kernel}")),
+        (
+            "the same under `no_std`",
+            "lib",
+            &format!("#![no_std] {kernel}"),
+        ),
     ] {
         let build = |text: &str| {
             let folder = peers::work_folder()?.join("std");
@@ -127,7 +141,10 @@ fn on_std() -> Result<()> {
         build("Hello")?;
         let (built, seconds) = timed(|| build("Howdy"))?;
         let name = if kind == "main" { "main" } else { "k" };
-        table.row(format!("{title}\t{}\t{seconds:.1}", footprint(built.path(), name, &[""])?))?;
+        table.row(format!(
+            "{title}\t{}\t{seconds:.1}",
+            footprint(built.path(), name, &[""])?
+        ))?;
     }
     Ok(())
 }

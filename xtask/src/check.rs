@@ -28,8 +28,15 @@ pub fn all(steps: &mut Steps) {
     steps.run("format", &mut steps.cargo("fmt --all --check"));
     // Only the builder compiles these.
     let mut rustfmt = Command::new("rustfmt");
-    let layer = fs::read_dir(root().join("host/build/std")).into_iter().flatten().flatten();
-    rustfmt.args(layer.map(|entry| entry.path()).filter(|path| path.extension().is_some_and(|end| end == "rs")));
+    let layer = fs::read_dir(root().join("host/build/std"))
+        .into_iter()
+        .flatten()
+        .flatten();
+    rustfmt.args(
+        layer
+            .map(|entry| entry.path())
+            .filter(|path| path.extension().is_some_and(|end| end == "rs")),
+    );
     rustfmt.args(["--check", "--edition=2024", "--config=skip_children=true"]);
     steps.run("format the layer under std", &mut rustfmt);
     steps.run(

@@ -1,5 +1,6 @@
 //! The standard streams. Each write is one call of the libc, so it stays whole and in order with C's.
 
+use crate::borrow::Cow;
 use crate::cell::{Cell, RefCell};
 use crate::io::{self, Write};
 use crate::ops::Deref;
@@ -49,12 +50,11 @@ impl<const IS_ERROR: bool> Output<IS_ERROR> {
     #[cold]
     #[optimize(size)]
     pub fn print(arguments: fmt::Arguments<'_>) {
-        with_text(arguments, |text| {
-            let lock = c::__wavelibc_is_used_console_lock().then_some(&LOCKS[IS_ERROR as usize]);
-            lock.inspect(|lock| lock.take());
-            Self::send(text);
-            lock.inspect(|lock| lock.give_back());
-        })
+        let text = text_of(arguments);
+        let lock = c::__wavelibc_is_used_console_lock().then_some(&LOCKS[IS_ERROR as usize]);
+        lock.inspect(|lock| lock.take());
+        Self::send(text.as_bytes());
+        lock.inspect(|lock| lock.give_back());
     }
 }
 
@@ -70,15 +70,15 @@ impl<const IS_ERROR: bool> Write for Output<IS_ERROR> {
     }
 }
 
-pub fn with_text<T>(arguments: fmt::Arguments<'_>, send: impl FnOnce(&[u8]) -> T) -> T {
-    let formatted = arguments.as_str().is_none().then(|| fmt::format(arguments));
-    send(
-        arguments
-            .as_str()
-            .or(formatted.as_deref())
-            .unwrap_or_default()
-            .as_bytes(),
-    )
+/// rustc compiles it here, and not again in each crate.
+#[inline(never)]
+pub fn text_of(arguments: fmt::Arguments<'_>) -> Cow<'static, str> {
+    arguments.as_str().map(Cow::from).unwrap_or_else(|| {
+        let mut text = String::new();
+        let is_whole = fmt::write(&mut text, arguments).is_ok();
+        assert!(is_whole, "a formatting trait has returned an error");
+        text.into()
+    })
 }
 
 pub fn write_line_to_stderr(text: &str) {

@@ -25,8 +25,8 @@ fn with_values(info: &core::panic::PanicInfo<'_>) -> ! {
     match info.message().as_str() {
         Some(message) => end(message, &message, place),
         None => {
-            let mut message = String::new();
-            _ = fmt::write(&mut message, format_args!("{}", info.message()));
+            let message =
+                crate::sys::stdio::text_of(format_args!("{}", info.message())).into_owned();
             end(&message, &message, place)
         }
     }

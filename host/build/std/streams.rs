@@ -9,6 +9,6 @@ impl ForStream for RefCell<StderrRaw> {
 /// Keeps the text of one `write!` together.
 macro whole_formats() {
     fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) -> io::Result<()> {
-        stdio::with_text(arguments, |text| self.write_all(text))
+        self.write_all(stdio::text_of(arguments).as_bytes())
     }
 }

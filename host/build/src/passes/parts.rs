@@ -49,6 +49,6 @@ pub fn apply(module: &mut Module) {
                 .filter_map(|name| module.function(name))
                 .collect()
         },
-        c"sroa,sccp,simplifycfg",
+        c"lower-expect,sroa,sccp,simplifycfg",
     );
 }

@@ -234,15 +234,19 @@ fn a_kernel_pays_nothing_for_std_that_it_does_not_call() {
             wavelibc(&format!("build . --gpu {gpu} -o k"))
                 .current_dir(&dir)
                 .prints();
-            let text = wavelibc("inspect k").current_dir(&dir).prints();
-            Vec::from_iter(
-                text.lines()
-                    .skip_while(|line| !line.contains("k("))
-                    .take(2)
-                    .map(String::from),
-            )
+            let code = wavelibc_host::CodeObject::read(dir.path().join("k")).unwrap();
+            let kernel = code.kernel(None).unwrap();
+            [
+                kernel.vgprs.into(),
+                kernel.scratch.into(),
+                kernel.lds.into(),
+                kernel.code_size,
+            ]
         });
-        assert!(costs[0].len() == 2 && costs[0] == costs[1], "{costs:?}");
+        assert!(
+            (0..4).all(|at| costs[1][at] <= costs[0][at]),
+            "{gpu}: {costs:?}"
+        );
     }
 }
 

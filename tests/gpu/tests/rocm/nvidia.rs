@@ -132,6 +132,22 @@ fn every_kernel_assembles_and_fits_its_largest_block() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
+fn programs_on_std_assemble() {
+    let Some(tools) = tools() else { return };
+    let repository = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
+    for name in ["tour", "locks"] {
+        let builder = Builder::new(repository.join("tests/programs/plain")).bin(name);
+        let built = builder
+            .libc(Builder::new(repository.join("examples/hello")))
+            .gpu("sm_90")
+            .build()
+            .unwrap();
+        assert_kernels_fit(tools, str::from_utf8(built.bytes()).unwrap());
+    }
+}
+
+#[test]
 fn the_stack_covers_large_frames_on_both_sides_of_a_pointer() {
     let Some(tools) = tools() else { return };
     let ptx = bundle_kernels(&["frames"]);

@@ -28,7 +28,7 @@ fn collections() -> io::Result<()> {
     }
     println!("{:?}", BTreeMap::from_iter(&counts));
     let mut queue = VecDeque::from(BinaryHeap::from_iter(counts.into_values()).into_sorted_vec());
-    queue.rotate_left(1);
+    queue.rotate_left(queue.len() / 2);
     writeln!(
         io::stdout().lock(),
         "{queue:?} {}",
