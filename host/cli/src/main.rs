@@ -54,7 +54,7 @@ enum Command {
     /// Give a project from an earlier `new` this release's copy of wavelibc
     Upgrade(upgrade::Upgrade),
     /// Compile a kernel crate or a C file into a code object
-    Build(build::Build),
+    Build(Box<build::Build>),
     /// Compile and link C as clang does, for make, CMake and configure; also HIP and OpenMP programs
     Cc(cc::Cc),
     /// The same for C++

@@ -81,6 +81,24 @@ fn without_the_cure_the_emulator_names_the_textbook_lock() {
 }
 
 #[test]
+#[ignore = "part of `cargo xtask test-all`"]
+fn a_kernels_locks_leave_its_barriers_and_ballots_whole() {
+    if !has_tools(
+        "a_kernels_locks_leave_its_barriers_and_ballots_whole",
+        &["clang-22"],
+    ) {
+        return;
+    }
+    for gpu in processors() {
+        let mut run = wavelibc(&format!(
+            "run --backend emulator --gpu {gpu} --grid 2 --block 128 --timeout 300"
+        ));
+        let stdout = run.arg(repository("host/cli/tests/c/locks.hip")).prints();
+        assert_eq!(stdout, "hundred\n768 256 768\n", "{gpu}");
+    }
+}
+
+#[test]
 fn stds_locks_count_4096_threads_and_keep_lines_whole() {
     let mut shards = [0; 3];
     let mut expected = Vec::from_iter((1..=200).flat_map(|number| {

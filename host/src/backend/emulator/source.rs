@@ -68,11 +68,13 @@ impl fmt::Display for Line {
     }
 }
 
+/// At one address: the user's, and the innermost one of a downloaded crate.
+type Lines = (Vec<Line>, Option<Line>);
+
 /// What is known of the addresses in some positions.
 pub(super) struct Source<'a> {
     loaded: &'a Loaded,
-    /// The user's lines, and the innermost one of a downloaded crate.
-    lines: Result<BTreeMap<u64, (Vec<Line>, Option<Line>)>, NoLines>,
+    lines: Result<BTreeMap<u64, Lines>, NoLines>,
 }
 
 impl<'a> Source<'a> {

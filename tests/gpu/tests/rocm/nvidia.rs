@@ -100,6 +100,12 @@ fn assert_kernels_fit(tools: &Path, ptx: &str) {
     let code = CodeObject::parse(ptx.as_bytes()).unwrap();
     // Each kernel's own figures come first, and then those of its functions.
     let parts: Vec<_> = log.split("Compiling entry function '").skip(1).collect();
+    // A program's start and end are not among its kernels.
+    let parts = Vec::from_iter(
+        parts
+            .into_iter()
+            .filter(|part| !part.starts_with("__wavelibc_")),
+    );
     assert_eq!(parts.len(), code.kernels().len());
     for part in parts {
         let numbers = |unit: &str| -> Vec<u32> {
