@@ -124,7 +124,7 @@ fn on_std() -> Result<()> {
         (
             "`fn main` with `println!`",
             "main",
-            r#"use wavelibc as _; fn main() { println!("TEXT {}", std::hint::black_box(1)) }"#,
+            r#"fn main() { println!("TEXT {}", std::hint::black_box(1)) }"#,
         ),
         ("a kernel with our macro", "lib", kernel),
         (

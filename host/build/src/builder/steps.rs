@@ -95,7 +95,7 @@ impl Builder {
         let compile = |rustc: &Rustc| {
             rustc.compile(dir, &target, |cargo| {
                 cargo.args(unused.iter().flat_map(|package| settings::emptied(package)));
-                self.add_crate_flags(cargo, dir, &package)
+                self.add_crate_flags(cargo, dir, &package, rustc.has_std)
             })
         };
         let mut outcome = compile(&rustc)?;
@@ -250,17 +250,21 @@ impl Builder {
         format!("code-objects/{name}-{processor}-{key:016x}.{extension}")
     }
 
-    fn add_crate_flags(&self, cargo: &mut Command, dir: &Path, package: &Package) {
+    fn add_crate_flags(&self, cargo: &mut Command, dir: &Path, package: &Package, has_std: bool) {
         if !self.features.is_empty() {
             cargo.arg(format!("--features={}", self.features.join(",")));
         }
         if !self.default_features {
             cargo.arg("--no-default-features");
         }
-        cargo.args(settings::checks(package.name(), self.debug_assertions));
+        cargo.args(settings::checks(&package.spec(), self.debug_assertions));
         // `cargo test` takes no flags for rustc.
         if self.test_program.is_none() {
             self.add_rustc_flags(cargo, dir);
+            // `std` needs it, whether or not the crate names it.
+            if let Some(name) = package.wavelibc().filter(|_| has_std) {
+                cargo.args(["-Zunstable-options", &format!("--extern=force:{name}")]);
+            }
         }
     }
 

@@ -127,8 +127,9 @@ impl Package {
         })
     }
 
-    pub fn name(&self) -> &str {
-        &self.own.name
+    /// As cargo's profiles name it.
+    pub fn spec(&self) -> String {
+        spec(&self.own)
     }
 
     fn targets(&self, kind: Kind) -> impl Iterator<Item = Target> {
@@ -138,6 +139,24 @@ impl Package {
     fn depends_on(&self, name: &str) -> bool {
         (self.own.dependencies.iter())
             .any(|each| each.name == name && each.kind == DependencyKind::Normal)
+    }
+
+    /// Its name for wavelibc, if it always depends on that.
+    pub fn wavelibc(&self) -> Option<String> {
+        let is_it = |each: &&cargo_metadata::Dependency| {
+            each.name == "wavelibc"
+                && each.kind == DependencyKind::Normal
+                && each.target.is_none()
+                && !each.optional
+        };
+        let library = self.own.dependencies.iter().find(is_it)?;
+        Some(
+            library
+                .rename
+                .as_ref()
+                .unwrap_or(&library.name)
+                .replace('-', "_"),
+        )
     }
 
     /// The named program, else a library that may have kernels, else what `cargo run` would choose.
@@ -256,8 +275,7 @@ impl Package {
             is_normal(each) || node.id == self.own.id && words.contains(&*each.name)
         });
         let unused = all.difference(&used).map(|&id| &metadata[id]);
-        let mut names =
-            Vec::from_iter(unused.map(|package| format!("{}@{}", package.name, package.version)));
+        let mut names = Vec::from_iter(unused.map(spec).filter(|name| *name != self.spec()));
         names.sort();
         Ok(names)
     }
@@ -275,6 +293,10 @@ impl Package {
             && self.targets(Kind::Integration).next().is_none()
             && self.targets(Kind::Library).any(is_plain)
     }
+}
+
+fn spec(package: &cargo_metadata::Package) -> String {
+    format!("{}@{}", package.name, package.version)
 }
 
 fn read_rust(path: &Path) -> String {

@@ -80,7 +80,7 @@ pub fn checks(package: &str, are_on: bool) -> Vec<String> {
         .into_iter()
         .filter(|_| are_on);
     Vec::from_iter(
-        keys.map(|key| format!("--config=profile.{PROFILE}.package.{package}.{key}=true")),
+        keys.map(|key| format!("--config=profile.{PROFILE}.package.'{package}'.{key}=true")),
     )
 }
 

@@ -118,6 +118,7 @@ fn things_that_cannot_be_built() {
         ("broken/Cargo.toml", b"[package"),
         ("program/Cargo.toml", program),
         ("program/src/main.rs", b"fn main() {}"),
+        ("program/src/bin/other.rs", b"fn main() {}"),
         (
             "workspace/Cargo.toml",
             b"[workspace]\nmembers = ['program']",
@@ -129,7 +130,7 @@ fn things_that_cannot_be_built() {
         ("missing -o k", "No such file"),
         ("empty -o k", "no Cargo.toml"),
         ("broken -o k", "Cargo.toml"),
-        ("program -o k", "no library"),
+        ("program -o k", "choose one with --bin: other, program"),
         ("program/src/main.rs -o k", "not a kernel crate"),
         ("workspace -o k", "one member"),
         ("program", "--output"),

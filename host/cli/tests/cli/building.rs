@@ -218,8 +218,6 @@ fn first_mistakes_get_advice() {
     let dir = outside_crate("", "");
     let error = || Builder::new(&dir).build().unwrap_err().to_string();
     assert_holds(&error(), &["use wavelibc as _;"]);
-    fs::write(dir.path().join("src/lib.rs"), "").unwrap();
-    assert_holds(&error(), &["must be `#![no_std]`"]);
 }
 
 const OWN_RUNTIME: &str = r#"
