@@ -10,19 +10,21 @@ mod waits;
 
 use std::collections::HashSet;
 
-use self::graph::Graph;
+use self::graph::{Graph, reach};
 use self::waits::Wait;
+use super::program;
 use crate::llvm::{Call, Function, Instruction, Module, Opcode, Value};
 
 /// How many levels of calls may lie between a wait and its release.
 const MOST_LEVELS: usize = 10;
-/// Inlining adds no more instructions than this for one wait.
+/// Inlining adds no more instructions than this, and a quarter of the program's.
 const MOST_COPIED: usize = 20_000;
-/// A function that releases a lock for its caller has no more.
-const LARGEST_RELEASER: usize = 400;
+/// A function that takes or releases a lock for its caller has no more.
+const LARGEST_HELPER: usize = 500;
 
 pub fn apply(module: &mut Module) {
     let mut changed: Option<HashSet<String>> = None;
+    let mut budget = MOST_COPIED + module.instructions().count() / 4;
     for _ in 0..MOST_LEVELS {
         let releasers = releasers(module);
         let is_changed = |each: &Function| {
@@ -31,8 +33,22 @@ pub fn apply(module: &mut Module) {
                 .is_none_or(|names| names.contains(&each.name()))
         };
         let functions = module.functions().filter(is_changed);
-        let calls =
+        let mut calls =
             Vec::from_iter(functions.flat_map(|function| calls_to_inline(function, &releasers)));
+        // The functions of real locks are small, so they come first.
+        let size = |call: &Call| {
+            call.callee()
+                .map_or(0, |callee| callee.instructions().count())
+        };
+        calls.sort_by_cached_key(size);
+        let mut seen = HashSet::new();
+        calls.retain(|call| {
+            seen.insert(***call)
+                && budget
+                    .checked_sub(size(call))
+                    .map(|left| budget = left)
+                    .is_some()
+        });
         if calls.is_empty() {
             break;
         }
@@ -59,27 +75,41 @@ fn calls_to_inline<'m>(
     let Some(graph) = Graph::of(function) else {
         return Vec::new();
     };
-    let for_wait = |wait: Wait| {
-        let after = wait
-            .after(&graph)
-            .into_iter()
-            .flat_map(|node| graph.instructions(node));
-        let releases = |call: &Call<'m>| releasers.contains(&(call.target(), wait.bytes));
-        let mut calls = Vec::from_iter(after.filter_map(Instruction::as_call).filter(releases));
-        if calls.is_empty() && !wait.is_released {
+    let for_wait = |wait: Wait<'m>| {
+        // It gets the lock, or a guard on the stack, or knows the lock by name.
+        let may_find_it = |call: &Call<'m>| {
+            let is_local = |base: Value| {
+                base.as_instruction()
+                    .is_some_and(|each| each.opcode() == Opcode::Local)
+            };
+            let mut bases = call
+                .operands()
+                .into_iter()
+                .map(|argument| argument.as_address().base);
+            wait.base.is_variable() || bases.any(|base| base == wait.base || is_local(base))
+        };
+        let releasing = |node| {
+            let mut calls = graph.instructions(node).filter_map(Instruction::as_call);
+            calls.find(|call| releasers.contains(&(call.target(), wait.bytes)) && may_find_it(call))
+        };
+        let is_passed = |node| wait.attempts.contains(&node) || releasing(node).is_none();
+        let before = reach(&graph.after, wait.attempts.clone(), is_passed);
+        let next = before.iter().flat_map(|&node| graph.after[node].clone());
+        let mut calls = Vec::from_iter(next.filter_map(releasing));
+        if calls.is_empty()
+            && !wait.is_released
+            && is_small(function)
+            && function.name() != program::MAIN_FUNCTION
+        {
             calls = function.calls();
         }
         calls.retain(|call| call.callee() != Some(call.function()));
-        let size = |call: &Call| {
-            call.callee()
-                .map_or(0, |callee| callee.instructions().count())
-        };
-        (calls.iter().map(size).sum::<usize>() <= MOST_COPIED).then_some(calls)
+        calls
     };
     let open = waits::all(&graph)
         .into_iter()
         .filter(|wait| wait.is_for_a_lock && !wait.is_surely_released);
-    open.filter_map(for_wait).flatten().collect()
+    open.flat_map(for_wait).collect()
 }
 
 /// The small functions that may release a lock which they have not taken, each with the lock's size.
@@ -90,8 +120,7 @@ fn releasers<'m>(module: &'m Module) -> HashSet<(Value<'m>, u64)> {
                 || matches!(each.opcode(), Opcode::CompareAndSwap | Opcode::Update)
                     && graph::access(each).is_some_and(|it| !it.releases())
         };
-        function.instructions().nth(LARGEST_RELEASER).is_none()
-            && !function.instructions().any(takes)
+        is_small(function) && !function.instructions().any(takes)
     };
     let releases = module
         .instructions()
@@ -107,4 +136,8 @@ fn releasers<'m>(module: &'m Module) -> HashSet<(Value<'m>, u64)> {
         }
     }
     found
+}
+
+fn is_small(function: Function) -> bool {
+    function.instructions().nth(LARGEST_HELPER).is_none()
 }

@@ -14,7 +14,7 @@ pub const FINISH: &str = "__wavelibc_end_program";
 pub const ADD_EXIT_HANDLER: &str = "__wavelibc_add_exit_handler";
 
 /// The program's own `main`, which leaves its name to the kernel.
-const MAIN_FUNCTION: &str = "__wavelibc_main";
+pub const MAIN_FUNCTION: &str = "__wavelibc_main";
 
 pub fn drop_kernels(module: &mut Module) {
     (module.functions().filter(|each| each.is_kernel())).for_each(|kernel| kernel.make_internal());

@@ -173,6 +173,9 @@ impl Package {
         }
         let names = Vec::from_iter(programs.iter().map(|each| &*each.name)).join(", ");
         let reason = match (program.or(self.own.default_run.as_deref()), &programs[..]) {
+            (None, _) if self.depends_on("wavelibc-host") => {
+                "it is a host program, for `cargo run`; name the folder of its kernels".to_owned()
+            }
             (None, [only]) => return Ok(only.clone()),
             (None, []) => "it has no library and no program; kernels go in src/lib.rs".to_owned(),
             (None, _) => format!("it has several programs; choose one with --bin: {names}"),

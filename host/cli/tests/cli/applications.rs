@@ -44,6 +44,10 @@ fn a_new_application_runs_and_its_launches_are_checked() {
         &passed[1..],
     );
 
+    wavelibc("run .")
+        .current_dir(&dir)
+        .is_refused(&["host program", "`cargo run`"]);
+
     let main = fs::read_to_string(dir.join("src/main.rs")).unwrap();
     for (from, to, message) in [
         (

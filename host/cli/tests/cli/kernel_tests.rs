@@ -295,11 +295,14 @@ fn a_crate_keeps_its_own_panic_handler_and_gets_its_flags() {
 #[test]
 fn each_mistake_is_shown_at_its_culprit() {
     let source = fs::read_to_string(repository("host/cli/tests/tested/mistakes.rs")).unwrap();
-    let dir = outside_crate("mod mistakes; #[cfg(test)] extern crate std;", "");
+    let dir = outside_crate("mod mistakes; #[cfg(test)] fn f() { absent::f() }", "");
     fs::write(dir.path().join("src/mistakes.rs"), &source).unwrap();
     let mut command = wavelibc("test . --backend emulator");
     let errors = command.current_dir(&dir).ends_with(2).stderr;
-    assert_holds(&errors, &["help: tests are built for the GPU"]);
+    assert_holds(
+        &errors,
+        &["help: tests and dev-dependencies are built for the GPU"],
+    );
     let marks: Vec<_> = (source.lines().enumerate())
         .filter_map(|(above, line)| Some((above, line.split_once("^ ")?)))
         .collect();

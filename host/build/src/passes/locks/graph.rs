@@ -1,6 +1,6 @@
 //! A function's flow, cut so finely that each access to a lock has a node of its own.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet, VecDeque};
 
 use wavelibc_wire::process::OWN_WAIT;
 
@@ -94,18 +94,20 @@ pub fn is_for_whole_waves(instruction: Instruction) -> bool {
 impl<'m> Graph<'m> {
     /// `None` for a function that reads no lock.
     pub fn of(function: Function<'m>) -> Option<Graph<'m>> {
-        let reads = |each: Instruction| each.opcode() != Opcode::Store && access(each).is_some();
-        function
+        let reads = function
             .instructions()
-            .any(reads)
-            .then(|| Graph::cut(function))
+            .filter(|each| each.opcode() != Opcode::Store);
+        let bases = HashSet::from_iter(reads.filter_map(access).map(|read| read.address.base));
+        (!bases.is_empty()).then(|| Graph::cut(function, &bases))
     }
 
-    fn cut(function: Function<'m>) -> Graph<'m> {
+    /// A plain store matters only at one of these bases.
+    fn cut(function: Function<'m>, bases: &HashSet<Value<'m>>) -> Graph<'m> {
         let mut nodes: Vec<Vec<Instruction>> = Vec::new();
         let mut follows_cut = true;
         for each in function.instructions() {
-            let stands_alone = access(each).is_some() || is_meeting(each);
+            let matters = |it: Access<'m>| it.surely_releases() || bases.contains(&it.address.base);
+            let stands_alone = access(each).is_some_and(matters) || is_meeting(each);
             if follows_cut || stands_alone {
                 nodes.push(Vec::new());
             }
@@ -175,6 +177,17 @@ impl<'m> Graph<'m> {
             }
         }
         doomed
+    }
+
+    /// This many of the nodes that follow `start` most closely, through those that are allowed.
+    pub fn nearest(&self, start: usize, count: usize, allowed: &Nodes) -> Nodes {
+        let (mut found, mut pending) = (Nodes::new(), VecDeque::from([start]));
+        while let Some(node) = pending.pop_front().filter(|_| found.len() < count) {
+            if allowed.contains(&node) && found.insert(node) {
+                pending.extend(&self.after[node]);
+            }
+        }
+        found
     }
 
     /// The outermost loops that lie among these nodes.

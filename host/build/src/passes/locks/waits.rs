@@ -7,31 +7,30 @@ use crate::llvm::{Address, Opcode, Value};
 
 /// A first attempt at a lock lies at most this many branches before its loop.
 const MOST_BRANCHES: usize = 4;
+/// In nodes. The bound keeps the search of a large function quick.
+const LONGEST_SPIN: usize = 150;
+/// The most nodes in a region, if its wait or its release may be no lock's. Large ones are slow to compile.
+const LONGEST_GUESS: usize = 80;
 /// How often a thread may hold one lock at once.
 const DEEPEST: usize = 3;
 
-pub struct Wait {
+pub struct Wait<'m> {
+    /// Of the word's address.
+    pub base: Value<'m>,
     pub bytes: u64,
     pub spin: Nodes,
     /// The loop, and the attempts that lead to it.
     pub attempts: Nodes,
     /// Those, and all that a winner runs up to the release.
     pub region: Nodes,
-    /// Whether the function also updates that word, or one beside it. If not, it waits for an event.
+    /// Whether the function also claims that word, or draws a ticket beside it. If not, it may wait for an event.
     pub is_for_a_lock: bool,
     pub is_released: bool,
     /// Whether that release is known to be at the same address.
     pub is_surely_released: bool,
 }
 
-impl Wait {
-    /// All that can follow an attempt.
-    pub fn after(&self, graph: &Graph) -> Nodes {
-        reach(&graph.after, self.attempts.clone(), |_| true)
-    }
-}
-
-pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait> {
+pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
     let accesses = Vec::from_iter(
         graph
             .all()
@@ -58,13 +57,22 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait> {
         };
         let exact = those(&|each| each.address == word.address && each.releases());
         let reads = &those(&|each| each.address == word.address) - &exact;
-        let updates = those(&|each| {
-            let is_update = matches!(
+        let is_update = |each: &Access| {
+            matches!(
                 each.instruction.opcode(),
                 Opcode::CompareAndSwap | Opcode::Update
-            );
-            is_update && each.address.base == word.address.base
+            )
+        };
+        let claims =
+            &those(&|each| is_update(each) && !each.instruction.adds_atomically()) & &reads;
+        let tickets = those(&|each| {
+            each.instruction.adds_atomically() && each.address.base == word.address.base
         });
+        let tickets = HashSet::from_iter(
+            (&tickets - &reads)
+                .into_iter()
+                .map(|node| *graph.first(node)),
+        );
         // The address may have come back from memory, or be that of the next waiter.
         let possible = those(&|each| {
             let base = each.address.base.as_instruction();
@@ -79,7 +87,10 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait> {
             reads: &reads,
         };
         let among = &(&looping - &exact) - &those(&|each| each.is_lock_free());
-        let spins = lock.spins(&among);
+        let near = reads
+            .iter()
+            .flat_map(|&read| graph.nearest(read, LONGEST_SPIN, &among));
+        let spins = lock.spins(&near.collect());
         let attempts = Vec::from_iter(spins.iter().map(|spin| lock.attempts(spin, &exact)));
         let waits = spins.into_iter().zip(&attempts).map(|(spin, own)| {
             let others = Nodes::from_iter(
@@ -89,14 +100,20 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait> {
                     .filter(|node| !own.contains(node))
                     .copied(),
             );
-            let sure = lock.region(own, &others, &exact);
+            let has_ticket = |&node: &usize| depends_within(*graph.last(node), &tickets, &|_| true);
+            let is_for_a_lock =
+                !claims.is_empty() || !tickets.is_empty() && spin.iter().any(has_ticket);
+            let is_short = |region: &Nodes| region.len() <= LONGEST_GUESS;
+            let sure = (lock.region(own, &others, &exact))
+                .filter(|region| is_for_a_lock || is_short(region));
             let is_surely_released = sure.is_some();
-            let region = sure.or_else(|| lock.region(own, &others, &possible));
+            let region = sure.or_else(|| lock.region(own, &others, &possible).filter(is_short));
             Wait {
+                base: word.address.base,
                 bytes: word.bytes,
                 spin,
                 attempts: own.clone(),
-                is_for_a_lock: !updates.is_empty(),
+                is_for_a_lock,
                 is_released: region.is_some(),
                 is_surely_released,
                 region: region.unwrap_or_default(),
@@ -144,15 +161,15 @@ impl<'m> Lock<'_, 'm> {
             let mut exits = cycle.iter().filter(leaves).peekable();
             // A loop that goes from word to word is a search.
             let instructions = cycle.iter().flat_map(|&node| graph.instructions(node));
-            let carried = HashSet::from_iter(
+            let varying = HashSet::from_iter(
                 instructions
-                    .filter(|each| each.opcode() == Opcode::Phi)
+                    .filter(|each| matches!(each.opcode(), Opcode::Phi | Opcode::Load))
                     .map(|phi| *phi),
             );
             let moves = self
                 .address
                 .parts()
-                .any(|part| depends_within(part, &carried, &is_inside));
+                .any(|part| depends_within(part, &varying, &is_inside));
             if !is_for_waves
                 && !moves
                 && exits.peek().is_some()
