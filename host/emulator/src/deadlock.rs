@@ -11,6 +11,54 @@ const QUIET: u64 = 1 << 18;
 /// in each wave that has made some.
 const VAIN_SWAPS: u64 = 1 << 21;
 
+/// The words of a ticket lock lie within this many bytes.
+const LOCK_SIZE: u64 = 64;
+
+/// The locks that a wave's lanes may hold, and what it has read last.
+pub(crate) struct Claims {
+    /// Those that have changed memory with an atomic operation.
+    pub lanes: u64,
+    /// Where each did so last.
+    addresses: [u64; 64],
+    reads: [u64; 16],
+    count: usize,
+}
+
+impl Default for Claims {
+    fn default() -> Self {
+        Self {
+            lanes: 0,
+            addresses: [0; _],
+            reads: [u64::MAX; _],
+            count: 0,
+        }
+    }
+}
+
+impl Claims {
+    pub fn add(&mut self, lane: usize, address: u64) {
+        self.lanes |= 1 << lane;
+        self.addresses[lane] = address;
+    }
+
+    #[inline]
+    pub fn note_read(&mut self, address: u64) {
+        self.count = (self.count + 1) % self.reads.len();
+        self.reads[self.count] = address;
+    }
+
+    /// Whether the wave reads what a lane that is not active has claimed.
+    fn is_awaited(&self, exec: u64) -> bool {
+        let mut masked = (0..64).filter(|lane| (self.lanes & !exec) >> lane & 1 != 0);
+        self.lanes & !exec != 0
+            && masked.any(|lane| {
+                self.reads
+                    .iter()
+                    .any(|read| read.abs_diff(self.addresses[lane]) < LOCK_SIZE)
+            })
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Watch {
     changes: u64,
@@ -42,9 +90,12 @@ impl Watch {
         if changes != self.changes {
             self.restart(changes, now);
         }
-        let holds = wave.claimants & !wave.exec() != 0;
+        if now - self.since < QUIET * running as u64 {
+            return false;
+        }
+        let holds = wave.claims.is_awaited(wave.exec());
         self.has_masked_holder |= holds;
-        if !self.has_masked_holder || now - self.since < QUIET * running as u64 {
+        if !self.has_masked_holder {
             return false;
         }
         let seen = self.waves.entry(slot).or_insert_with(|| Seen {

@@ -2,6 +2,7 @@
 
 use crate::calls::Calls;
 use crate::counts::Counter;
+use crate::deadlock::Claims;
 use crate::memory::GARBAGE;
 use crate::scratch::Scratch;
 use crate::weak::{Caches, Counters, LdsStores, Writer};
@@ -49,8 +50,7 @@ pub(crate) struct Wave {
     pub calls: Calls,
     /// The lane whose access has failed.
     pub failed_lane: Option<usize>,
-    /// The lanes that have changed memory with an atomic operation, and so may hold a lock.
-    pub claimants: u64,
+    pub claims: Claims,
     /// How many swaps it has made whose result it wanted. While memory stays the same, all are in vain.
     pub vain_swaps: u64,
     /// Whether its next swap is to be reported as a deadlock.
@@ -84,7 +84,7 @@ impl Wave {
             counts: Counter::default(),
             calls: Calls::default(),
             failed_lane: None,
-            claimants: 0,
+            claims: Claims::default(),
             vain_swaps: 0,
             is_stuck: false,
         }
@@ -121,7 +121,7 @@ impl Wave {
         self.invalidated = Caches::NONE;
         self.counts.restart();
         self.calls.clear();
-        (self.claimants, self.is_stuck) = (0, false);
+        (self.claims.lanes, self.is_stuck) = (0, false);
     }
 
     /// The lane that a report names: the one that failed, or else the first that is active.

@@ -1,8 +1,10 @@
 //! Locks among the lanes of a wave.
 
-use std::env;
+use std::time::Duration;
+use std::{env, thread};
 
 use wavelibc_build::Builder;
+use wavelibc_host::{BackendKind, CodeObject, Gpu, Launch, Options};
 
 use crate::std_programs::Program;
 use crate::support::*;
@@ -175,4 +177,34 @@ fn hashbrowns_seed_is_made_once_without_std() {
             .prints();
         assert_eq!(stdout, "1\n".repeat(70));
     }
+}
+
+#[test]
+#[ignore = "part of `cargo xtask test-all`"]
+fn a_lane_that_waits_for_the_host_is_no_deadlock() {
+    let source = "use core::sync::atomic::{AtomicU32, Ordering::SeqCst};
+        #[wavelibc::kernel] fn k(words: &[AtomicU32; 100]) {
+            words[99].fetch_add(1, SeqCst);
+            while wavelibc::gpu::thread_id().x == 0 && words[0].load(SeqCst) == 0 {}
+        }";
+    let built = Builder::new(outside_crate(source, "").path())
+        .build()
+        .unwrap();
+    let code = CodeObject::parse(built.bytes()).unwrap();
+    let gpu = Gpu::builder()
+        .backend(BackendKind::Emulator)
+        .open()
+        .unwrap();
+    let (mut module, words) = (
+        gpu.load(&code, Options::new()).unwrap(),
+        gpu.buffer::<u32>(100).unwrap(),
+    );
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            // Far longer than a deadlock takes to be seen.
+            thread::sleep(Duration::from_secs(2));
+            words.write(&[1]).unwrap();
+        });
+        module.launch(&Launch::new().block(8).arg(&words)).unwrap();
+    });
 }

@@ -168,8 +168,9 @@ impl Access {
             && let Ok((space, address)) = self.address(wave, base, lane)
             && space != Space::Scratch
         {
-            wave.counts
-                .poll(wave.pc, address.wrapping_add_signed(offset));
+            let address = address.wrapping_add_signed(offset);
+            wave.counts.poll(wave.pc, address);
+            wave.claims.note_read(address);
         }
     }
 
@@ -328,7 +329,7 @@ impl Atomic {
             _ => bus.update(address, self.bytes, self.crosses_link, update)?,
         };
         if (update(old) ^ old) << (64 - 8 * self.bytes) != 0 {
-            wave.claimants |= 1 << lane;
+            wave.claims.add(lane, address);
             bus.note_change();
         }
         if let Some(row) = self.result {
