@@ -236,15 +236,12 @@ fn a_kernel_pays_nothing_for_std_that_it_does_not_call() {
                 .prints();
             let code = wavelibc_host::CodeObject::read(dir.path().join("k")).unwrap();
             let kernel = code.kernel(None).unwrap();
-            [
-                kernel.vgprs.into(),
-                kernel.scratch.into(),
-                kernel.lds.into(),
-                kernel.code_size,
-            ]
+            ([kernel.vgprs, kernel.scratch, kernel.lds], kernel.code_size)
         });
+        // The way to a panic's report differs by an instruction or two.
+        let [(resources, size), with_std] = costs;
         assert!(
-            (0..4).all(|at| costs[1][at] <= costs[0][at]),
+            with_std.0 == resources && with_std.1.abs_diff(size) <= size / 100,
             "{gpu}: {costs:?}"
         );
     }
