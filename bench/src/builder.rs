@@ -7,10 +7,10 @@ use std::{fs, mem};
 use anyhow::{Context, Result, ensure};
 use wavelibc_build::Builder;
 use wavelibc_gpu_tests::{examples, run_on};
-use wavelibc_host::{BackendKind, CodeObject, Gpu, Launch, Options};
+use wavelibc_host::{CodeObject, Launch, Options};
 
 use crate::device::footprint;
-use crate::{Table, emulator, output, peers, root};
+use crate::{PROCESSORS, Table, emulated, output, peers, root};
 
 const KERNEL: &str = r#"#[unsafe(no_mangle)] extern "gpu-kernel" fn k() {
     let [quotient, power] = powers(77 + wavelibc::gpu::thread_id().x);
@@ -32,9 +32,8 @@ fn cures() -> Result<()> {
     let columns = ["Example", "GPU", "Wave instructions", "With no cure"];
     let table = Table::new("cures", &columns)?;
     for example in ["matmul", "softmax"] {
-        for processor in ["gfx1100", "gfx942"] {
-            let gpu = Gpu::builder().backend(BackendKind::Emulator);
-            let gpu = gpu.target(processor.parse()?).open()?;
+        for processor in PROCESSORS {
+            let gpu = emulated(processor)?;
             let count = |builder: Builder| {
                 let code = CodeObject::parse(builder.build()?.bytes())?;
                 let outcome = match example {
@@ -92,7 +91,7 @@ fn build_time() -> Result<()> {
     })?;
 
     let code = CodeObject::parse(built.bytes())?;
-    let printed = run_on(&emulator()?, &code, Options::new(), Launch::new())
+    let printed = run_on(&emulated("gfx1100")?, &code, Options::new(), Launch::new())
         .output
         .stdout();
     ensure!(printed == cargo("run")?, "the kernel printed {printed}");

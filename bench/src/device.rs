@@ -9,7 +9,7 @@ use wavelibc_build::Builder;
 use wavelibc_host::CodeObject;
 
 use crate::wave::{self, Launcher};
-use crate::{Table, peers, root};
+use crate::{PROCESSORS, Table, peers, root};
 
 const WORKLOADS: [&str; 7] = [
     "reference",
@@ -78,7 +78,7 @@ const COLUMNS: [&str; 11] = [
 ];
 
 pub fn report() -> Result<()> {
-    for gpu in ["gfx1100", "gfx942"] {
+    for gpu in PROCESSORS {
         let build = |features: &[&str]| {
             Builder::new(root().join("kernels/workloads"))
                 .gpu(gpu)
@@ -103,7 +103,7 @@ pub fn report() -> Result<()> {
                     name,
                     &format!("HIP {kind}"),
                     Launcher::Hip,
-                    &peers::hip("workloads.hip", gpu, kind, name)?,
+                    &peers::hip("workloads.hip", gpu, &[&format!("-mprintf-kind={kind}"), &format!("-DNAME={name}")])?,
                     name,
                     &[],
                 )?;

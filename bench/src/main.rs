@@ -4,8 +4,9 @@ mod allocations;
 mod builder;
 mod device;
 mod exec;
+mod heap;
 mod host;
-mod library;
+mod math;
 mod peers;
 mod service;
 mod table;
@@ -20,28 +21,36 @@ use wavelibc_host::{BackendKind, CodeObject, Gpu};
 
 use crate::table::Table;
 
+/// One of each wave size.
+const PROCESSORS: [&str; 2] = ["gfx1100", "gfx942"];
+
+type Report = fn() -> Result<()>;
+
+const PARTS: [(&str, Report); 7] = [
+    ("device", device::report),
+    ("heap", heap::report),
+    ("math", math::report),
+    ("builder", builder::report),
+    ("host", host::report),
+    ("service", service::report),
+    ("exec", exec::report),
+];
+
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         // The benchmark runs itself for what needs a process of its own.
         ["--wave", launcher, file, kernel] => wave::child(launcher, file, kernel),
         ["--flood", file, lines] => service::flood(file, lines.parse()?),
-        [] => ["device", "libc", "builder", "host", "service", "exec"]
-            .into_iter()
-            .try_for_each(part),
+        [] => PARTS.iter().try_for_each(|(_, report)| report()),
         ref parts => parts.iter().copied().try_for_each(part),
     }
 }
 
 fn part(name: &str) -> Result<()> {
-    match name {
-        "device" => device::report(),
-        "libc" => library::report(),
-        "builder" => builder::report(),
-        "host" => host::report(),
-        "service" => service::report(),
-        "exec" => exec::report(),
-        _ => bail!("unknown part {name:?}: use device, libc, builder, host, service or exec"),
+    match PARTS.iter().find(|(known, _)| *known == name) {
+        Some((_, report)) => report(),
+        None => bail!("unknown part {name:?}: use {}", PARTS.map(|(name, _)| name).join(", ")),
     }
 }
 
@@ -72,9 +81,10 @@ fn kernels() -> Result<wavelibc_build::Artifact> {
 }
 
 fn emulator_and_kernels() -> Result<(Gpu, CodeObject)> {
-    Ok((emulator()?, CodeObject::parse(kernels()?.bytes())?))
+    Ok((emulated("gfx1100")?, CodeObject::parse(kernels()?.bytes())?))
 }
 
-fn emulator() -> Result<Gpu> {
-    Ok(Gpu::builder().backend(BackendKind::Emulator).open()?)
+fn emulated(processor: &str) -> Result<Gpu> {
+    let gpu = Gpu::builder().backend(BackendKind::Emulator);
+    Ok(gpu.target(processor.parse()?).open()?)
 }

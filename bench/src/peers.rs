@@ -29,18 +29,15 @@ fn bitcode() -> Result<PathBuf> {
     Ok(folder.trim_end().into())
 }
 
-/// A workload of the file `source`, with HIP's printf of this `kind`: `hostcall` or `buffered`.
-pub fn hip(source: &str, gpu: &str, kind: &str, workload: &str) -> Result<PathBuf> {
-    let file = work_folder()?.join(format!("hip-{kind}-{gpu}-{workload}.elf"));
+/// Builds a file of `bench/peers` with these further flags.
+pub fn hip(source: &str, gpu: &str, flags: &[&str]) -> Result<PathBuf> {
+    let file = work_folder()?.join(format!("{source}-{gpu}{}.elf", flags.concat()));
     output(
         Command::new("clang-22")
             .args("-x hip -O3 --offload-device-only --no-gpu-bundle-output -nogpuinc".split(' '))
-            .args([
-                format!("--offload-arch={gpu}"),
-                format!("-mprintf-kind={kind}"),
-            ])
+            .arg(format!("--offload-arch={gpu}"))
             .arg(format!("--rocm-device-lib-path={}", bitcode()?.display()))
-            .arg(format!("-DNAME={workload}"))
+            .args(flags)
             .arg(root().join("bench/peers").join(source))
             .arg("-o")
             .arg(&file),

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use wavelibc_host::output::{Call, Callback, Writer};
 use wavelibc_host::{CodeObject, Launch, Options};
 
-use crate::{Table, emulator, emulator_and_kernels, kernels, output};
+use crate::{Table, emulated, emulator_and_kernels, kernels, output};
 
 const IDLE: Duration = Duration::from_secs(10);
 const SILENCE: Duration = Duration::from_secs(1);
@@ -109,7 +109,7 @@ fn idle_then_round_trips(options: Options) -> Result<(f64, Vec<Duration>)> {
 /// Prints `lines` lines to nowhere, then the process's peak memory.
 pub fn flood(file: &str, lines: u32) -> Result<()> {
     let options = Options::new().sink(Writer::new(File::create("/dev/null")?));
-    let mut module = emulator()?.load(&CodeObject::read(file)?, options)?;
+    let mut module = emulated("gfx1100")?.load(&CodeObject::read(file)?, options)?;
     let report = module
         .launch(&Launch::kernel("flood").grid(lines / 160).block(160))?
         .report;

@@ -152,8 +152,8 @@ pub fn child(launcher: &str, file: &str, kernel: &str) -> Result<()> {
     }
     let report = module.launch(&launch)?.report;
     print!("{}", text.stdout());
-    if let Some(name) = kernel.strip_prefix("use_") {
-        crate::library::check(name, &values, &buffer.to_vec()?)?;
+    if kernel.starts_with("use_") {
+        crate::heap::check(&buffer.to_vec()?)?;
     }
     if code.wire_version().is_some() {
         let log = env::var(STATISTICS)?;

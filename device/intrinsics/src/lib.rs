@@ -6,18 +6,20 @@
 #![no_std]
 #![cfg_attr(
     any(target_arch = "amdgpu", target_arch = "nvptx64"),
-    feature(core_intrinsics, f16),
+    feature(abi_unadjusted, core_intrinsics, f16, link_llvm_intrinsics),
     allow(internal_features, unused_features)
 )]
 
+// A CPU's `core` has no roots, roundings or fused products.
+#[cfg(not(any(target_arch = "amdgpu", target_arch = "nvptx64")))]
+extern crate std;
+
 pub mod bytes;
-mod exp;
 #[cfg(all(
     feature = "exports",
     any(target_arch = "amdgpu", target_arch = "nvptx64")
 ))]
 mod exports;
-mod hardware;
 pub mod real;
 
 #[cfg(feature = "source")]

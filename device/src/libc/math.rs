@@ -103,10 +103,10 @@ reals! {
     }
 
     /// e to the power `x`.
-    pub fn expf exp expl(x: Real) -> Real { never_zero(real::quick_exp(x), [x]) }
+    pub fn expf exp expl(x: Real) -> Real { never_zero(real::exp(x), [x]) }
     /// 2 to the power `x`.
     /// Declared if `C >= 1999`.
-    pub fn exp2f exp2 exp2l(x: Real) -> Real { never_zero(real::quick_exp2(x), [x]) }
+    pub fn exp2f exp2 exp2l(x: Real) -> Real { never_zero(real::exp2(x), [x]) }
     /// 10 to the power `x`.
     /// Declared if `C >= 2023`.
     pub fn exp10f exp10 exp10l(x: Real) -> Real { never_zero(real::exp10(x), [x]) }
@@ -114,12 +114,12 @@ reals! {
     /// Declared if `C >= 1999 || XOPEN >= 420`.
     pub fn expm1f expm1 expm1l(x: Real) -> Real { checked(real::expm1(x), [x]) }
     /// The natural logarithm.
-    pub fn logf log logl(x: Real) -> Real { checked(real::quick_log(x), [x]) }
+    pub fn logf log logl(x: Real) -> Real { checked(real::log(x), [x]) }
     /// The logarithm to base 2.
     /// Declared if `C >= 1999`.
-    pub fn log2f log2 log2l(x: Real) -> Real { checked(real::quick_log2(x), [x]) }
+    pub fn log2f log2 log2l(x: Real) -> Real { checked(real::log2(x), [x]) }
     /// The logarithm to base 10.
-    pub fn log10f log10 log10l(x: Real) -> Real { checked(real::quick_log10(x), [x]) }
+    pub fn log10f log10 log10l(x: Real) -> Real { checked(real::log10(x), [x]) }
     /// `log(1 + x)`, accurate near 0.
     /// Declared if `C >= 1999 || XOPEN >= 420`.
     pub fn log1pf log1p log1pl(x: Real) -> Real { checked(real::log1p(x), [x]) }
@@ -189,9 +189,10 @@ reals! {
     }
     /// The fraction. It stores the integer.
     pub unsafe fn modff modf modfl(x: Real, integer: *mut Real) -> Real {
+        let (fraction, whole) = real::modf(x);
         // SAFETY: the caller passes a place for it.
-        unsafe { *integer = real::trunc(x) };
-        (if x.is_infinite() { 0.0 } else { x - real::trunc(x) } as Real).copysign(x)
+        unsafe { *integer = whole };
+        fraction
     }
 
     /// The fraction, from a half to below 1. It stores the power of 2.

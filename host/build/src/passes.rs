@@ -5,6 +5,7 @@ mod barriers;
 mod block_limit;
 mod callers;
 mod computed_goto;
+mod constant_tables;
 mod convergent;
 mod division;
 mod finite_values;

@@ -13,6 +13,7 @@ const REMEMBERED_LOADS: usize = 8;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Counts {
     pub instructions: u64,
+    pub doubles: u64,
     pub host_loads: u64,
     pub host_atomics: u64,
     pub write_backs: u64,
@@ -114,6 +115,7 @@ impl Counter {
             waves: 1,
             wave_instructions: self.executed(),
             working_instructions: self.now.instructions,
+            double_instructions: self.now.doubles,
             sleeps: self.all_sleeps,
             host_loads: self.now.host_loads,
             host_stores: self.host_stores,

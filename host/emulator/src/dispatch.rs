@@ -142,6 +142,8 @@ statistics! {
     wave_instructions,
     /// Instructions executed, waiting aside.
     working_instructions,
+    /// Those of them that the vector unit runs on `f64`.
+    double_instructions,
     /// `s_sleep` instructions executed.
     sleeps,
     /// Load instructions that read host memory, other than the kernel arguments and the packet.

@@ -16,7 +16,7 @@ use crate::{Fault, FaultKind};
 /// An index of `Program::steps`, or `UNLINKED`.
 pub(crate) type Link = usize;
 pub(crate) const UNLINKED: Link = usize::MAX;
-const MOST_IN_A_STEP: u64 = 8;
+const MOST_IN_A_STEP: u32 = 8;
 
 /// An instruction, with the hints and idle waits just before it.
 struct Step {
@@ -24,7 +24,8 @@ struct Step {
     timing: Box<Timing>,
     pc: u64,
     instruction_pc: u64,
-    count: u64,
+    count: u32,
+    is_double: bool,
     next_pc: u64,
     next: Link,
     /// Where it last jumped to.
@@ -87,7 +88,8 @@ impl<'a> Program<'a> {
         for _ in 0..budget {
             let step = &self.steps[at];
             wave.pc = step.next_pc;
-            wave.counts.now.instructions += step.count;
+            wave.counts.now.instructions += u64::from(step.count);
+            wave.counts.now.doubles += u64::from(step.is_double);
             if CHECKS_WAITS && let Err(kind) = wave.counters.check(&step.timing) {
                 return Err(self.fault(*kind, step.instruction_pc, bus.space));
             }
@@ -172,6 +174,7 @@ impl<'a> Program<'a> {
             pc,
             instruction_pc: pc,
             count: 1,
+            is_double: text.starts_with("v_") && text.contains("_f64"),
             next_pc: pc + len as u64,
             next: UNLINKED,
             jump: UNLINKED,

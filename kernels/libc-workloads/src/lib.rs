@@ -3,6 +3,9 @@
 #![no_std]
 #![feature(abi_gpu_kernel)]
 
+#[cfg(feature = "math")]
+mod math;
+
 use wavelibc as _;
 
 /// 32 for every value that is passed, but the compiler must be ready for any size in each lane.
@@ -34,10 +37,4 @@ workloads! {
         free(block);
         f32::from_bits(block.addr() as u32)
     };
-    "sinf" use_sinf: |x| sinf(x);
-    "expf" use_expf: |x| expf(x);
-    "sin" use_sin: |x| sin(x.into()) as f32;
-    "exp" use_exp: |x| exp(x.into()) as f32;
-    "pow" use_pow: |x| pow(x.into(), f64::from(x) / 16.0) as f32;
-    "fmod" use_fmod: |x| fmod(1000.0, x.into()) as f32;
 }

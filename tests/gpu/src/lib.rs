@@ -11,6 +11,7 @@
 mod checks;
 mod doomed;
 pub mod examples;
+pub mod math;
 mod kernels;
 mod llvm_launcher;
 mod run;

@@ -2,8 +2,7 @@
 //!
 //! Narrower types compute in `f64`, where their products neither overflow nor lose bits.
 
-use libm::{ilogb, scalbn};
-
+use crate::real::double::{ilogb, scalbn};
 use crate::real::{double, single};
 
 type Complex = [f64; 2];

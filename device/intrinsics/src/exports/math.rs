@@ -2,8 +2,8 @@
 
 use core::f64::consts::PI;
 
-use libm::{cos, frexp, frexpf, modf, modff, remainder, rint, rintf, round, roundf, sin};
-
+use crate::real::double::{cos, frexp, modf, remainder, rint, round, sin};
+use crate::real::single::{frexp as frexpf, modf as modff, rint as rintf, round as roundf};
 use crate::real::{double, single};
 
 /// Exports functions of [`crate::real`] for `f32` and `f64`.

@@ -111,6 +111,13 @@ impl<'m> Value<'m> {
             .then(|| call!(LLVMConstIntGetSExtValue(self.raw)))
     }
 
+    /// The value of a constant of up to 64 bits.
+    pub fn as_float(self) -> Option<f64> {
+        let is_float = !call!(LLVMIsAConstantFP(self.raw)).is_null();
+        (is_float && matches!(self.ty().kind(), Kind::Float(..=64)))
+            .then(|| call!(LLVMConstRealGetDouble(self.raw, &mut 0)))
+    }
+
     pub fn is_constant(self) -> bool {
         !call!(LLVMIsAConstant(self.raw)).is_null()
     }

@@ -14,7 +14,7 @@ const FUNCTIONS: [&str; 16] = [
     "powi", "sin", "sinh", "tan", "tanh",
 ];
 
-/// The same, but AMD's back end has accurate code for these up to 32 bits.
+/// The same, but AMD's back end has accurate code for these in 16 bits, and to base 2 in 32.
 const EXPONENTIALS: [&str; 6] = ["exp", "exp10", "exp2", "log", "log10", "log2"];
 
 /// The optimiser folds constants and drops dead code first, so that most kernels need no intrinsic.
@@ -87,7 +87,8 @@ fn intrinsics_for(instruction: Instruction, vendor: Vendor) -> Vec<String> {
         },
         _ if FUNCTIONS.contains(&intrinsic) => &[intrinsic],
         _ if EXPONENTIALS.contains(&intrinsic) => match float_bits(instruction) {
-            Some(..=32) if amd => &[],
+            Some(16) if amd => &[],
+            Some(32) if amd && intrinsic.ends_with('2') => &[],
             _ => &[intrinsic],
         },
         _ => match &*callee {

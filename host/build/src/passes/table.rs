@@ -128,6 +128,7 @@ pub const PASSES: &[Pass] = &[
     cure("zero-sums", Last, AMD, Plain(zero_sums::apply)),
     cure("float-choices", Last, BOTH, Plain(float_choices::apply)),
     cure("half-products", Last, AMD, Plain(half_products::apply)),
+    cure("constant-tables", Last, AMD, Plain(constant_tables::apply)),
     cure("frame-addresses", Last, AMD, Plain(frame_addresses::apply)),
     cure("free-casts", Last, AMD, Plain(free_casts::apply)),
     cure("waits", Last, AMD, Plain(waits::apply)),

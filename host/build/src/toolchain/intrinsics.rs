@@ -20,8 +20,14 @@ const PLAIN: &str = "__divhc3 __mulhc3 bcmp cabs cabsf cabsl carg cargf cargl me
 const MANIFEST: &str = r#"
 package = { name = "wavelibc-intrinsics", version = "0.1.0", edition = "2024" }
 features = { default = ["exports"], exports = [], source = [] }
-dependencies.libm = "0.2"
 [workspace]
+"#;
+
+const LOCK: &str = r#"version = 4
+
+[[package]]
+name = "wavelibc-intrinsics"
+version = "0.1.0"
 "#;
 
 /// Whether one of them may have this name.
@@ -39,10 +45,7 @@ pub fn build(rustc: &Rustc) -> Result<Vec<u8>, Error> {
     let mut contents = wavelibc_intrinsics::SOURCE.contents();
     contents.extend([
         (PathBuf::from("Cargo.toml"), MANIFEST.as_bytes()),
-        (
-            PathBuf::from("Cargo.lock"),
-            include_bytes!("intrinsics.lock"),
-        ),
+        (PathBuf::from("Cargo.lock"), LOCK.as_bytes()),
     ]);
     let key = (
         &contents,

@@ -4,8 +4,6 @@
 
 DEVICE unsigned long __ockl_dm_alloc(unsigned long);
 DEVICE void __ockl_dm_dealloc(unsigned long);
-DEVICE float __ocml_sin_f32(float), __ocml_exp_f32(float);
-DEVICE double __ocml_sin_f64(double), __ocml_exp_f64(double), __ocml_pow_f64(double, double), __ocml_fmod_f64(double, double);
 
 #define BITS(address) __builtin_bit_cast(float, (unsigned)(address))
 
@@ -13,12 +11,6 @@ DEVICE double __ocml_sin_f64(double), __ocml_exp_f64(double), __ocml_pow_f64(dou
 
 #define CALL_use_malloc BITS(__ockl_dm_alloc(SIZE))
 #define CALL_use_free ({ unsigned long block = __ockl_dm_alloc(SIZE); __ockl_dm_dealloc(block); BITS(block); })
-#define CALL_use_sinf __ocml_sin_f32(x)
-#define CALL_use_expf __ocml_exp_f32(x)
-#define CALL_use_sin __ocml_sin_f64(x)
-#define CALL_use_exp __ocml_exp_f64(x)
-#define CALL_use_pow __ocml_pow_f64(x, x / 16.0)
-#define CALL_use_fmod __ocml_fmod_f64(1000.0, x)
 
 #define JOIN(left, right) left##right
 #define CALL(name) JOIN(CALL_, name)

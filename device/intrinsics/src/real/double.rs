@@ -1,0 +1,18 @@
+//! The functions for `f64`.
+
+mod erfc;
+#[path = "functions.rs"]
+mod functions;
+mod gamma;
+
+pub use self::erfc::erfc;
+pub use self::functions::*;
+pub use self::gamma::{lgamma, tgamma};
+use super::coefficients::double as constants;
+use super::hardware::double as hardware;
+pub use super::hardware::double::{ceil, floor, fma, rint, round, sqrt, trunc};
+
+type Real = f64;
+
+/// The integer of the same size.
+pub type Bits = u64;

@@ -1,0 +1,77 @@
+//! Runs the math kernels of `kernels/libc-workloads`, or a peer's of the same names.
+
+use fastrand::Rng;
+use wavelibc_host::{CodeObject, Gpu, Launch, Module, Options, Outcome};
+use wavelibc_math_tests::Function;
+
+/// The most threads of a block, which is all that a launch has.
+const THREADS: usize = 1024;
+
+/// A code object with a kernel `use_NAME` for each function.
+pub struct Library<'a> {
+    gpu: &'a Gpu,
+    module: Module,
+    lanes: usize,
+}
+
+/// What one full wave executes.
+#[derive(Clone, Copy)]
+pub struct Work {
+    /// All instructions.
+    pub instructions: u64,
+    /// Those on `f64`.
+    pub doubles: u64,
+}
+
+impl<'a> Library<'a> {
+    /// Loads the code.
+    pub fn new(gpu: &'a Gpu, code: &CodeObject) -> Library<'a> {
+        Library {
+            gpu,
+            module: gpu.load(code, Options::new()).unwrap(),
+            lanes: code.kernels()[0].wave_size as usize,
+        }
+    }
+
+    /// With the function's usual arguments, another in each lane. Only the emulator counts.
+    pub fn work(&mut self, function: &Function) -> Work {
+        let mut random = Rng::with_seed(1);
+        let arguments = Vec::from_iter((0..self.lanes).map(|_| function.usual_arguments(&mut random)));
+        let counts = self.call(function, &arguments).1.emulator.unwrap();
+        Work {
+            instructions: counts.get("working_instructions").unwrap(),
+            doubles: counts.get("double_instructions").unwrap(),
+        }
+    }
+
+    /// The worst error in so many launches of [`THREADS`] threads, and its arguments.
+    pub fn worst_error(&mut self, function: &Function, launches: u64) -> (f64, [f64; 2]) {
+        let (mut random, mut worst) = (Rng::with_seed(1), (0.0, [0.0; 2]));
+        for _ in 0..launches {
+            let arguments = Vec::from_iter((0..THREADS).map(|_| function.any_arguments(&mut random)));
+            for (&at, result) in arguments.iter().zip(self.call(function, &arguments).0) {
+                let error = function.error(at, result);
+                if error > worst.0 {
+                    worst = (error, at);
+                }
+            }
+        }
+        worst
+    }
+
+    fn call(&mut self, function: &Function, arguments: &[[f64; 2]]) -> (Vec<f64>, Outcome) {
+        let launch = Launch::kernel(format!("use_{}", function.name)).block(arguments.len() as u32);
+        if function.is_single {
+            let narrow = Vec::from_iter(arguments.iter().map(|pair| pair.map(|each| each as f32)));
+            let values = self.gpu.buffer_from(&narrow).unwrap();
+            let outcome = self.module.launch(&launch.arg(&values)).unwrap();
+            let results = values.to_vec().unwrap().into_iter();
+            (results.map(|own| own[0].into()).collect(), outcome)
+        } else {
+            let values = self.gpu.buffer_from(arguments).unwrap();
+            let outcome = self.module.launch(&launch.arg(&values)).unwrap();
+            let results = values.to_vec().unwrap().into_iter();
+            (results.map(|own| own[0]).collect(), outcome)
+        }
+    }
+}

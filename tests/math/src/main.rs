@@ -1,0 +1,92 @@
+//! Checks the bounds of the math functions on the CPU, and prints a table of the worst errors.
+//!
+//!     cargo xtask math [--part N] [NAME...]
+//!
+//! A `float` function of one argument gets all 2^32, and any other 100 million. `--part` takes one in N.
+
+use std::process::ExitCode;
+use std::{env, thread};
+
+use fastrand::Rng;
+use wavelibc_math_tests::{COMMON, Function, PLAIN, RARE};
+
+const SEEDED: u64 = 100_000_000;
+/// The threads take turns in pieces of this many arguments, each with a seed of its own.
+const PIECE: u64 = 1 << 12;
+
+/// An error, and the arguments that gave it.
+type Finding = (f64, [f64; 2]);
+
+fn worse(left: Finding, right: Finding) -> Finding {
+    if right.0 > left.0 { right } else { left }
+}
+
+fn is_exhaustive(function: &Function) -> bool {
+    function.is_single && function.usual.len() == 1
+}
+
+fn check_piece(function: &Function, piece: u64) -> Finding {
+    let mut random = Rng::with_seed(piece);
+    let findings = (piece * PIECE..(piece + 1) * PIECE).map(|index| {
+        let [x, y] = match is_exhaustive(function) {
+            true => [f32::from_bits(index as u32).into(), 0.0],
+            false => function.any_arguments(&mut random),
+        };
+        (function.error([x, y], (function.ours)(x, y)), [x, y])
+    });
+    findings.fold(Finding::default(), worse)
+}
+
+/// How many arguments were tried, and the worst.
+fn check(function: &Function, part: usize) -> (u64, Finding) {
+    let all = if is_exhaustive(function) { 1 << 32 } else { SEEDED };
+    let pieces: Vec<u64> = (0..all.div_ceil(PIECE)).step_by(part).collect();
+    let threads = thread::available_parallelism().map_or(1, usize::from);
+    let share = |first: usize| {
+        let own = pieces.iter().skip(first).step_by(threads);
+        (own.map(|&piece| check_piece(function, piece))).fold(Finding::default(), worse)
+    };
+    let worst = thread::scope(|scope| {
+        let workers = Vec::from_iter((0..threads).map(|first| scope.spawn(move || share(first))));
+        let findings = workers.into_iter().map(|worker| worker.join().unwrap());
+        findings.fold(Finding::default(), worse)
+    });
+    (pieces.len() as u64 * PIECE, worst)
+}
+
+fn all() -> impl Iterator<Item = &'static Function> {
+    [COMMON, RARE, PLAIN].into_iter().flatten()
+}
+
+fn main() -> ExitCode {
+    let arguments: Vec<String> = env::args().skip(1).collect();
+    let (part, names) = match &arguments[..] {
+        [flag, part, names @ ..] if flag == "--part" => (part.parse().unwrap_or(0), names),
+        names => (1, names),
+    };
+    if part == 0 || !names.iter().all(|name| all().any(|each| each.name == name)) {
+        let known = Vec::from_iter(all().map(|each| each.name)).join(", ");
+        eprintln!("usage: cargo xtask math [--part N] [NAME...]\nThe names are {known}.");
+        return ExitCode::from(2);
+    }
+    println!("Function\tArguments\tWorst error\tAt");
+    let mut status = ExitCode::SUCCESS;
+    for function in all().filter(|each| names.is_empty() || names.contains(&each.name.into())) {
+        let (count, (error, at)) = check(function, part);
+        let at = &at[..function.usual.len()];
+        println!("{}\t{count}\t{error:.3}\t{at:?}", function.name);
+        if error > function.bound() {
+            eprintln!("error: {} is beyond its bound", function.name);
+            status = ExitCode::FAILURE;
+        }
+    }
+    status
+}
+
+#[test]
+fn a_sample_is_within_the_bounds() {
+    for function in all() {
+        let (_, (error, at)) = check(function, if is_exhaustive(function) { 40_009 } else { 2000 });
+        assert!(error <= function.bound(), "{}{at:?}: {error}", function.name);
+    }
+}
