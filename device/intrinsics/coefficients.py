@@ -5,7 +5,7 @@
 """
 
 from mpmath import (
-    asin, atan, atanh, cos, erf, erfc, euler, exp, expm1, floor, ldexp, log, loggamma, lu_solve,
+    asin, atan, atanh, cos, cot, erf, erfc, euler, exp, expm1, floor, ldexp, log, loggamma, lu_solve,
     matrix, mp, mpf, nstr, pi, sin, sqrt,
 )
 
@@ -110,6 +110,10 @@ def circular(real):
                        lambda x: (sin(x) - x) / x**3, lambda x: x**3 / sin(x))
     real.fit_in_square("COSINE", "(cos x - 1 + x²/2) / x⁴", real.choose(3, 6), end,
                        lambda x: (cos(x) - 1 + x**2 / 2) / x**4, lambda x: x**4 / cos(x))
+    third = real.rounded(mpf(1) / 3)
+    real.number("THIRD", third)
+    real.fit_in_square("COTANGENT", "(x cot x - 1) / x² + THIRD", real.choose(4, 9), end,
+                       lambda x: (x * cot(x) - 1) / x**2 + third, lambda x: x / cot(x))
     real.fit_in_square("ARC_SINE", "(asin x - x) / x³", real.choose(5, 13), 0.5,
                        lambda x: (asin(x) - x) / x**3, lambda x: x**3 / asin(x))
     real.fit_in_square("ARC_TANGENT", "(atan x - x) / x³", real.choose(6, 13), 0.55,
@@ -151,7 +155,7 @@ def only_single(real):
         def even_part(x):
             return (x * log(2) / (2**x - 1) - 1 + x * log(2) / 2) / log(base) / x**2
 
-        real.fit_in_square(name, "The even terms of log(2^x) / (2^x - 1) from the second on, over x²,", 3, 1,
+        real.fit_in_square(name, "The even terms of log(2^x) / (2^x - 1) from the second on, over x²,", 2, 0.5,
                            even_part, lambda x: x**2)
 
 

@@ -1,5 +1,6 @@
 /* glibc's results in a wider type: `double` for a function of `float`, and `long double` for one of `double`. */
 #define _GNU_SOURCE
+#include <float.h>
 #include <math.h>
 
 /* The true result is `value + rest * unit`, where `unit` is that of its last place as a `double`. */
@@ -8,10 +9,10 @@ typedef struct {
 } Truth;
 
 static Truth split(long double wide) {
-    double value = wide, size = fabs(value);
-    if (!isfinite(value)) return (Truth){value, 0, 1};
+    if (!isfinite(wide)) return (Truth){wide, 0, 1};
+    double value = fmaxl(-DBL_MAX, fminl(wide, DBL_MAX)), size = fabs(value);
     /* Just below a power of two, the places are half as wide. */
-    double below = fabsl(wide) < size || size == 0x1.fffffffffffffp1023 ? nextafter(size, 0) : size;
+    double below = fabsl(wide) < size || size == DBL_MAX ? nextafter(size, 0) : size;
     double unit = nextafter(below, INFINITY) - below;
     return (Truth){value, (wide - value) / unit, unit};
 }

@@ -13,7 +13,7 @@ impl Truth {
     #[inline]
     pub fn of_single(value: f64) -> Truth {
         let power = f64::from_bits(value.to_bits() & f64::INFINITY.to_bits());
-        let unit = power.max(f32::MIN_POSITIVE.into()) * f64::from(f32::EPSILON);
+        let unit = power.clamp(f32::MIN_POSITIVE.into(), 2f64.powi(127)) * f64::from(f32::EPSILON);
         Truth {
             value,
             rest: 0.0,
@@ -29,22 +29,20 @@ impl Truth {
 
     #[inline]
     pub fn distance(self, result: f64, is_single: bool) -> f64 {
-        let rounded = match is_single {
-            true => f64::from(self.value as f32),
-            false => self.value,
-        };
-        let is_special = !rounded.is_finite() || self.value == 0.0 && self.rest == 0.0;
-        let is_same = result.to_bits() == rounded.to_bits() || result.is_nan() && rounded.is_nan();
-        let is_tiny = self.value.abs() < self.unit;
-        if is_special && is_same {
-            0.0
-        } else if is_special
-            || !result.is_finite()
-            || is_tiny && result.is_sign_negative() != self.value.is_sign_negative()
-        {
-            f64::INFINITY
-        } else {
-            ((result - self.value) / self.unit - self.rest).abs()
+        let largest = if is_single { f32::MAX.into() } else { f64::MAX };
+        let Truth { value, rest, unit } = self;
+        if value.is_nan() || result.is_nan() {
+            return if value.is_nan() && result.is_nan() { 0.0 } else { f64::INFINITY };
         }
+        let is_special = value.is_infinite() || value == 0.0 && rest == 0.0;
+        if result.is_sign_negative() != value.is_sign_negative() && value.abs() < unit || is_special {
+            return if result.to_bits() == value.to_bits() { 0.0 } else { f64::INFINITY };
+        }
+        if result.is_infinite() {
+            // An infinity stands for every number from one unit beyond the largest.
+            let beyond = (value * result.signum() - largest) / unit + rest * result.signum();
+            return (1.0 - beyond).max(0.0);
+        }
+        ((result - value) / unit - rest).abs()
     }
 }

@@ -1,9 +1,9 @@
 //! The inverses of the trigonometric functions.
 
 use super::Real;
-use super::arithmetic::{flipped, inverse_root, polynomial, reciprocal, two_to};
+use super::arithmetic::{flipped, inverse_root, pick, polynomial, reciprocal, two_to};
 use super::constants::{ARC_SINE, ARC_TANGENT, HALF_PI, HALF_PI_FACTORS, QUARTER_PI};
-use super::hardware::{exponent, fma, ldexp};
+use super::hardware::{exponent, fma, ldexp, rint};
 use super::pair::Pair;
 
 /// The arc sine.
@@ -15,27 +15,24 @@ pub fn asin(x: Real) -> Real {
     let inverse = inverse_root(square + Real::MIN_POSITIVE);
     let high = fma(-square, inverse, HALF_PI[0] / 2.0);
     let root = HALF_PI[0] / 2.0 - high;
-    let low = fma(fma(root, root, -square) * inverse, 0.5, HALF_PI[1] / 2.0);
-    let far = 2.0 * (high + fma(-root, excess, low));
-    let near = fma(size, excess, size);
-    if size < 0.5 { near } else { far }.copysign(x)
+    let low = fma(-2.0 * root, excess, HALF_PI[1]);
+    let far = fma(high, 2.0, fma(fma(root, root, -square), inverse, low));
+    pick(size < 0.5, fma(size, excess, size), far).copysign(x)
 }
 
 /// The arc cosine.
 #[inline]
 pub fn acos(x: Real) -> Real {
-    let [first, second] = HALF_PI_FACTORS;
+    // The result is the nearest of 0, π/2 and π, less asin(x) or twice that of a signed root.
+    // Products with the side, which is -1, 0 or 1, take fewer instructions than choices would.
+    let side = rint(x);
     let (square, excess) = folded_arc_sine(x.abs());
-    let inverse = inverse_root(square + Real::MIN_POSITIVE);
+    let inverse = side * inverse_root(square + Real::MIN_POSITIVE);
     let root = square * inverse;
-    let low = fma(-root, root, square) * inverse;
-    let of_size = fma(root, 2.0, fma(root + root, excess, low));
-    let far = match x < 0.0 {
-        true => fma(first, 2.0 * second, -of_size),
-        false => of_size,
-    };
-    let near = fma(first, second, -fma(x, excess, x));
-    if x.abs() < 0.5 { near } else { far }
+    let linear = fma(root, -2.0, fma(-side, x.abs(), x));
+    let low = fma(linear, excess, fma(root, root, -square) * inverse);
+    let [first, second] = HALF_PI_FACTORS;
+    fma(first, fma(-side, second, second), -(linear + low))
 }
 
 /// s² and asin(s)/s - 1. Up to a half, s is `size`. Beyond, asin(size) is π/2 - 2 asin(s).

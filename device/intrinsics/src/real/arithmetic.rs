@@ -1,5 +1,8 @@
 //! The small steps that all the functions take.
 
+/// Both values are computed, so the lanes of a wave stay together. An `if` would become a branch.
+pub use core::hint::select_unpredictable as pick;
+
 use super::hardware::{fma, inverse_root_estimate, reciprocal_estimate};
 use super::{Bits, Real};
 
@@ -53,24 +56,27 @@ pub fn inverse_root(x: Real) -> Real {
     fma(error * estimate, fma(error, 0.375, 0.5), estimate)
 }
 
-/// The integer nearest to `x * y` in both types, if it is below 2^22, or for `f64` 2^31.
+/// A sum with this has no bits after the point, so its lowest bits are an integer's.
+const SHIFTER: Real = 1.5 * two_to(DIGITS - 1);
+
+/// The integer nearest to `x * y`, and a word with its lowest 22 bits. It is below 2^22, or for `f64` 2^31.
+#[inline(always)]
+pub fn nearest_and_bits(x: Real, y: Real) -> (Real, u32) {
+    let shifted = fma(x, y, SHIFTER);
+    (shifted - SHIFTER, shifted.to_bits() as u32)
+}
+
+/// The same integer in both types.
 #[inline(always)]
 pub fn nearest(x: Real, y: Real) -> (Real, i32) {
-    // A sum with this has no bits after the point, so its lowest bits are the integer.
-    const SHIFTER: Real = 1.5 * two_to(DIGITS - 1);
-    let shifted = fma(x, y, SHIFTER);
-    let integer = (shifted.to_bits() as i32).wrapping_sub(SHIFTER.to_bits() as i32);
-    (shifted - SHIFTER, integer)
+    let (integer, bits) = nearest_and_bits(x, y);
+    (integer, bits.wrapping_sub(SHIFTER.to_bits() as u32) as i32)
 }
 
 /// Cuts the size of `x` down to `limit`. A NaN stays.
 #[inline(always)]
 pub fn bounded(x: Real, limit: Real) -> Real {
-    if x.abs() > limit {
-        limit.copysign(x)
-    } else {
-        x
-    }
+    pick(x.abs() > limit, limit.copysign(x), x)
 }
 
 /// Changes the sign of `x` if the top bit of `bits` is set.

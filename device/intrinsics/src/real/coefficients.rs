@@ -45,6 +45,14 @@ pub mod single {
         -0.0013887295,
         2.442961e-5,
     ];
+    pub const THIRD: f32 = 0.33333334;
+    /// (x cot x - 1) / x² + THIRD in x², to 2^-27.2.
+    pub const COTANGENT: [f32; 4] = [
+        3.1959544e-7,
+        -0.022226779,
+        -0.0020955205,
+        -0.00024890355,
+    ];
     /// (asin x - x) / x³ in x², to 2^-27.6.
     pub const ARC_SINE: [f32; 5] = [
         0.16666752,
@@ -135,17 +143,15 @@ pub mod single {
         -0.0029283976,
         0.00028746756,
     ];
-    /// The even terms of log(2^x) / (2^x - 1) from the second on, over x², in x², to 2^-31.2.
-    pub const LOG_RATIO: [f32; 3] = [
-        0.040037744,
-        -0.00032055768,
-        3.5851847e-6,
+    /// The even terms of log(2^x) / (2^x - 1) from the second on, over x², in x², to 2^-28.7.
+    pub const LOG_RATIO: [f32; 2] = [
+        0.040037654,
+        -0.0003193388,
     ];
-    /// The even terms of log(2^x) / (2^x - 1) from the second on, over x², in x², to 2^-32.2.
-    pub const LOG10_RATIO: [f32; 3] = [
-        0.01738817,
-        -0.00013921474,
-        1.5558973e-6,
+    /// The even terms of log(2^x) / (2^x - 1) from the second on, over x², in x², to 2^-30.0.
+    pub const LOG10_RATIO: [f32; 2] = [
+        0.017388131,
+        -0.00013868306,
     ];
 }
 
@@ -180,6 +186,19 @@ pub mod double {
         -2.755731422044268e-7,
         2.0875705892284642e-9,
         -1.1358775740756825e-11,
+    ];
+    pub const THIRD: f64 = 0.3333333333333333;
+    /// (x cot x - 1) / x² + THIRD in x², to 2^-57.2.
+    pub const COTANGENT: [f64; 9] = [
+        -1.2000030744442601e-15,
+        -0.02222222222214725,
+        -0.0021164021180442253,
+        -0.00021164019398834316,
+        -2.1377906472264193e-5,
+        -2.1640109800846618e-6,
+        -2.2014323365520403e-7,
+        -2.103106502571176e-8,
+        -3.101362426395338e-9,
     ];
     /// (asin x - x) / x³ in x², to 2^-59.9.
     pub const ARC_SINE: [f64; 13] = [

@@ -16,7 +16,7 @@ pub(super) mod trigonometric;
 pub use self::arcs::{acos, asin, atan, atan2};
 pub use self::erf::erf;
 pub use self::exact::{fdim, frexp, ilogb, modf, nextafter, scalbln, scalbn};
-pub use self::exponential::{exp, exp2, exp10, expm1};
+pub use self::exponential::{exp, exp2, exp10};
 pub use self::hyperbolic::{acosh, asinh, atanh, cosh, sinh, tanh};
 pub use self::logarithm::{log, log1p, log2, log10};
 pub use self::powers::{cbrt, hypot, pow};

@@ -12,30 +12,34 @@ use crate::real::coefficients::{PLACES, TWO_OVER_PI};
 /// The window has 192 bits, and so has the product.
 const PLACES_OF_PRODUCT: i32 = 190;
 
-/// The nearest number of quarter turns, and the angle from there. `size` is at least 2^17, or for `f64` 2^30.
+/// Below this, three parts of π/2 leave enough bits of the angle nearest to any of its multiples.
+pub const HUGE: Real = two_to(if IS_SINGLE { 17 } else { 30 });
+
+/// The nearest number of quarter turns, and the angle from there.
+///
+/// # Safety
+/// `size` is at least [`HUGE`].
 #[inline(always)]
-pub fn reduce(size: Real) -> (u32, Pair) {
+pub unsafe fn reduce(size: Real) -> (u32, Pair) {
     const LEADING_BIT: Bits = 1 << (DIGITS - 1);
     let integer = size.to_bits() & (LEADING_BIT - 1) | LEADING_BIT;
     let twos = (size.to_bits() >> (DIGITS - 1)) as i32 + 2 - Real::MAX_EXP - DIGITS;
 
     let unused_bits = (PLACES - PLACES_OF_PRODUCT - twos) as u32;
-    let start = ((unused_bits + 7) as usize / 8).min(TWO_OVER_PI.len() - 24);
+    let start = (unused_bits + 7) as usize / 8;
     let factor = u128::from(integer << (unused_bits.wrapping_neg() % 8));
-    let word = |at: usize| {
-        let bytes = TWO_OVER_PI[start + at..].first_chunk();
-        u128::from(bytes.map_or(0, |bytes| u64::from_le_bytes(*bytes)))
-    };
+    // SAFETY: the least size starts at byte 125, and an infinity at byte 1.
+    let window = unsafe { TWO_OVER_PI.as_ptr().add(start).cast::<[u64; 3]>().read_unaligned() };
+    let [low, middle, high] = window.map(|word| u128::from(u64::from_le(word)));
     let carried = match IS_SINGLE {
         true => 0,
-        false => (factor * word(0)) >> 64,
+        false => (factor * low) >> 64,
     };
-    let turns = (factor.wrapping_mul(word(8) | word(16) << 64)).wrapping_add(carried);
+    let turns = (factor.wrapping_mul(middle | high << 64)).wrapping_add(carried);
 
     let quarters = ((turns >> 96) as u32).wrapping_add(1 << 29) >> 30;
     let angle = as_fraction((turns << 2) as i128) * Pair::new([HALF_PI[0], HALF_PI[1]]);
-    // An infinity has no angle.
-    (quarters, angle.nudged_by(size, 0.0))
+    (quarters, angle)
 }
 
 /// A number from -1/2 to 1/2, whose bits all follow the point. Many of them may be leading zeros or ones.

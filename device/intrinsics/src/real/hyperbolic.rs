@@ -1,8 +1,8 @@
 //! The hyperbolic functions and their inverses: their definitions, in twice the precision.
 
 use super::Real;
-use super::arithmetic::{DIGITS, bounded, choose, two_to};
-use super::exponential::{LIMIT, fine_excess};
+use super::arithmetic::{DIGITS, bounded, choose, pick, two_to};
+use super::exponential::{LIMIT, fine_excess, reduce};
 use super::hardware::ldexp;
 use super::logarithm::{log_of_pair, unless_special};
 use super::pair::Pair;
@@ -16,7 +16,7 @@ const LARGE: Real = two_to(DIGITS / 2 + 4);
 #[inline]
 pub fn sinh(x: Real) -> Real {
     let size = half_sum(x.abs(), -1.0);
-    if x.abs() < TINY { x } else { size.copysign(x) }
+    pick(x.abs() < TINY, x, size.copysign(x))
 }
 
 /// The hyperbolic cosine.
@@ -28,8 +28,8 @@ pub fn cosh(x: Real) -> Real {
 /// (exp(size) + sign exp(-size)) / 2.
 #[inline(always)]
 fn half_sum(size: Real, sign: Real) -> Real {
-    let (excess, twos) = fine_excess(Pair::of(bounded(size, LIMIT)));
-    let rising = Pair::of(1.0).and(excess).tight();
+    let (near, twos) = reduce(Pair::of(bounded(size, LIMIT)));
+    let rising = Pair::of(1.0).and(fine_excess(near.tight())).tight();
     let falling = Pair::of(ldexp(sign, twos.wrapping_mul(-2))) / rising;
     ldexp(rising.and(falling).rounded(), twos.wrapping_sub(1))
 }
@@ -39,11 +39,11 @@ fn half_sum(size: Real, sign: Real) -> Real {
 pub fn tanh(x: Real) -> Real {
     // It is m / (m + 2), where m is exp(2x) - 1.
     let doubled = bounded(2.0 * x.abs(), choose(20.0, 40.0));
-    let (excess, twos) = fine_excess(Pair::of(doubled));
-    let scale = ldexp(1.0, twos);
+    // Where the reduced argument is far from tight, the result is nearly 1 in any case.
+    let (near, twos) = reduce(Pair::of(doubled));
+    let (excess, scale) = (fine_excess(near), ldexp(1.0, twos));
     let above = Pair::fused(scale, excess.high, scale - 1.0).nudged_by(scale, excess.low);
-    let tight = above.tight();
-    let below = Pair::ordered_sum(tight.high.max(2.0), tight.high.min(2.0)).nudged(tight.low);
+    let below = Pair::ordered_sum(above.high.max(2.0), above.high.min(2.0)).nudged(above.low);
     above.over(below).copysign(x)
 }
 
@@ -52,10 +52,7 @@ pub fn tanh(x: Real) -> Real {
 pub fn asinh(x: Real) -> Real {
     let size = x.abs();
     let area = log_with_root(size, Pair::fused(size, size, 1.0));
-    match (TINY..Real::INFINITY).contains(&size) {
-        true => area.copysign(x),
-        false => x,
-    }
+    pick((size >= TINY) & size.is_finite(), area.copysign(x), x)
 }
 
 /// The inverse of `cosh`.
@@ -63,19 +60,14 @@ pub fn asinh(x: Real) -> Real {
 pub fn acosh(x: Real) -> Real {
     let square = Pair::product(x, x);
     let area = log_with_root(x, square.and(Pair::of(-1.0)).tight());
-    match x {
-        1.0..Real::INFINITY => area,
-        Real::INFINITY => x,
-        _ => Real::NAN,
-    }
+    pick(x >= 1.0, pick(x.is_finite(), area, x), Real::NAN)
 }
 
 /// log(x + sqrt(radicand)), where the radicand is within 1 of x².
 #[inline(always)]
 fn log_with_root(x: Real, radicand: Pair) -> Real {
     let sum = Pair::of(x) + radicand.root();
-    let (argument, twos) = if x > LARGE { (Pair::of(x), 1) } else { (sum, 0) };
-    log_of_pair(argument, twos)
+    log_of_pair(pick(x > LARGE, Pair::of(x), sum), (x > LARGE).into())
 }
 
 /// The inverse of `tanh`.
@@ -86,5 +78,5 @@ pub fn atanh(x: Real) -> Real {
     let area = 0.5 * log_of_pair(Pair::ordered_sum(1.0, size) / below, 0);
     // The divisor decides whether the result is infinite or none.
     let area = unless_special(below.high, area);
-    if size < TINY { x } else { area.copysign(x) }
+    pick(size < TINY, x, area.copysign(x))
 }

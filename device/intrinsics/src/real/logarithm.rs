@@ -4,7 +4,7 @@
 use core::f64::consts::FRAC_1_SQRT_2;
 
 use super::Real;
-use super::arithmetic::{polynomial, reciprocal};
+use super::arithmetic::{pick, polynomial, reciprocal};
 use super::constants::{FINE_LOG, LN_2, LOG, LOG2_E, LOG10_2, LOG10_E, TWELFTH};
 use super::hardware::{exponent, fma, fraction, ldexp};
 use super::pair::Pair;
@@ -64,12 +64,8 @@ pub fn fine_log(x: Real) -> Pair {
 /// `usual` if `x` is positive and finite, and otherwise the logarithm of `x`.
 #[inline(always)]
 pub fn unless_special(x: Real, usual: Real) -> Real {
-    let special = match x {
-        0.0 => Real::NEG_INFINITY,
-        Real::INFINITY => x,
-        _ => Real::NAN,
-    };
-    if x > 0.0 && x < Real::INFINITY { usual } else { special }
+    let special = pick(x == 0.0, Real::NEG_INFINITY, pick(x < 0.0, Real::NAN, x));
+    pick((x > 0.0) & (x < Real::INFINITY), usual, special)
 }
 
 /// The power of two, and m - 1.

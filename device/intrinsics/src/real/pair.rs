@@ -87,20 +87,20 @@ impl Pair {
         Pair::product(self.high, factor).nudged_by(self.low, factor)
     }
 
-    /// The rounded quotient by a tight divisor.
+    /// The rounded quotient by a divisor that need not be tight.
     #[inline(always)]
     pub fn over(self, divisor: Pair) -> Real {
-        let (first, rest, inverse) = self.divide(divisor);
+        let inverse = reciprocal(divisor.rounded());
+        let (first, rest) = self.divide(divisor, inverse);
         fma(rest, inverse, first)
     }
 
-    /// A first quotient, its remainder and the divisor's reciprocal.
+    /// A first quotient, and its remainder.
     #[inline(always)]
-    fn divide(self, divisor: Pair) -> (Real, Real, Real) {
-        let inverse = reciprocal(divisor.high);
+    fn divide(self, divisor: Pair, inverse: Real) -> (Real, Real) {
         let first = self.high * inverse;
         let rest = fma(-first, divisor.high, self.high) + self.low;
-        (first, fma(-first, divisor.low, rest), inverse)
+        (first, fma(-first, divisor.low, rest))
     }
 
     /// The square root of a tight number that is 0 or far from subnormal.
@@ -156,7 +156,8 @@ impl Div for Pair {
 
     #[inline(always)]
     fn div(self, divisor: Pair) -> Pair {
-        let (first, rest, inverse) = self.divide(divisor);
+        let inverse = reciprocal(divisor.high);
+        let (first, rest) = self.divide(divisor, inverse);
         Pair::new([first, rest * inverse])
     }
 }

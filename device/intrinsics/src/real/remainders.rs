@@ -1,7 +1,7 @@
 //! The remainders, which are exact.
 
 use super::Real;
-use super::arithmetic::{DIGITS, flipped, reciprocal};
+use super::arithmetic::{DIGITS, flipped, pick, reciprocal};
 use super::hardware::{exponent, fma, fraction, ldexp, rint};
 
 /// A quotient of this many bits is never a whole one off, though it comes from a reciprocal.
@@ -19,8 +19,8 @@ pub fn fmod(x: Real, y: Real) -> Real {
         (rest, twos) = (reduced(ldexp(rest, BITS_IN_A_STEP)), twos - BITS_IN_A_STEP);
     }
     let rest = reduced(ldexp(rest, twos));
-    let size = ldexp(if rest < 0.0 { rest + divisor } else { rest }, exponent(y));
-    if x.abs() < y.abs() { x } else { size.copysign(x) }
+    let size = ldexp(pick(rest < 0.0, rest + divisor, rest), exponent(y));
+    pick(x.abs() < y.abs(), x, size.copysign(x))
 }
 
 /// The remainder of a division that rounds to the nearest integer.

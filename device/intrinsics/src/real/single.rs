@@ -1,9 +1,11 @@
 //! The functions for `f32`.
 
+mod expm1;
 #[path = "functions.rs"]
 mod functions;
 mod quick;
 
+pub use self::expm1::expm1;
 pub use self::functions::*;
 #[cfg(not(target_arch = "nvptx64"))]
 pub use self::quick::{exp, exp2, exp10, log, log2, log10};

@@ -2,14 +2,11 @@
 
 use core::f64::consts::FRAC_2_PI;
 
-use super::arithmetic::{IS_SINGLE, flipped, nearest, polynomial, two_to};
-use super::constants::{COSINE, HALF_PI, SINE};
+use super::arithmetic::{IS_SINGLE, flipped, nearest_and_bits, pick, polynomial};
+use super::constants::{COSINE, COTANGENT, HALF_PI, SINE, THIRD};
 use super::hardware::fma;
 use super::pair::Pair;
 use super::{Bits, Real, huge_angles};
-
-/// Below this, three parts of π/2 leave enough bits of the angle nearest to any of its multiples.
-const HUGE: Real = two_to(if IS_SINGLE { 17 } else { 30 });
 
 /// The sine.
 #[inline]
@@ -27,14 +24,14 @@ pub fn cos(x: Real) -> Real {
 #[inline(always)]
 pub fn sincos(x: Real) -> (Real, Real) {
     let (quarters, angle) = reduce(x.abs());
-    let (square, cube, cosine) = first_terms(angle);
-    let rest_of_sine = fma(cube, polynomial(square, SINE), angle.low * cosine.high);
-    let sine = angle.high + rest_of_sine;
-    let cosine = cosine.nudged_by(square * square, polynomial(square, COSINE));
-    let (sine, cosine) = match quarters & 1 {
-        0 => (sine, cosine.rounded()),
-        _ => (cosine.rounded(), sine),
+    let (sine, cosine) = if IS_SINGLE {
+        quick_sincos(angle)
+    } else {
+        let (sine, cosine) = fine_sincos(angle);
+        (sine.rounded(), cosine.rounded())
     };
+    let is_even = quarters & 1 == 0;
+    let (sine, cosine) = (pick(is_even, sine, cosine), pick(is_even, cosine, sine));
     let halves = |quarters: u32| Bits::from(quarters) << (Bits::BITS - 2);
     (
         flipped(sine, halves(quarters) ^ x.to_bits()),
@@ -46,43 +43,55 @@ pub fn sincos(x: Real) -> (Real, Real) {
 #[inline]
 pub fn tan(x: Real) -> Real {
     let (quarters, angle) = reduce(x.abs());
-    let (sine, cosine) = fine_sincos(angle);
-    let (above, below) = match quarters & 1 {
-        0 => (sine, cosine),
-        _ => (cosine, sine),
-    };
+    // The tangent and the cotangent are both quotients of x and x cot x, which converges quickly.
+    let square = squared(angle);
+    let product = Pair::fused(square, -THIRD, 1.0).nudged_by(square, polynomial(square, COTANGENT));
+    let is_even = quarters & 1 == 0;
+    let size = pick(is_even, angle, product).over(pick(is_even, product, angle));
     let is_odd = Bits::from(quarters) << (Bits::BITS - 1);
-    flipped(above.over(below), is_odd ^ x.to_bits())
+    flipped(size, is_odd ^ x.to_bits())
 }
 
-/// Of an angle up to π/4, to two more bits than a `Real` has.
+/// Of an angle up to π/4, to 0.9 units in the last place.
 #[inline(always)]
-pub fn fine_sincos(angle: Pair) -> (Pair, Pair) {
-    let (square, cube, cosine) = first_terms(angle);
+fn quick_sincos(x: Pair) -> (Real, Real) {
+    let square = squared(x);
+    let sine = x.nudged_by(square * x.high, polynomial(square, SINE));
+    let curve = fma(square, polynomial(square, COSINE), -0.5);
+    (sine.rounded(), fma(square, curve, 1.0))
+}
+
+/// The same to a third of a unit, before they are rounded. They are not tight.
+#[inline(always)]
+pub fn fine_sincos(x: Pair) -> (Pair, Pair) {
+    let square = x.high * x.high;
+    let cosine = Pair::fused(-0.5 * x.high, x.high, 1.0).nudged_by(-x.high, x.low);
+    let sine = Pair::new([x.high, x.low * cosine.high]);
     (
-        Pair::fused(cube, polynomial(square, SINE), angle.high).nudged_by(angle.low, cosine.high),
-        Pair::fused(square * square, polynomial(square, COSINE), cosine.high).nudged(cosine.low),
+        sine.nudged_by(square * x.high, polynomial(square, SINE)),
+        cosine.nudged_by(square * square, polynomial(square, COSINE)),
     )
 }
 
-/// x², x³ and 1 - x²/2.
 #[inline(always)]
-fn first_terms(x: Pair) -> (Real, Real, Pair) {
-    let square = x.high * x.high;
-    let cosine = Pair::fused(-0.5 * x.high, x.high, 1.0).nudged_by(-x.high, x.low);
-    (square, square * x.high, cosine)
+fn squared(x: Pair) -> Real {
+    fma(x.high, x.high, 2.0 * x.high * x.low)
 }
 
 /// The nearest number of quarter turns, and the angle from there.
 #[inline(always)]
 fn reduce(size: Real) -> (u32, Pair) {
-    let (count, quarters) = nearest(size, FRAC_2_PI as Real);
+    let (count, quarters) = nearest_and_bits(size, FRAC_2_PI as Real);
     // Cody and Waite's reduction, whose first step is exact.
     let first = fma(count, -HALF_PI[0], size);
     let high = first - count * HALF_PI[1];
     let low = fma(count, -HALF_PI[2], fma(count, -HALF_PI[1], first - high));
-    if size >= HUGE {
-        return huge_angles::reduce(size);
+    if size >= huge_angles::HUGE {
+        core::hint::cold_path();
+        // SAFETY: it has just been compared.
+        let (quarters, angle) = unsafe { huge_angles::reduce(size) };
+        // This is NaN for an infinity. It also keeps the steps above out of a branch of their own.
+        return (quarters, angle.nudged_by(low, 0.0));
     }
-    (quarters as u32, Pair::new([high, low]))
+    (quarters, Pair::new([high, low]))
 }

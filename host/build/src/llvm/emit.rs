@@ -119,6 +119,10 @@ impl<'m> Emitter<'m> {
         )))
     }
 
+    pub fn negate(&self, float: Value<'m>) -> Value<'m> {
+        float.other(call!(LLVMBuildFNeg(self.raw, float.raw, NO_NAME.as_ptr())))
+    }
+
     /// The upper half of the product of two words without a sign.
     pub fn upper_product(&self, left: Value<'m>, right: Value<'m>) -> Value<'m> {
         let long = left.module.integer_type(64);

@@ -45,11 +45,9 @@ impl Module<'_> {
         self.as_generic(variable)
     }
 
-    /// Adds a constant that AMD's scalar unit can read, and whose loads LLVM does not fold.
+    /// Adds a constant that AMD's scalar unit can read.
     pub fn add_scalar_constant(&self, bytes: &[u8], align: u32) -> Value<'_> {
-        let constant = self.add_bytes(bytes, align, CONSTANT_SPACE);
-        call!(LLVMSetExternallyInitialized(constant.raw, 1));
-        constant
+        self.add_bytes(bytes, align, CONSTANT_SPACE)
     }
 
     /// Adds an exported constant, which AMD's scalar unit can read.

@@ -12,6 +12,9 @@ const COST_OF_A_TABLE: usize = 5;
 /// The widest load.
 const ROW_BYTES: usize = 64;
 
+/// Of a fused product.
+const ADDEND: usize = 2;
+
 /// An operand that is such a constant.
 struct Use<'m> {
     user: Instruction<'m>,
@@ -42,6 +45,8 @@ fn costly_constants<'m>(function: Function, user: Instruction<'m>) -> Vec<Use<'m
     let takes_literals = !(function.setting("target-cpu")).is_some_and(|name| name.starts_with("gfx9"));
     let costly = |(operand, value): (usize, Value)| {
         let number = value.as_float()?;
+        // LLVM would copy a constant term to the vector unit, unless the instruction has to negate it.
+        let number = if operand == ADDEND { -number } else { number };
         // Every instruction can name these, and a table would not help a NaN keep its bits.
         if [0.0, 0.5, 1.0, 2.0, 4.0].contains(&number.abs()) || number.is_nan() {
             return None;
@@ -71,6 +76,8 @@ fn load<'m>(module: &'m Module, uses: &[Use<'m>]) {
     }
     bytes.resize(bytes.len().next_multiple_of(ROW_BYTES), 0);
     let table = module.add_scalar_constant(&bytes, ROW_BYTES as u32);
+    // Hidden, its address is found once for all rows, and LLVM cannot fold the loads.
+    let table = Emitter::before(uses[0].user).through_assembly(table, "=s,0");
     let ty = uses[0].user.ty();
     for (number, row) in constants.chunks(ROW_BYTES / ty.size() as usize).enumerate() {
         let mut loaded = None;
@@ -84,7 +91,9 @@ fn load<'m>(module: &'m Module, uses: &[Use<'m>]) {
                 let place = emitter.offset(table, (number * ROW_BYTES) as u64);
                 emitter.load(lanes, place, ROW_BYTES as u32)
             });
-            each.user.set_operand(each.operand, emitter.lane(whole, lane as u32));
+            let value = emitter.lane(whole, lane as u32);
+            let value = if each.operand == ADDEND { emitter.negate(value) } else { value };
+            each.user.set_operand(each.operand, value);
         }
     }
 }

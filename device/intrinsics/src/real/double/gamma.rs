@@ -53,7 +53,7 @@ fn log_gamma(x: f64) -> Pair {
     // Euler's reflection: Γ(x) Γ(-x) = -π / (x sin πx).
     let half_turns = (x - rint(x)).abs();
     let (sine, cosine) = fine_sincos(PI.times(half_turns.min(0.5 - half_turns)));
-    let sine = if half_turns < 0.25 { sine } else { cosine };
+    let sine = if half_turns < 0.25 { sine } else { cosine }.tight();
     (Pair::new(LN_PI) - log_of(sine.times(-x)) - direct).tight()
 }
 

@@ -38,6 +38,12 @@ pub mod single {
     pub fn log2_estimate(x: f32) -> f32 {
         estimate(x, f64::log2)
     }
+
+    /// A NaN gives `low`.
+    #[inline(always)]
+    pub fn median(x: f32, low: f32, high: f32) -> f32 {
+        x.max(low).min(high)
+    }
 }
 
 pub mod double {

@@ -15,6 +15,12 @@ pub mod single {
         let first = sqrt(x).recip();
         fma(fma(-x * first, first, 1.0), 0.5 * first, first)
     }
+
+    /// A NaN gives `low`.
+    #[inline(always)]
+    pub fn median(x: f32, low: f32, high: f32) -> f32 {
+        x.max(low).min(high)
+    }
 }
 
 pub mod double {

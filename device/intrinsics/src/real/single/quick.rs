@@ -8,7 +8,7 @@
 use core::f32::consts::FRAC_1_SQRT_2;
 
 use super::constants::{LN_2, LN_10, LOG_RATIO, LOG10_2, LOG10_E, LOG10_RATIO};
-use super::functions::arithmetic::{bounded, polynomial};
+use super::functions::arithmetic::{pick, polynomial};
 use super::functions::exponential::LIMIT;
 use super::hardware::{exp2_estimate, exponent, fma, ldexp, log2_estimate, rint};
 
@@ -47,15 +47,18 @@ pub fn exp10(x: f32) -> f32 {
 /// The power of a base in which 2 has the logarithm `step`.
 #[inline(always)]
 fn power(x: f32, step: [f32; 2], ln_base: f32) -> f32 {
-    let x = bounded(x, LIMIT);
-    let in_twos = x * step[0].recip();
+    // A NaN or a huge number goes on to the correction, and from there to the result.
+    let x = pick(x < -LIMIT, -LIMIT, x);
+    let in_twos = (x * step[0].recip()).min(LIMIT);
     let count = rint(in_twos);
     let estimate = exp2_estimate(in_twos - count);
     // Near 1 the logarithm is small, and its error with it. So it shows what the estimate missed.
     let near = fma(count, -step[0], x);
     let found = log2_estimate(estimate);
     let missed = fma(in_twos, -step[1], fma(found, -step[0], near));
-    ldexp(fma(estimate, missed * ln_base, estimate), count as i32)
+    // SAFETY: the count has both its bounds, and a minimum is no NaN.
+    let twos = unsafe { count.to_int_unchecked() };
+    ldexp(fma(estimate * ln_base, missed, estimate), twos)
 }
 
 /// The natural logarithm.
@@ -71,7 +74,7 @@ pub fn log(x: f32) -> f32 {
 pub fn log10(x: f32) -> f32 {
     let (count, offset, estimate) = split(x);
     let excess = fma(ratio(estimate, LOG10_RATIO, LOG10_2[0]), estimate, LOG10_E[1]);
-    let near = fma(offset, LOG10_E[0], fma(offset, excess, count * LOG10_2[1]));
+    let near = fma(offset, LOG10_E[0], fma(count, LOG10_2[1], offset * excess));
     fma(count, LOG10_2[0], near)
 }
 
@@ -83,9 +86,10 @@ fn split(x: f32) -> (f32, f32, f32) {
     (twos as f32, near_one - 1.0, log2_estimate(near_one))
 }
 
-/// log(m) / (m - 1) changes slowly with log2(m). This is its change from m = 1, over log2(m). Its
-/// highest term also gives 0 and infinity their logarithms.
+/// log(m) / (m - 1) changes slowly with log2(m). This is its change from m = 1, over log2(m).
 #[inline(always)]
-fn ratio(estimate: f32, even_terms: [f32; 3], step: f32) -> f32 {
-    fma(polynomial(estimate * estimate, even_terms), estimate, -0.5 * step)
+fn ratio(estimate: f32, even_terms: [f32; 2], step: f32) -> f32 {
+    // Only for 0 and infinity is the polynomial negative. Its size gives those their logarithms.
+    let even = polynomial(estimate * estimate, even_terms).abs();
+    fma(even, estimate, -0.5 * step)
 }
