@@ -13,6 +13,8 @@ extern "C" __attribute__((device)) int printf(const char *, ...);
            i + 3, x + 3.0f, i + 4, x + 4.0f, i + 5, x + 5.0f, i + 6, x + 6.0f, i + 7, x + 7.0f)
 #define PRINT_one_lane if (i == 0) PRINT_reference
 #define PRINT_never_taken if (x < 0.0f) PRINT_reference
+#define TRIPS (1 + (int)__builtin_elementwise_sub_sat(__builtin_bit_cast(unsigned, x), 1u << 31))
+#define PRINT_in_a_loop for (int step = 0; step < TRIPS; step++) printf("i=%d x=%f\n", i + step, x)
 #define PRINT_twenty_sites                                                          \
     SITE(a) SITE(b) SITE(c) SITE(d) SITE(e) SITE(f) SITE(g) SITE(h) SITE(i) SITE(j) \
     SITE(k) SITE(l) SITE(m) SITE(n) SITE(o) SITE(p) SITE(q) SITE(r) SITE(s) SITE(t)

@@ -11,7 +11,7 @@ use wavelibc_host::CodeObject;
 use crate::wave::{self, Launcher};
 use crate::{PROCESSORS, Table, peers, root};
 
-const WORKLOADS: [&str; 7] = [
+const WORKLOADS: [&str; 8] = [
     "reference",
     "literal",
     "two_strings",
@@ -19,6 +19,7 @@ const WORKLOADS: [&str; 7] = [
     "one_lane",
     "never_taken",
     "twenty_sites",
+    "in_a_loop",
 ];
 
 const FORMATTING: &[&str] = &["core", "workloads_kernels", "5spool", "4args", "5panic"];
@@ -48,17 +49,20 @@ const OTHER_CALLS: [(&str, &str, &[&str], &[&str]); 5] = [
 ];
 
 const ANSWERED: &[&str] = &["conversation5print", "conversation7plan_of"];
+const PLANNED: &[&str] = &["short_print"];
 
 /// C's calls: a name, the kernel, how it is launched, and parts of the names of what it calls.
 #[rustfmt::skip]
-const C_CALLS: [(&str, &str, Launcher, &[&str]); 9] = [
+const C_CALLS: [(&str, &str, Launcher, &[&str]); 11] = [
     ("C `printf`, from Rust", "c_reference", Launcher::Hip, &[]),
     ("C `printf`, from C", "printf_in_c", Launcher::Hip, &[]),
     ("C `fprintf`, from C", "fprintf_in_c", Launcher::Hip, &[]),
     ("C `printf` under `buffered`", "printf_in_c", Launcher::HipBuffered, &[]),
     ("C `printf`, two strings", "c_two_strings", Launcher::Hip, &["unanswered5print"]),
+    ("the same, chosen at run time", "c_run_time_strings", Launcher::Hip, &["unanswered5print"]),
     ("C `puts`", "c_puts", Launcher::Hip, &["unanswered5write"]),
-    ("C `printf`, result used", "c_result_used", Launcher::HipAgain, ANSWERED),
+    ("C `printf`, result used", "c_result_used", Launcher::Hip, PLANNED),
+    ("the same, in a loop of one trip", "c_result_used_in_a_loop", Launcher::Hip, PLANNED),
     ("C `printf`, run-time format", "c_run_time_format", Launcher::HipAgain, ANSWERED),
     ("the same, a format's first call", "c_run_time_format", Launcher::Hip, ANSWERED),
 ];
@@ -103,7 +107,11 @@ pub fn report() -> Result<()> {
                     name,
                     &format!("HIP {kind}"),
                     Launcher::Hip,
-                    &peers::hip("workloads.hip", gpu, &[&format!("-mprintf-kind={kind}"), &format!("-DNAME={name}")])?,
+                    &peers::hip(
+                        "workloads.hip",
+                        gpu,
+                        &[&format!("-mprintf-kind={kind}"), &format!("-DNAME={name}")],
+                    )?,
                     name,
                     &[],
                 )?;

@@ -9,6 +9,7 @@ mod host;
 mod math;
 mod peers;
 mod service;
+mod strings;
 mod table;
 mod wave;
 
@@ -26,10 +27,11 @@ const PROCESSORS: [&str; 2] = ["gfx1100", "gfx942"];
 
 type Report = fn() -> Result<()>;
 
-const PARTS: [(&str, Report); 7] = [
+const PARTS: [(&str, Report); 8] = [
     ("device", device::report),
     ("heap", heap::report),
     ("math", math::report),
+    ("strings", strings::report),
     ("builder", builder::report),
     ("host", host::report),
     ("service", service::report),
@@ -50,7 +52,10 @@ fn main() -> Result<()> {
 fn part(name: &str) -> Result<()> {
     match PARTS.iter().find(|(known, _)| *known == name) {
         Some((_, report)) => report(),
-        None => bail!("unknown part {name:?}: use {}", PARTS.map(|(name, _)| name).join(", ")),
+        None => bail!(
+            "unknown part {name:?}: use {}",
+            PARTS.map(|(name, _)| name).join(", ")
+        ),
     }
 }
 

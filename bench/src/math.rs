@@ -33,6 +33,19 @@ fn cost(work: Work) -> f64 {
     (work.instructions + (COST_OF_A_DOUBLE - 1) * work.doubles) as f64
 }
 
+fn worst(errors: &[(f64, [f64; 2])]) -> String {
+    let (finite, special): (Vec<f64>, _) = errors
+        .iter()
+        .map(|each| each.0)
+        .partition(|each| each.is_finite());
+    let note = if special.is_empty() {
+        ""
+    } else {
+        ", and a wrong special value"
+    };
+    format!("{:.2}{note}", finite.into_iter().fold(0.0, f64::max))
+}
+
 pub fn report() -> Result<()> {
     let table = Table::new("math", &COLUMNS)?;
     for processor in PROCESSORS {
@@ -48,8 +61,9 @@ pub fn report() -> Result<()> {
         for function in COMMON {
             let name = function.name;
             let [ours, ocml, hip] = libraries.each_mut().map(|each| each.work(function));
-            let [error, theirs] = [0, 1].map(|at| libraries[at].worst_error(function, LAUNCHES));
-            ensure!(error.0 <= function.bound(), "{name} is off: {error:?}");
+            let [errors, theirs] = [0, 1].map(|at| libraries[at].errors(function, LAUNCHES));
+            let wrong = errors.iter().find(|(error, _)| *error > function.bound());
+            ensure!(wrong.is_none(), "{name} is off: {wrong:?}");
             let kernel = |at: usize| codes[at].kernel(Some(&format!("use_{name}")));
             let (kernel, peer) = (kernel(0)?, kernel(1)?);
             let ratios = [
@@ -57,22 +71,30 @@ pub fn report() -> Result<()> {
                 cost(ours) / cost(ocml),
             ];
             logarithms = [0, 1].map(|at| logarithms[at] + ratios[at].ln());
-            let counts = [ours.instructions, ocml.instructions, hip.instructions, ours.doubles, ocml.doubles];
+            let counts = [
+                ours.instructions,
+                ocml.instructions,
+                hip.instructions,
+                ours.doubles,
+                ocml.doubles,
+            ];
             table.row(format!(
-                "{name}\t{processor}\t{}\t{:.2}\t{:.2}\t{}\t{}\t{}\t{:.2}\t{:.2}",
+                "{name}\t{processor}\t{}\t{:.2}\t{:.2}\t{}\t{}\t{}\t{}\t{}",
                 counts.map(|count| count.to_string()).join("\t"),
                 ratios[0],
                 ratios[1],
                 kernel.vgprs,
                 peer.vgprs,
                 kernel.scratch + kernel.lds,
-                error.0,
-                theirs.0,
+                worst(&errors),
+                worst(&theirs),
             ))?;
         }
         let [plain, by_cost] = logarithms.map(|sum| (sum / COMMON.len() as f64).exp());
         let gap = "\t".repeat(5);
-        table.row(format!("geometric mean\t{processor}{gap}\t{plain:.2}\t{by_cost:.2}{gap}"))?;
+        table.row(format!(
+            "geometric mean\t{processor}{gap}\t{plain:.2}\t{by_cost:.2}{gap}"
+        ))?;
     }
     Ok(())
 }

@@ -33,7 +33,9 @@ fn expected_lines(kernel: &str, lanes: u32) -> Vec<String> {
     let reference = |i: u32| format!("i={i} x={:.6}", value(i));
     let lines = |i: u32| match kernel {
         "literal" | "c_puts" => vec!["hello from the kernel".into()],
-        "two_strings" | "c_two_strings" => vec!["first and the second string".into()],
+        "two_strings" | "c_two_strings" | "c_run_time_strings" => {
+            vec!["first and the second string".into()]
+        }
         "sixteen_arguments" => {
             let pairs: Vec<_> = (0..8)
                 .map(|step| format!("{} {:.6}", i + step, value(i) + step as f32))

@@ -74,20 +74,8 @@ impl Input {
 /// `start` points to `limit` readable bytes, or to fewer and a NUL.
 #[inline(always)]
 pub unsafe fn string_len(start: *const u8, limit: u32) -> u32 {
-    if limit == 0 {
-        return 0;
-    }
-    let mut len = 0;
-    // A loop with a single exit, at its end, takes half the instructions when lanes leave at
-    // different times.
-    loop {
-        // SAFETY: no NUL came before this byte, and it is within the limit.
-        let found = unsafe { start.add(len as usize).read() } != 0;
-        len += u32::from(found);
-        if !(found & (len < limit)) {
-            return len;
-        }
-    }
+    // SAFETY: the caller's promise.
+    unsafe { wavelibc_intrinsics::bytes::position(start, [0; 2], Some(limit as usize)) as u32 }
 }
 
 /// Sends `len` bytes, or else a C string, in parts that one call can carry. `send` gives a `Write`'s

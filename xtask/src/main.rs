@@ -17,7 +17,8 @@ usage: cargo xtask example NAME [ARG...]   build and run examples/NAME, with mor
        cargo xtask test-all                also the other processors, the installations and the long runs
        cargo xtask test-gpu [BACKEND]      run the suite on a real GPU (hsa, hip or cuda; default hsa)
        cargo xtask generate [FLAG...]      compare generated kernels with the CPU (--help lists the flags)
-       cargo xtask bench [PART...]         measure wavelibc beside its peers (device, libc, builder, host, service, exec)
+       cargo xtask bench [PART...]         measure wavelibc beside its peers (device, heap, math, strings, builder, host, service, exec)
+       cargo xtask math [--part N] [NAME...]   check the bounds of the math functions on the CPU
        cargo xtask headers                 derive the C headers and C names from the libc's source
        cargo xtask check                   formatting, clippy, `cargo check` and docs, for host and GPU";
 
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         }
         ["generate", ref flags @ ..] => &move |steps| generate(steps, flags),
         ["bench", ref parts @ ..] => &move |steps| bench(steps, parts),
+        ["math", ref arguments @ ..] => &move |steps| math(steps, arguments),
         ["headers"] => &|steps| {
             _ = steps.run(
                 "headers",
@@ -67,6 +69,14 @@ fn bench(steps: &mut Steps, parts: &[&str]) {
             .cargo("run --quiet --release --package wavelibc-bench --")
             .args(parts),
     );
+}
+
+fn math(steps: &mut Steps, arguments: &[&str]) {
+    let mut command = steps
+        .cargo("run --quiet --release --package wavelibc-math-tests --target-dir target/native --");
+    // Otherwise each fused product is a call.
+    command.env("RUSTFLAGS", "-Ctarget-cpu=native");
+    steps.run("the bounds of math", command.args(arguments));
 }
 
 fn example(steps: &mut Steps, name: &str, flags: &[&str]) {

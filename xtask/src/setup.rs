@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::steps::{Steps, in_ci, root};
 
-const DEBIAN_PACKAGES: &str = "autoconf clang-22 clang-tools-22 cmake dpkg-dev g++ libc++-22-dev libglm-dev liboffload-22 liboffload-22-dev libomp-22-dev libstb-dev lld-22 llvm-22 make nlohmann-json3-dev python3";
+const DEBIAN_PACKAGES: &str = "autoconf clang-22 clang-tools-22 cmake dpkg-dev g++ libc++-22-dev libglm-dev liboffload-22 liboffload-22-dev libomp-22-dev libstb-dev lld-22 llvm-22 make nlohmann-json3-dev python3 python3-mpmath";
 
 /// A program that installs conda-forge's packages.
 pub fn conda() -> Option<PathBuf> {

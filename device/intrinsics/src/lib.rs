@@ -6,7 +6,13 @@
 #![no_std]
 #![cfg_attr(
     any(target_arch = "amdgpu", target_arch = "nvptx64"),
-    feature(abi_unadjusted, core_intrinsics, f16, link_llvm_intrinsics),
+    feature(
+        abi_unadjusted,
+        core_intrinsics,
+        f16,
+        link_llvm_intrinsics,
+        portable_simd
+    ),
     allow(internal_features, unused_features)
 )]
 

@@ -11,6 +11,8 @@ unsafe extern "unadjusted" {
     safe fn limit_scheduling(may_cross: u32);
     #[link_name = "llvm.readsteadycounter"]
     pub safe fn clock() -> u64;
+    #[link_name = "llvm.annotation.i32.p0"]
+    safe fn marked(value: u32, text: *const u8, file: *const u8, line: u32) -> u32;
 }
 
 /// How this target lays out variadic arguments.
@@ -92,7 +94,14 @@ pub fn lanes_below(lanes: u64) -> u32 {
 /// Zero, which LLVM takes to differ by lane.
 #[inline(always)]
 pub fn varying_zero() -> u32 {
-    isa::mbcnt_lo(0, 0)
+    isa::mbcnt_lo(0, fresh_zero())
+}
+
+/// Zero, which LLVM takes to differ from one trip of a loop to the next. What is mixed with it then
+/// takes no register throughout the loop. The builder's pass `prints_in_loops` looks for it.
+#[inline(always)]
+pub fn fresh_zero() -> u32 {
+    marked(0, core::ptr::null(), core::ptr::null(), 0)
 }
 
 #[inline(always)]

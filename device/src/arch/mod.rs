@@ -27,6 +27,20 @@ pub fn global_pointer<T>(address: u64) -> *mut T {
     core::ptr::with_exposed_provenance_mut(address as usize)
 }
 
+/// The same pointer, for reading what nothing writes while a kernel runs. AMD's scalar unit does that.
+#[inline(always)]
+pub fn constant_pointer<T>(pointer: *const T) -> *const T {
+    // SAFETY: the builder replaces each call with a cast.
+    #[cfg(target_arch = "amdgpu")]
+    unsafe extern "C" {
+        safe fn __wavelibc_constant_pointer(address: u64) -> *const u8;
+    }
+    #[cfg(target_arch = "amdgpu")]
+    return __wavelibc_constant_pointer(pointer.expose_provenance() as u64).cast();
+    #[cfg(not(target_arch = "amdgpu"))]
+    pointer
+}
+
 /// Some lanes of one wave, one bit each. All of them, and no others, must call its methods.
 #[derive(Clone, Copy)]
 pub struct Wave(pub u64);

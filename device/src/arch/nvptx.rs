@@ -96,6 +96,11 @@ pub fn varying_zero() -> u32 {
 }
 
 #[inline(always)]
+pub fn fresh_zero() -> u32 {
+    0
+}
+
+#[inline(always)]
 pub fn active_lanes() -> u64 {
     active_mask().into()
 }

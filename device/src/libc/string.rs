@@ -6,19 +6,20 @@ mod search;
 
 use core::ffi::{c_char, c_int};
 
+use wavelibc_intrinsics::bytes;
+
 pub use self::basic::*;
 pub use self::bounded::*;
 pub use self::search::*;
 use super::errno;
 use crate::libc::malloc;
-use crate::libc::text::{Text, read};
 use crate::per_thread::per_thread;
 
 /// The bytes before the NUL, or `limit` if that is less.
 /// Declared if `POSIX >= 2008`.
 pub unsafe extern "C" fn strnlen(text: *const c_char, limit: usize) -> usize {
     // SAFETY: the caller passes a NUL or `limit` bytes.
-    unsafe { Text::new(text) }.take(limit).count()
+    unsafe { bytes::position(text.cast(), [0; 2], Some(limit)) }
 }
 
 /// Copies a string, and returns the place of its NUL.
@@ -93,33 +94,16 @@ pub unsafe extern "C" fn strndup(text: *const c_char, limit: usize) -> *mut c_ch
     }
 }
 
-/// The difference between the first two bytes that differ after `fold`, or 0.
-///
-/// # Safety
-/// Each side has a NUL or `limit` bytes.
-pub(super) unsafe fn compare(
-    left: *const c_char,
-    right: *const c_char,
-    limit: usize,
-    fold: impl Fn(u8) -> u8,
-) -> c_int {
-    // SAFETY: the caller's promise, and the search stops at either side's NUL.
-    let byte = |side: *const c_char, at| c_int::from(fold(unsafe { read(side.add(at).cast()) }));
-    let mut pairs = (0..limit).map(|at| (byte(left, at), byte(right, at)));
-    let last = pairs.find(|&(left, right)| left != right || left == 0);
-    last.map_or(0, |(left, right)| left - right)
-}
-
 /// Compares strings by their bytes.
 pub unsafe extern "C" fn strcmp(left: *const c_char, right: *const c_char) -> c_int {
     // SAFETY: the caller passes C strings.
-    unsafe { strncmp(left, right, usize::MAX) }
+    unsafe { bytes::compare_strings(left.cast(), right.cast(), None) }
 }
 
 /// Compares no more than `limit` bytes of strings.
 pub unsafe extern "C" fn strncmp(left: *const c_char, right: *const c_char, limit: usize) -> c_int {
     // SAFETY: the caller passes a NUL or `limit` bytes on each side.
-    unsafe { compare(left, right, limit, |byte| byte) }
+    unsafe { bytes::compare_strings(left.cast(), right.cast(), Some(limit)) }
 }
 
 /// The same as `strcmp`, in this locale.

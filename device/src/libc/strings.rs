@@ -2,7 +2,8 @@
 
 use core::ffi::{c_char, c_int, c_long, c_longlong, c_void};
 
-use super::string::{compare, memcmp, memmove, memset, strchr, strrchr};
+use super::string::{memcmp, memmove, memset, strchr, strrchr};
+use super::text::read;
 
 /// Compares strings, with capital letters as small ones.
 pub unsafe extern "C" fn strcasecmp(left: *const c_char, right: *const c_char) -> c_int {
@@ -16,8 +17,11 @@ pub unsafe extern "C" fn strncasecmp(
     right: *const c_char,
     limit: usize,
 ) -> c_int {
-    // SAFETY: the caller passes a NUL or `limit` bytes on each side.
-    unsafe { compare(left, right, limit, |byte| byte.to_ascii_lowercase()) }
+    // SAFETY: the caller passes a NUL or `limit` bytes on each side, and the search stops at either NUL.
+    let byte = |side: *const c_char, at| unsafe { read(side.add(at).cast()) }.to_ascii_lowercase();
+    let mut pairs = (0..limit).map(|at| (byte(left, at), byte(right, at)));
+    let last = pairs.find(|&(left, right)| left != right || left == 0);
+    last.map_or(0, |(left, right)| c_int::from(left) - c_int::from(right))
 }
 
 /// The same as `memcmp`.

@@ -27,10 +27,11 @@ pub struct Attachment {
 pub fn attachment() -> Attachment {
     // SAFETY: nothing writes these fields while a kernel runs.
     unsafe {
+        let client = arch::constant_pointer(&raw const CLIENT);
         Attachment {
-            epoch: CLIENT.epoch,
-            mailboxes: CLIENT.mailboxes,
-            plans: CLIENT.plans,
+            epoch: (*client).epoch,
+            mailboxes: (*client).mailboxes,
+            plans: (*client).plans,
         }
     }
 }
@@ -73,24 +74,24 @@ pub struct Ring {
 
 impl Ring {
     #[inline(always)]
-    pub fn main(wave: Wave) -> Self {
-        Self::of(wave, offset_of!(Client, ring))
+    pub fn main() -> Self {
+        Self::of(offset_of!(Client, ring))
     }
 
     /// The ring that has room for a panic, and whether it is the small spare one.
     #[inline(always)]
-    pub fn for_last_words(wave: Wave) -> (Self, bool) {
-        let buffered = wave.uniform(attachment().mailboxes) == 0;
+    pub fn for_last_words() -> (Self, bool) {
+        let buffered = attachment().mailboxes == 0;
         let offset = if buffered {
             offset_of!(Client, spare)
         } else {
             offset_of!(Client, ring)
         };
-        (Self::of(wave, offset), buffered)
+        (Self::of(offset), buffered)
     }
 
     #[inline(always)]
-    fn of(wave: Wave, offset: usize) -> Self {
+    fn of(offset: usize) -> Self {
         let client = &raw mut CLIENT;
         let channel = client.wrapping_byte_add(offset).cast::<Channel>();
         // SAFETY: only these fields are read, and nothing writes them while a kernel runs.
@@ -102,21 +103,20 @@ impl Ring {
                 stamps,
                 first_limit,
                 ..
-            } = *channel;
+            } = *arch::constant_pointer(channel);
             (base, capacity, sync, stamps, first_limit)
         };
-        let capacity = wave.uniform(capacity.into()) as u32;
         // A capacity is a multiple of 16. LLVM cannot know that this adds nothing, so it keeps the
         // address in a register instead of computing it again in each slow path.
         let client = client.wrapping_byte_add(capacity as usize & 8);
         Self {
             client,
             channel: client.wrapping_byte_add(offset).cast(),
-            base: arch::global_pointer(wave.uniform(base)),
-            stamps: arch::global_pointer(wave.uniform(stamps)),
-            first_limit: wave.uniform(first_limit),
+            base: arch::global_pointer(base),
+            stamps: arch::global_pointer(stamps),
+            first_limit,
             capacity: Capacity(capacity),
-            sync: wave.uniform(sync.into()) != 0,
+            sync: sync != 0,
         }
     }
 
@@ -126,7 +126,12 @@ impl Ring {
         let lanes = wave.ballot(lost).count_ones();
         if wave.is_leader() {
             // SAFETY: `dropped` is only accessed atomically.
-            unsafe { add_once(&raw mut (*self.client).dropped, lanes.into()) };
+            unsafe {
+                add_once(
+                    &raw mut (*self.client).dropped,
+                    u64::from(arch::fresh_zero()) << 32 | u64::from(lanes),
+                )
+            };
         }
     }
 

@@ -7,9 +7,9 @@ use wavelibc_wire::record::{REQUEST_SITE, key};
 use super::client;
 use super::mailbox::Mailboxes;
 use super::plan::{self, Plan};
-use super::record::Record;
+use super::record::{self, Record};
 use super::request_words::RequestWords;
-use crate::arch::Wave;
+use crate::arch::{self, Wave};
 use crate::errno::report;
 use crate::request::{Answer, Input, Output, Request};
 use crate::stream;
@@ -25,7 +25,7 @@ pub unsafe fn call(mut request: Request) -> Answer {
         }
         let format = request.inputs[0].start;
         #[cfg(feature = "buffered-printf")]
-        if !host_answers(Wave::arrived()) && !format.is_null() {
+        if !host_answers() && !format.is_null() {
             let mut entries = plan::local::Entries::new();
             let text = request.inputs[0].bytes(u32::MAX);
             if let Some(plan) = plan::local::plan(text, &mut entries) {
@@ -64,8 +64,8 @@ unsafe fn with_plan(request: Request, plan: Plan) -> Answer {
 }
 
 #[inline(always)]
-fn host_answers(wave: Wave) -> bool {
-    wave.uniform(client::attachment().mailboxes) != 0
+fn host_answers() -> bool {
+    client::attachment().mailboxes != 0
 }
 
 // The copies of `converse` call nothing and take the request field by field, so they need no stack.
@@ -107,6 +107,57 @@ unsafe fn print(stream: u32, format: Input, block: *const u8, plan: Plan) -> i32
     unsafe { converse(request, plan) }.value as i32
 }
 
+/// What the builder calls in place of a `printf` or `fprintf` with a literal format, whose result is
+/// used. It has made the plan itself, and inlines this.
+///
+/// # Safety
+/// `format` has `len` bytes. `block` has `words` words as it needs them, and `strings` has `count`
+/// entries, which describe the block's strings.
+#[cfg(not(all(target_arch = "nvptx64", feature = "cuda-vprintf")))]
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __wavelibc_planned_print(
+    format: *const u8,
+    len: u32,
+    stream: crate::Stream,
+    block: *const u8,
+    words: u32,
+    strings: *const wavelibc_wire::plan::PlanEntry,
+    count: u32,
+) -> i32 {
+    let (stream, format) = (stream::handle(stream), Input { start: format, len });
+    let plan = Plan::new(4 * words, strings, count as u16);
+    // The operation, the stream, the block's length and the lane's own.
+    let stride = 4 + format.words() + words;
+    // SAFETY: the caller's promise.
+    unsafe {
+        match count == 0 && record::is_one_piece(stride * arch::wave_size()) {
+            true => short_print(stream, format, block, 4 * words),
+            false => print(stream, format, block, plan),
+        }
+    }
+}
+
+/// # Safety
+/// As for [`print`], with no strings. A full wave of such calls makes a record of one piece.
+#[cold]
+#[inline(never)]
+#[optimize(size)]
+unsafe fn short_print(stream: u32, format: Input, block: *const u8, block_len: u32) -> i32 {
+    let request = Request::on(stream::from_handle(stream), Op::Print);
+    let request = request.input(0, format).input(1, Input::counted(block, 0));
+    let plan = Plan::new(block_len, core::ptr::null(), 0);
+    // SAFETY: the caller's promise.
+    unsafe {
+        converse_by(
+            request,
+            plan,
+            #[inline(always)]
+            |record, words| words.print_in_one_piece(record),
+        )
+    }
+    .value as i32
+}
+
 #[cold]
 #[inline(never)]
 #[optimize(size)]
@@ -141,9 +192,27 @@ unsafe fn any(
 /// Makes the call, and fetches the rest of a long reply. The inputs have been measured.
 #[inline(always)]
 unsafe fn converse(request: Request, plan: Plan) -> Answer {
+    // SAFETY: the caller's promise.
+    unsafe {
+        converse_by(
+            request,
+            plan,
+            #[inline(always)]
+            |record, words| record.send(words),
+        )
+    }
+}
+
+/// The same, where `send` sends each step's record.
+#[inline(always)]
+unsafe fn converse_by(
+    request: Request,
+    plan: Plan,
+    send: impl Fn(&Record, RequestWords) -> Option<u64>,
+) -> Answer {
     let (op, wave) = (request.op, Wave::arrived());
     // The compiler may merge calls, so the lanes can have different operations.
-    let waits = host_answers(wave) && wave.ballot(op.waits()) != 0;
+    let waits = host_answers() && wave.ballot(op.waits()) != 0;
     let mailbox = match waits {
         true => Mailboxes::claim(wave, wave.ballot(op.blocks()) != 0),
         false => NO_MAILBOX,
@@ -161,7 +230,7 @@ unsafe fn converse(request: Request, plan: Plan) -> Answer {
             }
             let record = Record::new(group, key(REQUEST_SITE, mailbox));
             // SAFETY: the caller's promise.
-            let sent = record.send(unsafe { RequestWords::new(step, plan) });
+            let sent = send(&record, unsafe { RequestWords::new(step, plan) });
             talking = false;
             result = match sent {
                 Some(_) if !waits && step.op.needs_answer() => Answer::failed(errno::ENOSYS),

@@ -85,7 +85,7 @@ pub fn end_cheaply(words: [usize; 4], ending: impl Fn([usize; 4]) -> Ending<'sta
 
 #[inline(always)]
 pub fn record(wave: Wave, key: u64) -> Record {
-    let (ring, spare) = Ring::for_last_words(wave);
+    let (ring, spare) = Ring::for_last_words();
     let max_words = if spare {
         SPARE_LANE_WORDS
     } else {

@@ -56,6 +56,16 @@ impl Inputs {
         }
     }
 
+    /// One of the block's strings, measured, if it has that many.
+    #[inline(always)]
+    pub fn string_at(&self, index: u32) -> Option<Input> {
+        if index < self.plan.count() {
+            Some(self.string(index))
+        } else {
+            None
+        }
+    }
+
     #[inline(always)]
     fn string(&self, index: u32) -> Input {
         let block = self.second.start;

@@ -65,7 +65,7 @@ impl Record {
     pub fn new(wave: Wave, key: u64) -> Self {
         Self {
             wave,
-            ring: Ring::main(wave),
+            ring: Ring::main(),
             key,
             max_words: MAX_LANE_WORDS,
             wait: false,
@@ -136,7 +136,29 @@ impl Record {
                 let place = ring.words(start, wave.rank() * stride);
                 write(place.add(HEADER_WORDS as usize));
                 arch::one_after_the_other();
-                self.write_header(ring.words(start, 0), self.shape(stride, arch::thread_id()));
+                self.write_own_header(start, stride);
+            },
+        )
+    }
+
+    /// The fast path for lanes of any lengths. `write` gets room for this lane's `words`. With the word
+    /// for each length, the lanes before it have `below`, and all of them a `total` that [is one piece](is_one_piece).
+    #[inline(always)]
+    pub fn send_uneven(
+        &self,
+        words: u32,
+        (below, total): (u32, u32),
+        write: impl FnOnce(*mut u32),
+    ) -> Option<u64> {
+        self.send_one_piece(
+            total,
+            // SAFETY: the limit has passed the record, and the slack after the ring keeps it whole.
+            #[inline(always)]
+            |start| unsafe {
+                let place = self.ring.words(start, below).add(HEADER_WORDS as usize);
+                place.write(words);
+                write(place.add(1));
+                self.write_own_header(start, VARIABLE_STRIDE);
             },
         )
     }
@@ -271,6 +293,18 @@ impl Record {
     }
 
     /// # Safety
+    /// `start` is the position of this wave's record.
+    #[inline(always)]
+    unsafe fn write_own_header(&self, start: u64, stride: u32) {
+        // SAFETY: the caller's promise.
+        let (place, zero) = (unsafe { self.ring.words(start, 0) }, arch::fresh_zero());
+        let [x, y, z] = arch::thread_id();
+        let shape = self.shape(stride, [x ^ zero, y ^ zero, z ^ zero]);
+        // SAFETY: the caller's promise.
+        unsafe { self.write_header(place, shape) }
+    }
+
+    /// # Safety
     /// `to` is the start of this wave's record.
     #[inline(always)]
     unsafe fn write_header(&self, to: *mut u32, shape: u32) {
@@ -283,7 +317,9 @@ impl Record {
                     .add(1)
                     .write(u32x4::from_array([e, f, g, h]));
                 arch::one_after_the_other();
-                to.cast::<u32x4>().write(u32x4::from_array([a, b, c, d]));
+                let zero = arch::fresh_zero();
+                to.cast::<u32x4>()
+                    .write(u32x4::from_array([a ^ zero, b ^ zero, c, d]));
             }
         }
     }
@@ -292,7 +328,13 @@ impl Record {
 /// Whether a full wave with this many words in each lane makes a record of one piece.
 #[inline(always)]
 pub fn fits_one_piece(stride: u32) -> bool {
-    stride < VARIABLE_STRIDE && HEADER_WORDS + stride * arch::wave_size() <= PIECE_WORDS
+    stride < VARIABLE_STRIDE && is_one_piece(stride * arch::wave_size())
+}
+
+/// Whether a record whose lanes have `words` in all is one piece.
+#[inline(always)]
+pub fn is_one_piece(words: u32) -> bool {
+    HEADER_WORDS + words <= PIECE_WORDS
 }
 
 /// The size of a record whose lanes have `words` in all.

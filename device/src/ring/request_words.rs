@@ -5,7 +5,8 @@ use wavelibc_wire::record::MAX_LANE_WORDS;
 
 use super::inputs::Inputs;
 use super::plan::Plan;
-use super::words::{MAX_SCAN, Room, Source, Window};
+use super::record::Record;
+use super::words::{MAX_SCAN, Room, Source, Window, append};
 use crate::payload::Words;
 use crate::request::{Input, Request, string_len};
 
@@ -43,7 +44,7 @@ impl Input {
     /// Of one that has been measured, with the word for its length.
     #[inline(always)]
     pub fn words(self) -> u32 {
-        1 + self.len.div_ceil(4)
+        self.len.wrapping_add(7) / 4
     }
 }
 
@@ -62,6 +63,32 @@ impl RequestWords {
             inputs: unsafe { Inputs::new(request.inputs, plan) },
             request,
         }
+    }
+
+    /// The fast path for a print with no strings.
+    ///
+    /// # Safety
+    /// The wave's requests make a record of one piece.
+    #[inline(always)]
+    pub unsafe fn print_in_one_piece(&self, record: &Record) -> Option<u64> {
+        let Request {
+            op,
+            stream,
+            inputs: [format, block],
+            ..
+        } = self.request;
+        let words = self.scalars() + format.words() + block.words();
+        record.send_uneven(
+            words,
+            record.wave.prefix_sum(words + 1),
+            // SAFETY: there is room for these words, and the inputs have been measured.
+            #[inline(always)]
+            |to| unsafe {
+                to.cast::<[u32; 2]>()
+                    .write([op.code(), crate::stream::handle(stream)]);
+                append(append(to.add(2), Some(format)), Some(block));
+            },
+        )
     }
 
     /// The words before the inputs.

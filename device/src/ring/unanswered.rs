@@ -12,7 +12,7 @@ use super::inputs::Inputs;
 use super::plan::Plan;
 use super::record::{self, Record};
 use super::request_words::RequestWords;
-use super::words::{Room, Source};
+use super::words::{Room, Source, append};
 use crate::arch::Wave;
 use crate::request::{Input, Request, in_parts};
 use crate::{Stream, stdout, stream};
@@ -43,6 +43,57 @@ unsafe extern "C" fn __wavelibc_unanswered_numbers(
                 // SAFETY: both have `words` words.
                 #[inline(always)]
                 |to| unsafe { to.copy_from_nonoverlapping(block, words as usize) },
+            );
+        },
+    );
+}
+
+/// Sends the arguments of a format with up to four strings. The builder inlines it, and the plan then
+/// leaves no code. Each string is measured once.
+///
+/// # Safety
+/// As for [`__wavelibc_unanswered_any`], and `count` is at most 4.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __wavelibc_unanswered_strings(
+    site: u64,
+    stream: Stream,
+    block: *const u32,
+    words: u32,
+    strings: *const PlanEntry,
+    count: u32,
+) {
+    let key = key(site, stream::handle(stream));
+    let plan = Plan::new(4 * words, strings, count as u16);
+    // SAFETY: the caller's promise.
+    let inputs = unsafe { Inputs::of_block(block.cast(), plan) };
+    // Loops over them would keep them on the stack.
+    let [a, b, c, d] = [
+        inputs.string_at(0),
+        inputs.string_at(1),
+        inputs.string_at(2),
+        inputs.string_at(3),
+    ];
+    let size = |text: Option<Input>| text.map_or(0, Input::words);
+    let all_words = words + size(a) + size(b) + size(c) + size(d);
+    record::for_each_key(
+        key,
+        #[inline(always)]
+        move |wave| {
+            // The cap only keeps the sum from overflowing.
+            let sums = wave.prefix_sum(all_words.min(u16::MAX.into()) + 1);
+            if !record::is_one_piece(sums.1) {
+                // SAFETY: the caller's promise.
+                return unsafe { print(key, block.cast(), plan) };
+            }
+            Record::of_print(wave, key).send_uneven(
+                all_words,
+                sums,
+                // SAFETY: there is room for the block and for the strings, which have been measured.
+                #[inline(always)]
+                |to| unsafe {
+                    to.copy_from_nonoverlapping(block, words as usize);
+                    append(append(append(append(to.add(words as usize), a), b), c), d);
+                },
             );
         },
     );

@@ -38,6 +38,38 @@ pub unsafe fn read_word(start: *const u8, len: u32) -> u32 {
     }
 }
 
+/// Writes an input that has been measured, if there is one, and returns the place after it.
+///
+/// # Safety
+/// It is readable, and `to` has room for its words.
+#[inline(always)]
+pub unsafe fn append(to: *mut u32, input: Option<Input>) -> *mut u32 {
+    let Some(input @ Input { start, len }) = input else {
+        return to;
+    };
+    // SAFETY: the caller's promise, and only bytes below the length are read.
+    unsafe {
+        to.write(input.length_word());
+        let to = to.add(1);
+        let word = |at: u32| start.add(at as usize).cast::<u32>().read_unaligned();
+        if len.wrapping_sub(1) < 3 {
+            to.write(read_word(start, len));
+        }
+        if len >= 4 {
+            // The last word is read where it ends with the last byte.
+            let last = (len - 1) & !3;
+            (to.byte_add(last as usize)).write(word(len - 4) >> (8 * (len.wrapping_neg() & 3)));
+            let mut at = 0;
+            while {
+                to.byte_add(at as usize).write(word(at));
+                at += 4;
+                at < last
+            } {}
+        }
+        to.byte_add(((len + 3) & !3) as usize)
+    }
+}
+
 /// One lane's words, which can be written a piece at a time.
 pub trait Source {
     /// The number of words, if it is the same for all lanes.

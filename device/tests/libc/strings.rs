@@ -193,3 +193,33 @@ fn utf8_is_read_and_written_as_by_glibc() {
         });
     }
 }
+
+/// Words and rows take over after the first few bytes, at a place that depends on both alignments.
+#[test]
+fn long_strings_are_compared_and_searched_as_by_glibc() {
+    let (strlen, strnlen, strchr) = (both!(strlen(_)), both!(strnlen(_, _)), both!(strchr(_, _)));
+    let (strcmp, strncmp) = (both!(strcmp(_, _)), both!(strncmp(_, _, _)));
+    let (memcmp, memchr) = (both!(memcmp(_, _, _)), both!(memchr(_, _, _)));
+    let mut random = Rng::with_seed(1);
+    for _ in 0..10 * ROUNDS {
+        let (len, mut bytes) = (random.usize(1..150), [0u8; 400]);
+        let [first, second] = [0, 200].map(|start| start + random.usize(..32));
+        bytes[first..][..len].fill_with(|| b"\x01\x7f\x80\x81\xffa"[random.usize(..6)]);
+        bytes.copy_within(first..first + len, second);
+        let odd = b"\0#\xfe"[random.usize(..3)];
+        bytes[[first, second][random.usize(..2)] + random.usize(..len + 9)] = odd;
+        let (byte, limit) = (i32::from(odd as i8), random.usize(..len + 9));
+        let [a, b] = [first, second].map(|at| bytes[at..].as_ptr().cast::<c_char>());
+        let input = (&bytes, first, second, limit);
+        // SAFETY: both are C strings, with more than `limit` bytes.
+        unsafe {
+            strlen.agree(input, |f| f(a));
+            strnlen.agree(input, |f| f(a, limit));
+            strchr.agree(input, |f| offset(f(a, byte), a));
+            memchr.agree(input, |f| offset(f(a.cast(), byte, limit), a));
+            strcmp.agree(input, |f| f(a, b).signum());
+            strncmp.agree(input, |f| f(a, b, limit).signum());
+            memcmp.agree(input, |f| f(a.cast(), b.cast(), limit).signum());
+        }
+    }
+}

@@ -3,6 +3,7 @@
 mod absolute_differences;
 mod barriers;
 mod block_limit;
+mod blocks;
 mod callers;
 mod computed_goto;
 mod constant_tables;
@@ -35,6 +36,8 @@ mod out_of_line;
 mod padding;
 pub mod panics;
 mod parts;
+mod pointer_masks;
+mod prints_in_loops;
 mod processor;
 pub mod program;
 mod scaled_sums;
@@ -50,6 +53,7 @@ mod unanswered;
 mod variable_locals;
 pub mod version;
 mod waits;
+mod whole_rows;
 mod wide_or;
 mod zero_sums;
 

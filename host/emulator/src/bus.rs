@@ -90,6 +90,25 @@ impl<'a> Bus<'a> {
         self.lds_range(offset, len)
     }
 
+    /// A load that starts in LDS may run on to the end of an aligned 16 bytes, as a search for a NUL does.
+    #[inline(always)]
+    pub fn load_from_lds(
+        &mut self,
+        own: &mut LdsStores,
+        offset: u32,
+        bytes: &mut [u8],
+    ) -> Result<(), Stop> {
+        let (start, size) = (offset as usize, self.lds.len());
+        let len = match start < size && start + bytes.len() <= size.next_multiple_of(16) {
+            true => bytes.len().min(size - start),
+            false => bytes.len(),
+        };
+        let (inside, beyond) = bytes.split_at_mut(len);
+        inside.copy_from_slice(self.lds(own, offset, len)?);
+        beyond.fill(GARBAGE);
+        Ok(())
+    }
+
     #[inline(always)]
     pub fn store_to_lds(
         &mut self,

@@ -5,6 +5,8 @@
 
 #[cfg(feature = "math")]
 mod math;
+#[cfg(feature = "strings")]
+mod strings;
 
 use wavelibc as _;
 

@@ -30,6 +30,11 @@ macro_rules! sites {
     ($i:ident, $x:ident, $($format:literal)*) => {{ $(printf!($format, $i, $x);)* }};
 }
 
+/// 1 for every value that is passed, but the compiler must be ready for any number in each lane.
+fn trips(x: f32) -> i32 {
+    1 + x.to_bits().saturating_sub(1 << 31) as i32
+}
+
 workloads! {
     no_print: |_, _| {};
     reference: |i, x| printf!("i=%d x=%f\n", i, x);
@@ -49,6 +54,7 @@ workloads! {
         "k i=%d x=%f\n" "l i=%d x=%f\n" "m i=%d x=%f\n" "n i=%d x=%f\n" "o i=%d x=%f\n"
         "p i=%d x=%f\n" "q i=%d x=%f\n" "r i=%d x=%f\n" "s i=%d x=%f\n" "t i=%d x=%f\n"
     );
+    in_a_loop: |i, x| for step in 0..trips(x) { printf!("i=%d x=%f\n", i + step, x) };
     #[cfg(not(feature = "llvm-rpc"))]
     rust_reference: |i, x| wavelibc::println!("i={i} x={x:.6}");
     #[cfg(feature = "format-integer")]
@@ -59,10 +65,19 @@ workloads! {
     c_reference: |i, x| unsafe { wavelibc::printf(REFERENCE.as_ptr(), i, f64::from(x)) };
     // SAFETY: as above.
     c_two_strings: |_, _| unsafe { wavelibc::printf(c"%s and %s\n".as_ptr(), c"first".as_ptr(), c"the second string".as_ptr()) };
+    // SAFETY: as above, and the offset is 0.
+    c_run_time_strings: |_, x| unsafe {
+        let [first, second] = [c"first", c"the second string"].map(|text| text.as_ptr().add((x < 0.0).into()));
+        wavelibc::printf(c"%s and %s\n".as_ptr(), first, second)
+    };
     // SAFETY: the text is a C string.
     c_puts: |_, _| unsafe { wavelibc::puts(c"hello from the kernel".as_ptr()) };
     // SAFETY: the arguments match the format.
     c_result_used: |i, x| if unsafe { wavelibc::printf(REFERENCE.as_ptr(), i, f64::from(x)) } < 0 { return };
+    c_result_used_in_a_loop: |i, x| for step in 0..trips(x) {
+        // SAFETY: the arguments match the format.
+        if unsafe { wavelibc::printf(REFERENCE.as_ptr(), i + step, f64::from(x)) } < 0 { return }
+    };
     // SAFETY: the arguments match both formats.
     c_run_time_format: |i, x| unsafe { wavelibc::printf(if x < 0.0 { c"%d %f\n" } else { REFERENCE }.as_ptr(), i, f64::from(x)) };
 }

@@ -11,11 +11,12 @@
 mod checks;
 mod doomed;
 pub mod examples;
-pub mod math;
 mod kernels;
 mod llvm_launcher;
+pub mod math;
 mod run;
 mod std_cases;
+pub mod strings;
 
 use std::env;
 

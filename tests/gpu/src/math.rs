@@ -4,8 +4,8 @@ use fastrand::Rng;
 use wavelibc_host::{CodeObject, Gpu, Launch, Module, Options, Outcome};
 use wavelibc_math_tests::Function;
 
-/// The most threads of a block, which is all that a launch has.
-const THREADS: usize = 1024;
+/// Of each launch that looks for errors.
+const THREADS: usize = 1000;
 
 /// A code object with a kernel `use_NAME` for each function.
 pub struct Library<'a> {
@@ -36,7 +36,8 @@ impl<'a> Library<'a> {
     /// With the function's usual arguments, another in each lane. Only the emulator counts.
     pub fn work(&mut self, function: &Function) -> Work {
         let mut random = Rng::with_seed(1);
-        let arguments = Vec::from_iter((0..self.lanes).map(|_| function.usual_arguments(&mut random)));
+        let arguments =
+            Vec::from_iter((0..self.lanes).map(|_| function.usual_arguments(&mut random)));
         let counts = self.call(function, &arguments).1.emulator.unwrap();
         Work {
             instructions: counts.get("working_instructions").unwrap(),
@@ -44,19 +45,16 @@ impl<'a> Library<'a> {
         }
     }
 
-    /// The worst error in so many launches of [`THREADS`] threads, and its arguments.
-    pub fn worst_error(&mut self, function: &Function, launches: u64) -> (f64, [f64; 2]) {
-        let (mut random, mut worst) = (Rng::with_seed(1), (0.0, [0.0; 2]));
+    /// The error for each of so many thousand seeded arguments of every kind, with those.
+    pub fn errors(&mut self, function: &Function, launches: u64) -> Vec<(f64, [f64; 2])> {
+        let (mut random, mut errors) = (Rng::with_seed(1), Vec::new());
         for _ in 0..launches {
-            let arguments = Vec::from_iter((0..THREADS).map(|_| function.any_arguments(&mut random)));
-            for (&at, result) in arguments.iter().zip(self.call(function, &arguments).0) {
-                let error = function.error(at, result);
-                if error > worst.0 {
-                    worst = (error, at);
-                }
-            }
+            let arguments =
+                Vec::from_iter((0..THREADS).map(|_| function.any_arguments(&mut random)));
+            let results = arguments.iter().zip(self.call(function, &arguments).0);
+            errors.extend(results.map(|(&at, result)| (function.error(at, result), at)));
         }
-        worst
+        errors
     }
 
     fn call(&mut self, function: &Function, arguments: &[[f64; 2]]) -> (Vec<f64>, Outcome) {

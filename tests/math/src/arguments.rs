@@ -22,7 +22,9 @@ impl Spread {
         match self {
             Spread::Even(low, high) => low + (high - low) * random.f64(),
             Spread::Sizes(low, high) => low * (high / low).powf(random.f64()),
-            Spread::SizesOfBothSigns(low, high) => sign(random) * Spread::Sizes(low, high).draw(random),
+            Spread::SizesOfBothSigns(low, high) => {
+                sign(random) * Spread::Sizes(low, high).draw(random)
+            }
         }
     }
 }
@@ -76,7 +78,10 @@ impl Function {
                 f32::EPSILON.into(),
                 [f32::from_bits(1), f32::MIN_POSITIVE, f32::MAX].map(f64::from),
             ),
-            false => (f64::EPSILON, [f64::from_bits(1), f64::MIN_POSITIVE, f64::MAX]),
+            false => (
+                f64::EPSILON,
+                [f64::from_bits(1), f64::MIN_POSITIVE, f64::MAX],
+            ),
         };
         let centre = match random.u8(..16) {
             0..3 if self.is_single => return f32::from_bits(random.u32(..)).into(),

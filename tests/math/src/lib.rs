@@ -122,7 +122,6 @@ impl Function {
     pub fn bound(&self) -> f64 {
         match self.name {
             "fmod" | "fmodf" | "remainder" | "remainderf" => 0.0,
-            "erfc" => 2.0,
             _ => 1.0,
         }
     }

@@ -39,7 +39,11 @@ fn check_piece(function: &Function, piece: u64) -> Finding {
 
 /// How many arguments were tried, and the worst.
 fn check(function: &Function, part: usize) -> (u64, Finding) {
-    let all = if is_exhaustive(function) { 1 << 32 } else { SEEDED };
+    let all = if is_exhaustive(function) {
+        1 << 32
+    } else {
+        SEEDED
+    };
     let pieces: Vec<u64> = (0..all.div_ceil(PIECE)).step_by(part).collect();
     let threads = thread::available_parallelism().map_or(1, usize::from);
     let share = |first: usize| {
@@ -86,7 +90,37 @@ fn main() -> ExitCode {
 #[test]
 fn a_sample_is_within_the_bounds() {
     for function in all() {
-        let (_, (error, at)) = check(function, if is_exhaustive(function) { 40_009 } else { 2000 });
-        assert!(error <= function.bound(), "{}{at:?}: {error}", function.name);
+        let (_, (error, at)) = check(
+            function,
+            if is_exhaustive(function) {
+                40_009
+            } else {
+                2000
+            },
+        );
+        assert!(
+            error <= function.bound(),
+            "{}{at:?}: {error}",
+            function.name
+        );
     }
+}
+
+#[test]
+#[ignore = "part of `cargo xtask test-all`"]
+fn the_coefficients_are_the_scripts() {
+    let script = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../device/intrinsics/coefficients.py"
+    );
+    let output = std::process::Command::new("/usr/bin/python3")
+        .arg(script)
+        .output()
+        .unwrap();
+    assert_eq!(
+        String::from_utf8_lossy(&output.stdout),
+        include_str!("../../../device/intrinsics/src/real/coefficients.rs"),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
 }

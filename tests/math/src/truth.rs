@@ -32,11 +32,20 @@ impl Truth {
         let largest = if is_single { f32::MAX.into() } else { f64::MAX };
         let Truth { value, rest, unit } = self;
         if value.is_nan() || result.is_nan() {
-            return if value.is_nan() && result.is_nan() { 0.0 } else { f64::INFINITY };
+            return if value.is_nan() && result.is_nan() {
+                0.0
+            } else {
+                f64::INFINITY
+            };
         }
         let is_special = value.is_infinite() || value == 0.0 && rest == 0.0;
-        if result.is_sign_negative() != value.is_sign_negative() && value.abs() < unit || is_special {
-            return if result.to_bits() == value.to_bits() { 0.0 } else { f64::INFINITY };
+        if result.is_sign_negative() != value.is_sign_negative() && value.abs() < unit || is_special
+        {
+            return if result.to_bits() == value.to_bits() {
+                0.0
+            } else {
+                f64::INFINITY
+            };
         }
         if result.is_infinite() {
             // An infinity stands for every number from one unit beyond the largest.

@@ -57,20 +57,14 @@ pub fn inverse_root(x: Real) -> Real {
 }
 
 /// A sum with this has no bits after the point, so its lowest bits are an integer's.
-const SHIFTER: Real = 1.5 * two_to(DIGITS - 1);
+pub const SHIFTER: Real = 1.5 * two_to(DIGITS - 1);
 
-/// The integer nearest to `x * y`, and a word with its lowest 22 bits. It is below 2^22, or for `f64` 2^31.
-#[inline(always)]
-pub fn nearest_and_bits(x: Real, y: Real) -> (Real, u32) {
-    let shifted = fma(x, y, SHIFTER);
-    (shifted - SHIFTER, shifted.to_bits() as u32)
-}
-
-/// The same integer in both types.
+/// The integer nearest to `x * y` in both types, if it is below 2^22, or for `f64` 2^31.
 #[inline(always)]
 pub fn nearest(x: Real, y: Real) -> (Real, i32) {
-    let (integer, bits) = nearest_and_bits(x, y);
-    (integer, bits.wrapping_sub(SHIFTER.to_bits() as u32) as i32)
+    let shifted = fma(x, y, SHIFTER);
+    let integer = (shifted.to_bits() as i32).wrapping_sub(SHIFTER.to_bits() as i32);
+    (shifted - SHIFTER, integer)
 }
 
 /// Cuts the size of `x` down to `limit`. A NaN stays.

@@ -29,7 +29,13 @@ pub unsafe fn reduce(size: Real) -> (u32, Pair) {
     let start = (unused_bits + 7) as usize / 8;
     let factor = u128::from(integer << (unused_bits.wrapping_neg() % 8));
     // SAFETY: the least size starts at byte 125, and an infinity at byte 1.
-    let window = unsafe { TWO_OVER_PI.as_ptr().add(start).cast::<[u64; 3]>().read_unaligned() };
+    let window = unsafe {
+        TWO_OVER_PI
+            .as_ptr()
+            .add(start)
+            .cast::<[u64; 3]>()
+            .read_unaligned()
+    };
     let [low, middle, high] = window.map(|word| u128::from(u64::from_le(word)));
     let carried = match IS_SINGLE {
         true => 0,

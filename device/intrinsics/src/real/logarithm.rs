@@ -57,7 +57,8 @@ pub fn fine_log(x: Real) -> Pair {
     let s = quotient(offset).0;
     let square = Pair::product(s.high, s.high).nudged_by(s.high + s.high, s.low);
     let rest = polynomial(square.high, FINE_LOG);
-    let factor = Pair::fused(square.high, rest, TWELFTH[0]).nudged(fma(square.low, rest, TWELFTH[1]));
+    let factor =
+        Pair::fused(square.high, rest, TWELFTH[0]).nudged(fma(square.low, rest, TWELFTH[1]));
     joined(twos, LN_2, s.and(square * s * factor))
 }
 

@@ -32,7 +32,11 @@ fn unusual_power(x: Real, y: Real, of_size: Real) -> Real {
     } else if x.is_nan() || y.is_nan() {
         return x + y;
     } else if size == 0.0 || size.is_infinite() || y.is_infinite() {
-        if (size > 1.0) == (y > 0.0) { Real::INFINITY } else { 0.0 }
+        if (size > 1.0) == (y > 0.0) {
+            Real::INFINITY
+        } else {
+            0.0
+        }
     } else if is_whole(y) {
         of_size
     } else {

@@ -2,7 +2,7 @@
 
 use core::f64::consts::FRAC_2_PI;
 
-use super::arithmetic::{IS_SINGLE, flipped, nearest_and_bits, pick, polynomial};
+use super::arithmetic::{IS_SINGLE, SHIFTER, flipped, pick, polynomial};
 use super::constants::{COSINE, COTANGENT, HALF_PI, SINE, THIRD};
 use super::hardware::fma;
 use super::pair::Pair;
@@ -78,20 +78,22 @@ fn squared(x: Pair) -> Real {
     fma(x.high, x.high, 2.0 * x.high * x.low)
 }
 
-/// The nearest number of quarter turns, and the angle from there.
+/// A word that ends with the nearest number of quarter turns, and the angle from there.
 #[inline(always)]
 fn reduce(size: Real) -> (u32, Pair) {
-    let (count, quarters) = nearest_and_bits(size, FRAC_2_PI as Real);
+    let mut shifted = fma(size, FRAC_2_PI as Real, SHIFTER);
     // Cody and Waite's reduction, whose first step is exact.
+    let count = shifted - SHIFTER;
     let first = fma(count, -HALF_PI[0], size);
     let high = first - count * HALF_PI[1];
     let low = fma(count, -HALF_PI[2], fma(count, -HALF_PI[1], first - high));
+    let mut angle = Pair::new([high, low]);
     if size >= huge_angles::HUGE {
         core::hint::cold_path();
         // SAFETY: it has just been compared.
-        let (quarters, angle) = unsafe { huge_angles::reduce(size) };
-        // This is NaN for an infinity. It also keeps the steps above out of a branch of their own.
-        return (quarters, angle.nudged_by(low, 0.0));
+        let (quarters, of_huge) = unsafe { huge_angles::reduce(size) };
+        // The product is NaN for an infinity. It also keeps the steps above out of a branch of their own.
+        (shifted, angle) = (SHIFTER + quarters as Real, of_huge.nudged_by(low, 0.0));
     }
-    (quarters, Pair::new([high, low]))
+    (shifted.to_bits() as u32, angle)
 }

@@ -3,6 +3,8 @@
 use core::ffi::{c_char, c_int, c_void};
 use core::ptr::null_mut;
 
+use wavelibc_intrinsics::bytes::position;
+
 use super::{memcmp, strlen};
 use crate::libc::strncasecmp;
 use crate::libc::text::{Text, read};
@@ -10,10 +12,9 @@ use crate::per_thread::per_thread;
 
 /// The first such byte, or null.
 pub unsafe extern "C" fn memchr(start: *const c_void, byte: c_int, len: usize) -> *mut c_void {
-    let mut places = (0..len).map(|at| start.wrapping_byte_add(at).cast_mut());
     // SAFETY: the caller passes `len` bytes, or fewer and then the one that is sought.
-    let found = places.find(|place| unsafe { read(place.cast()) } == byte as u8);
-    found.unwrap_or_default()
+    let at = unsafe { position(start.cast(), [byte as u8; 2], Some(len)) };
+    if at < len { start.wrapping_byte_add(at).cast_mut() } else { null_mut() }
 }
 
 /// The last such byte, or null.
@@ -44,9 +45,7 @@ pub unsafe extern "C" fn strcasestr(text: *const c_char, wanted: *const c_char) 
 /// Declared if `GNU`.
 pub unsafe extern "C" fn strchrnul(text: *const c_char, byte: c_int) -> *mut c_char {
     // SAFETY: the caller passes a C string.
-    unsafe { Text::new(text) }
-        .after(|each| each != byte as u8)
-        .place()
+    unsafe { text.add(position(text.cast(), [byte as u8, 0], None)).cast_mut() }
 }
 
 /// The first place where `wanted` stands, or null.
@@ -108,11 +107,9 @@ unsafe fn search(
 /// The first such byte of a string or its NUL, or null.
 pub unsafe extern "C" fn strchr(text: *const c_char, byte: c_int) -> *mut c_char {
     // SAFETY: the caller passes a C string.
-    let found = unsafe { Text::new(text) }.after(|each| each != byte as u8);
-    if found.peek() == byte as u8 {
-        found.place()
-    } else {
-        null_mut()
+    unsafe {
+        let found = strchrnul(text, byte);
+        if *found as u8 == byte as u8 { found } else { null_mut() }
     }
 }
 

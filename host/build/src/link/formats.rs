@@ -11,7 +11,7 @@ use wavelibc_wire::varargs::{Layout, Plan, size_in_block};
 use super::libc;
 use super::source;
 use super::units::Unit;
-use crate::llvm::{Call, Emitter, Function, Kind, Type};
+use crate::llvm::{Call, Emitter, Function, GLOBAL_SPACE, Kind, Type};
 
 /// Each function, with the index of its format.
 const VARIADIC: [(&str, usize); 5] = [
@@ -187,7 +187,7 @@ fn convert(call: Call, operand: usize, wanted: ArgType) -> bool {
     let converted = match value.ty().kind() {
         Kind::Pointer => emitter.cast_pointer(value, integer),
         _ if wanted == ArgType::Pointer => {
-            emitter.global_pointer(emitter.convert(value, integer, false))
+            emitter.pointer_into(GLOBAL_SPACE, emitter.convert(value, integer, false))
         }
         _ => emitter.convert(value, integer, false),
     };

@@ -7,7 +7,6 @@ use llvm_sys::LLVMInlineAsmDialect::LLVMInlineAsmDialectATT;
 use llvm_sys::LLVMIntPredicate::LLVMIntULT;
 use llvm_sys::prelude::LLVMBuilderRef;
 
-use super::symbol::GLOBAL_SPACE;
 use super::{Instruction, Kind, Opcode, Order, Scope, Signature, Type, Value};
 
 const NO_NAME: &CStr = c"";
@@ -199,7 +198,7 @@ impl<'m> Emitter<'m> {
 
     /// Says that bytes from [`Self::allocate`] are in use only in what `emit` adds, so that others can
     /// share their place.
-    pub fn during_lifetime_of(&self, bytes: Value<'m>, emit: impl FnOnce()) {
+    pub fn during_lifetime_of<T>(&self, bytes: Value<'m>, emit: impl FnOnce() -> T) -> T {
         let cast = bytes.as_instruction();
         let cast = cast.filter(|each| each.opcode() == Opcode::AddressSpaceCast);
         let bytes = cast.map_or(bytes, |cast| cast.operands()[0]);
@@ -209,8 +208,9 @@ impl<'m> Emitter<'m> {
             self.call(&name, &[bytes], bytes.module.void_type());
         };
         mark("start");
-        emit();
+        let emitted = emit();
         mark("end");
+        emitted
     }
 
     /// The same pointer, for another address space or as an integer.
@@ -232,11 +232,11 @@ impl<'m> Emitter<'m> {
         )))
     }
 
-    /// A generic pointer that is known to be to global memory.
-    pub fn global_pointer(&self, address: Value<'m>) -> Value<'m> {
+    /// A generic pointer that is known to be into this address space.
+    pub fn pointer_into(&self, space: u32, address: Value<'m>) -> Value<'m> {
         let module = address.module;
-        let global = self.pointer_at(address, module.pointer_type_in(GLOBAL_SPACE));
-        self.cast_pointer(global, module.pointer_type())
+        let special = self.pointer_at(address, module.pointer_type_in(space));
+        self.cast_pointer(special, module.pointer_type())
     }
 
     /// A pointer `bytes` further on in the same object.
@@ -303,6 +303,15 @@ impl<'m> Emitter<'m> {
 
     /// Passes a value through empty inline assembly with these constraints.
     pub fn through_assembly(&self, value: Value<'m>, constraints: &str) -> Value<'m> {
+        self.empty_assembly(value, constraints, false)
+    }
+
+    /// A zero in a scalar register, which LLVM takes to be another number each time. For AMD only.
+    pub fn fresh_zero(&self) -> Value<'m> {
+        self.empty_assembly(self.place.module.integer_type(32).constant(0), "=s,0", true)
+    }
+
+    fn empty_assembly(&self, value: Value<'m>, constraints: &str, has_effects: bool) -> Value<'m> {
         let (result, none) = (value.ty().raw, NO_NAME.as_ptr());
         let ty = call!(LLVMFunctionType(result, &mut { result }, 1, 0));
         let (start, len) = (constraints.as_ptr().cast(), constraints.len());
@@ -312,7 +321,7 @@ impl<'m> Emitter<'m> {
             0,
             start,
             len,
-            0,
+            has_effects.into(),
             0,
             LLVMInlineAsmDialectATT,
             0

@@ -42,7 +42,8 @@ fn costly_constants<'m>(function: Function, user: Instruction<'m>) -> Vec<Use<'m
     if !is_fused && !matches!(user.opcode(), Opcode::FloatSum | Opcode::FloatProduct) {
         return Vec::new();
     }
-    let takes_literals = !(function.setting("target-cpu")).is_some_and(|name| name.starts_with("gfx9"));
+    let takes_literals =
+        !(function.setting("target-cpu")).is_some_and(|name| name.starts_with("gfx9"));
     let costly = |(operand, value): (usize, Value)| {
         let number = value.as_float()?;
         // LLVM would copy a constant term to the vector unit, unless the instruction has to negate it.
@@ -57,9 +58,17 @@ fn costly_constants<'m>(function: Function, user: Instruction<'m>) -> Vec<Use<'m
             4 if !takes_literals && is_fused => (number as f32).to_le_bytes().to_vec(),
             _ => return None,
         };
-        Some(Use { user, operand, bytes })
+        Some(Use {
+            user,
+            operand,
+            bytes,
+        })
     };
-    user.operands().into_iter().enumerate().filter_map(costly).collect()
+    user.operands()
+        .into_iter()
+        .enumerate()
+        .filter_map(costly)
+        .collect()
 }
 
 /// The uses are in the order of their block.
@@ -92,7 +101,11 @@ fn load<'m>(module: &'m Module, uses: &[Use<'m>]) {
                 emitter.load(lanes, place, ROW_BYTES as u32)
             });
             let value = emitter.lane(whole, lane as u32);
-            let value = if each.operand == ADDEND { emitter.negate(value) } else { value };
+            let value = if each.operand == ADDEND {
+                emitter.negate(value)
+            } else {
+                value
+            };
             each.user.set_operand(each.operand, value);
         }
     }

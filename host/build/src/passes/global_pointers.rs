@@ -1,27 +1,32 @@
-//! Makes the device library's addresses pointers to global memory, which Rust cannot.
+//! Makes the device library's addresses pointers to global or constant memory, which Rust cannot.
 //!
 //! A generic pointer takes more registers, and a 64-bit atomic through one has a second path for scratch.
 
 use std::convert::Infallible;
 
-use crate::llvm::{Emitter, Function, Module};
+use crate::llvm::{CONSTANT_SPACE, Emitter, Function, GLOBAL_SPACE, Module};
 
-/// Takes an address. It does not exist.
-const MARKER: &str = "__wavelibc_global_pointer";
+/// Each takes an address. They do not exist.
+const MARKERS: [(&str, u32); 2] = [
+    ("__wavelibc_global_pointer", GLOBAL_SPACE),
+    ("__wavelibc_constant_pointer", CONSTANT_SPACE),
+];
 
 pub fn apply(module: &mut Module) {
     let Ok(()) = module.replace_calls::<Infallible>(|module| {
-        let calls = module
-            .function(MARKER)
-            .into_iter()
-            .flat_map(Function::calls);
-        Ok(calls
-            .map(|call| {
-                (
+        let mut replaced = Vec::new();
+        for (marker, space) in MARKERS {
+            for call in module
+                .function(marker)
+                .into_iter()
+                .flat_map(Function::calls)
+            {
+                replaced.push((
                     call,
-                    Emitter::before(*call).global_pointer(call.operands()[0]),
-                )
-            })
-            .collect())
+                    Emitter::before(*call).pointer_into(space, call.operands()[0]),
+                ));
+            }
+        }
+        Ok(replaced)
     });
 }

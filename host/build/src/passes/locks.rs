@@ -4,7 +4,7 @@
 //! it. Here a lane that must try again first waits until the winner is past the release: the loop grows to
 //! hold all that lies between (ElTantawy and Aamodt, MICRO 2016). For that, both must be in one function.
 
-mod graph;
+pub mod graph;
 mod turns;
 mod waits;
 

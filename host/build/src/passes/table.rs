@@ -64,6 +64,7 @@ pub const PASSES: &[Pass] = &[
     pass(Input, AMD, Plain(struct_parameters::apply)),
     cure("padding", Input, AMD, Plain(padding::apply)),
     cure("barriers", Input, AMD, Plain(barriers::apply)),
+    cure("pointer-masks", Input, BOTH, Plain(pointer_masks::apply)),
     cure("half-ranges", Input, BOTH, Plain(half_ranges::add_fences)),
 
     pass(Program, AMD, Plain(offload::call_earlier_runtime)),
@@ -73,7 +74,7 @@ pub const PASSES: &[Pass] = &[
     pass(Whole, BOTH, Plain(libc::settle)),
     pass(Whole, BOTH, Plain(panics::apply)),
     pass(Whole, BOTH, Informed(|module, facts| internal::but_for_passes(module, facts))),
-    pass(Whole, BOTH, Plain(unanswered::apply)),
+    pass(Whole, BOTH, Informed(|module, facts| unanswered::apply(module, facts.gpu.vendor()))),
     pass(Whole, BOTH, Plain(kernel_ends::give_back_input)),
     pass(Whole, AMD, Checked(|module, _| kernel_ends::exit_handlers(module))),
     pass(Whole, BOTH, Plain(jumps::mark_sources)),
@@ -101,7 +102,10 @@ pub const PASSES: &[Pass] = &[
 
     pass(Again, AMD, Plain(flat_scratch::apply)),
 
+    pass(Complete, AMD, Plain(prints_in_loops::apply)),
     cure("locks", Complete, AMD, Plain(locks::apply)),
+    cure("blocks", Complete, AMD, Plain(blocks::apply)),
+    pass(Complete, AMD, Plain(whole_rows::apply)),
     pass(Complete, BOTH, Plain(internal::unused_variables)),
     pass(Complete, AMD, Informed(|module, facts| if !facts.has_machine_code { hidden_arguments::apply(module) })),
     pass(Complete, NVIDIA, Plain(block_limit::apply)),

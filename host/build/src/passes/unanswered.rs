@@ -2,7 +2,8 @@
 //!
 //! `puts` and its kin are swapped for functions that only send. A literal format of `printf` or
 //! `fprintf` becomes a descriptor, as a macro's is, so that only the arguments travel. A bad format,
-//! or one that does not match its arguments, stays as it is.
+//! or one that does not match its arguments, stays as it is. A call that has to wait at least gets the
+//! plan of its literal format, for which it would otherwise ask the host.
 //!
 //! `errno` is a result too. In a program that reads it, a call that names its stream still waits.
 
@@ -13,6 +14,7 @@ use wavelibc_wire::c_format::Signature;
 use wavelibc_wire::plan::PlanEntry;
 use wavelibc_wire::site::{Descriptor, Kind as SiteKind, SECTION};
 use wavelibc_wire::stream::STDOUT;
+use wavelibc_wire::target::Vendor;
 use wavelibc_wire::varargs::{Layout, Plan, size_in_block};
 
 use super::parts;
@@ -21,6 +23,8 @@ use crate::llvm::{Call, Emitter, Function, Kind, Module, Value};
 
 /// Starts the names of the device library's functions for this. Only the ring's transport has them.
 const PREFIX: &str = "__wavelibc_unanswered_";
+
+const PLANNED: &str = "__wavelibc_planned_print";
 
 const WRITERS: [&str; 6] = ["fputc", "fputs", "fwrite", "putc", "putchar", "puts"];
 /// Each function, with the index of its format.
@@ -33,11 +37,15 @@ const WITHOUT_A_STREAM: [&str; 3] = ["printf", "putchar", "puts"];
 /// only this many are inlined into one kernel, and this many into all other functions together.
 const MOST_INLINED: usize = 32;
 
-pub fn apply(module: &mut Module) {
+/// The most strings that an inlined call has room for.
+const FEW_STRINGS: usize = 4;
+
+pub fn apply(module: &mut Module, vendor: Vendor) {
     let Some(numbers) = module.function(&format!("{PREFIX}numbers")) else {
         return;
     };
-    numbers.inline_always();
+    let others = [&format!("{PREFIX}strings"), PLANNED].map(|name| module.function(name));
+    (others.into_iter().flatten().chain([numbers])).for_each(Function::inline_always);
     // Unoptimised code passes a format through variables, and stores results that it never reads.
     module.run_passes_on(callers, c"sroa,early-cse,adce");
 
@@ -66,6 +74,16 @@ pub fn apply(module: &mut Module) {
         }
         let unused = replaced.into_iter().map(|call| (call, call.ty().poison()));
         Ok(unused.collect())
+    });
+    let Ok(()) = module.replace_calls::<Infallible>(|module| {
+        let prints = FORMATTERS.into_iter().flat_map(|(name, index)| {
+            let calls = ours(module, name).into_iter().flat_map(Function::calls);
+            calls.filter_map(move |call| Print::of(module, call, index))
+        });
+        let counts = prints.filter(|print| print.call.ty() == module.integer_type(32));
+        Ok(counts
+            .map(|print| (print.call, print.planned(module, vendor)))
+            .collect())
     });
     let descriptors: Vec<u8> = formats.iter().flat_map(|format| encode(format)).collect();
     if !descriptors.is_empty() {
@@ -128,6 +146,7 @@ struct Print<'m> {
     /// `None` for `printf`.
     stream: Option<Value<'m>>,
     format: Vec<u8>,
+    format_pointer: Value<'m>,
     arguments: Vec<Value<'m>>,
 }
 
@@ -152,6 +171,7 @@ impl<'m> Print<'m> {
             call,
             stream: (format_index > 0).then(|| fixed[0]),
             format,
+            format_pointer: fixed[format_index],
             arguments,
         })
     }
@@ -162,34 +182,71 @@ impl<'m> Print<'m> {
         function.is_kernel().then_some(*function)
     }
 
-    /// Puts the new call before the old one.
+    /// Puts a call that does not wait before the old one.
     fn rewrite(&self, module: &'m Module, inline: bool) {
-        let plan = Plan::new(&self.format, Layout::Packed).expect("the format has been checked");
-        let start = self.call.function().instructions().next();
-        let block =
-            Emitter::before(start.expect("it has the call")).allocate(plan.block_len() as u64, 4);
+        self.with_block(module, Layout::Packed, |emitter, operands, strings| {
+            let site = module
+                .integer_type(64)
+                .constant(descriptor(&self.format).id());
+            let (name, operands) = match strings {
+                0 if inline => ("numbers", &operands[..3]),
+                ..=FEW_STRINGS if inline => ("strings", &operands[..]),
+                _ => ("any", &operands[..]),
+            };
+            emitter.call(
+                &format!("{PREFIX}{name}"),
+                &[&[site], operands].concat(),
+                module.void_type(),
+            )
+        });
+    }
+
+    /// Puts a call that waits before the old one, and gives its result.
+    fn planned(&self, module: &'m Module, vendor: Vendor) -> Value<'m> {
+        // The host reads a request's block as the target's `va_list`.
+        let layout = match vendor {
+            Vendor::Nvidia => Layout::Natural,
+            _ => Layout::Packed,
+        };
+        self.with_block(module, layout, |emitter, operands, _| {
+            let len = module.integer_type(32).constant(self.format.len() as u64);
+            emitter.call(
+                PLANNED,
+                &[&[self.format_pointer, len], &operands[..]].concat(),
+                self.call.ty(),
+            )
+        })
+    }
+
+    /// Stores the arguments in a block. `call` gets the stream, the block and its words, the table of its
+    /// strings and their number, and that number again.
+    fn with_block(
+        &self,
+        module: &'m Module,
+        layout: Layout,
+        call: impl FnOnce(&Emitter<'m>, [Value<'m>; 5], usize) -> Value<'m>,
+    ) -> Value<'m> {
+        let plan = Plan::new(&self.format, layout).expect("the format has been checked");
+        let (start, len) = (
+            self.call.function().instructions().next(),
+            plan.block_len() as u64,
+        );
+        let block = Emitter::before(start.expect("it has the call")).allocate(len, 4);
+        let strings = Vec::from_iter(plan.strings().map(|each| PlanEntry::from(each).to_bytes()));
+        let word = |number: u64| module.integer_type(32).constant(number);
+        let operands = [
+            (self.stream).unwrap_or_else(|| module.address(STDOUT.into())),
+            block,
+            word(len / 4),
+            module.add_constant(strings.as_flattened(), 8),
+            word(strings.len() as u64),
+        ];
         let emitter = Emitter::before(*self.call);
-        let len = plan.block_len() as u64;
         emitter.during_lifetime_of(block, || {
             for (&argument, &offset) in self.arguments.iter().zip(plan.offsets()) {
                 emitter.store_aligned(argument, emitter.offset(block, offset.into()), 4);
             }
-            let word = |number: u64| module.integer_type(32).constant(number);
-            let mut operands = vec![
-                (module.integer_type(64)).constant(descriptor(&self.format).id()),
-                (self.stream).unwrap_or_else(|| module.address(STDOUT.into())),
-                block,
-                word(len / 4),
-            ];
-            let strings = plan.strings().map(|each| PlanEntry::from(each).to_bytes());
-            let strings: Vec<_> = strings.collect();
-            let mut name = "numbers";
-            if !inline || !strings.is_empty() {
-                let table = module.add_constant(strings.as_flattened(), 8);
-                operands.extend([table, word(strings.len() as u64)]);
-                name = "any";
-            }
-            emitter.call(&format!("{PREFIX}{name}"), &operands, module.void_type());
-        });
+            call(&emitter, operands, strings.len())
+        })
     }
 }

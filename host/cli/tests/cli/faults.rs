@@ -25,6 +25,7 @@ const CASES: &[(&str, Option<&str>)] = &[
     ("half_ranges", Some("half-ranges")),
     ("integer_formats", None),
     ("long_constants", Some("no-peephole")),
+    ("pointer_masks", Some("pointer-masks")),
     ("scaled_sums", Some("scaled-sums")),
     ("shared_conditions", Some("no-sharing")),
     ("unfused", None),

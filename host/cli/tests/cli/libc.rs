@@ -101,6 +101,17 @@ fn strings_and_characters_are_glibcs() {
 }
 
 #[test]
+fn blocks_of_any_length_in_any_memory_are_glibcs() {
+    for gpu in processors()
+        .iter()
+        .filter(|_| has_clang("blocks_of_any_length_in_any_memory_are_glibcs"))
+    {
+        let program = Program::build("blocks.c", gpu, &[]);
+        seeds().for_each(|seed| program.assert_agrees(&[&seed], &[]));
+    }
+}
+
+#[test]
 fn numbers_sorting_and_memory_are_glibcs() {
     if has_clang("numbers_sorting_and_memory_are_glibcs") {
         let program = Program::build("stdlib.c", "gfx942", &[]);

@@ -259,9 +259,7 @@ impl Access {
             Space::Scratch => {
                 bytes.copy_from_slice(wave.scratch.bytes(lane, address as u32, width.bytes)?)
             }
-            Space::Lds => {
-                bytes.copy_from_slice(bus.lds(&mut wave.lds_stores, address as u32, width.bytes)?)
-            }
+            Space::Lds => bus.load_from_lds(&mut wave.lds_stores, address as u32, bytes)?,
             _ => bus.load(address, bytes, path)?,
         }
         let first = width.extend(u32::from_le_bytes(words[0]));

@@ -10,7 +10,13 @@ use crate::{WORKLOADS, build, emulated};
 const MEASURED: [&str; 2] = ["gfx1100", "gfx942"];
 
 /// The kernels that keep a call's arguments on the stack.
-const WITH_A_BLOCK: [&str; 3] = ["c_two_strings", "c_result_used", "c_run_time_format"];
+const WITH_A_BLOCK: [&str; 5] = [
+    "c_two_strings",
+    "c_run_time_strings",
+    "c_result_used",
+    "c_result_used_in_a_loop",
+    "c_run_time_format",
+];
 
 fn kernel(processor: &str, name: &str) -> Kernel {
     build(WORKLOADS, processor)
@@ -84,12 +90,13 @@ fn no_macro_needs_scratch_lds_or_hidden_arguments() {
 }
 
 #[test]
-fn c_calls_out_of_line_and_a_panic_take_few_registers() {
+fn other_calls_and_a_panic_take_few_registers() {
     let limits = [
         ("c_puts", 33),
-        ("c_two_strings", 32),
-        ("c_result_used", 37),
-        ("c_run_time_format", 37),
+        ("c_two_strings", 47),
+        ("c_result_used", 32),
+        ("c_run_time_format", 39),
+        ("in_a_loop", 16),
         ("bounds_check", 34),
     ];
     for processor in MEASURED {
@@ -107,10 +114,18 @@ fn c_calls_out_of_line_and_a_panic_take_few_registers() {
 }
 
 #[test]
-fn a_c_call_that_waits_takes_one_trip_once_its_format_is_known() {
-    // Whether the first poll finds the answer changes the count by up to 8.
-    for (processor, instructions) in MEASURED.into_iter().zip([1008, 900]) {
-        for name in ["c_result_used", "c_run_time_format"] {
+fn c_calls_take_few_trips_and_instructions() {
+    // The round trips of the first launch and the second, and the second's instructions on each processor.
+    // Whether the first poll finds an answer changes those by up to 8.
+    let calls = [
+        ("c_two_strings", (0, 0), [495, 421]),
+        ("c_run_time_strings", (0, 0), [488, 420]),
+        ("c_result_used", (1, 1), [281, 263]),
+        ("c_result_used_in_a_loop", (1, 1), [336, 320]),
+        ("c_run_time_format", (2, 1), [1008, 900]),
+    ];
+    for (name, trips, limits) in calls {
+        for (processor, instructions) in MEASURED.into_iter().zip(limits) {
             let (gpu, lanes) = (
                 emulated(processor, |_| {}),
                 kernel(processor, name).wave_size,
@@ -121,7 +136,8 @@ fn a_c_call_that_waits_takes_one_trip_once_its_format_is_known() {
             let [first, second] = [(); 2].map(|()| module.launch(&launch).unwrap());
             assert_eq!(
                 (first.report.round_trips, second.report.round_trips),
-                (2, 1)
+                trips,
+                "{name}"
             );
             let count = second
                 .emulator

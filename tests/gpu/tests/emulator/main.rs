@@ -5,10 +5,12 @@ mod faults;
 mod fences;
 mod footprint;
 mod libc;
+mod math;
 mod platform;
 mod readme;
 mod schedules;
 mod standard_input;
+mod strings;
 
 use wavelibc_gpu_tests::{Variant, build_for, processors};
 use wavelibc_host::{BackendKind, CodeObject, EmulatorSettings, Gpu};

@@ -9,7 +9,13 @@ use super::hardware::{fma, ldexp};
 /// `exp(x) - 1`, accurate near 0.
 #[inline]
 pub fn expm1(x: f64) -> f64 {
-    let (Pair { high: near, low: rest }, twos) = reduce(Pair::of(bounded(x, LIMIT)));
+    let (
+        Pair {
+            high: near,
+            low: rest,
+        },
+        twos,
+    ) = reduce(Pair::of(bounded(x, LIMIT)));
     // Far below 0, all powers of two give -1 alike.
     let twos = twos.max(-DIGITS - 4);
     let lead = Pair::ordered_sum(1.0, ldexp(-1.0, twos.wrapping_neg()));

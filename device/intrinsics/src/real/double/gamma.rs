@@ -77,7 +77,8 @@ fn beyond_poles(x: f64) -> Pair {
 
     if is_large {
         let inverse = x.recip();
-        let rest = Pair::new(STIRLING_CONSTANT).nudged_by(inverse, polynomial(inverse * inverse, STIRLING));
+        let rest = Pair::new(STIRLING_CONSTANT)
+            .nudged_by(inverse, polynomial(inverse * inverse, STIRLING));
         let leading = logarithm.and(Pair::of(-1.0)).times(x);
         return match leading.high {
             f64::INFINITY => leading,

@@ -73,7 +73,11 @@ pub fn log(x: f32) -> f32 {
 #[inline]
 pub fn log10(x: f32) -> f32 {
     let (count, offset, estimate) = split(x);
-    let excess = fma(ratio(estimate, LOG10_RATIO, LOG10_2[0]), estimate, LOG10_E[1]);
+    let excess = fma(
+        ratio(estimate, LOG10_RATIO, LOG10_2[0]),
+        estimate,
+        LOG10_E[1],
+    );
     let near = fma(offset, LOG10_E[0], fma(count, LOG10_2[1], offset * excess));
     fma(count, LOG10_2[0], near)
 }

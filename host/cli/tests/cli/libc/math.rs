@@ -6,9 +6,6 @@ use std::{env, fs};
 use super::{Program, has_clang, remains};
 use crate::support::*;
 
-/// In units in the last place, for a function that the manual does not list.
-const USUAL_BOUND: f64 = 2.0;
-
 /// As `math.c` writes it.
 #[derive(Debug)]
 struct Row {
@@ -80,27 +77,6 @@ fn is_exact(name: &str) -> bool {
     !is_near(name) && !is_near(&name[..name.len() - 1])
 }
 
-/// The manual's table of the functions that are less accurate.
-fn listed_bounds() -> BTreeMap<String, f64> {
-    let page = fs::read_to_string(repository("docs/reference/libc.md")).unwrap();
-    let table = page
-        .split_once("| Function | Bound")
-        .unwrap()
-        .1
-        .split("\n\n")
-        .next()
-        .unwrap();
-    let cells = table
-        .lines()
-        .skip(2)
-        .map(|line| line.split('|').collect::<Vec<_>>());
-    let entries = cells.flat_map(|cells| {
-        let bound: f64 = cells[2].trim().parse().unwrap();
-        (cells[1].split_whitespace()).map(move |name| (name.trim_matches('`').to_owned(), bound))
-    });
-    entries.collect()
-}
-
 #[test]
 fn math_is_within_its_bounds_and_sets_errno() {
     if !has_clang("math_is_within_its_bounds_and_sets_errno") {
@@ -116,7 +92,7 @@ fn math_is_within_its_bounds_and_sets_errno() {
         "{stderr}"
     );
 
-    let (bounds, mut worst, mut wrong) = (listed_bounds(), BTreeMap::new(), BTreeMap::new());
+    let mut wrong = BTreeMap::new();
     for (expected, got) in rows(&expected.stdout).zip(rows(&got.stdout)) {
         assert_eq!(
             expected.arguments.map(f64::to_bits),
@@ -125,22 +101,15 @@ fn math_is_within_its_bounds_and_sets_errno() {
         let (name, distance) = (expected.name.clone(), distance(&expected, got.result));
         // glibc's `float` functions also call it an underflow if they round up to this.
         let is_least = expected.result.abs() == f64::from(f32::from_bits(1));
-        let bound = bounds
-            .get(&name)
-            .or_else(|| bounds.get(name.strip_suffix('l')?));
-        if distance > *bound.unwrap_or(&USUAL_BOUND) || expected.error != got.error && !is_least {
+        if distance > 1.0 || expected.error != got.error && !is_least {
             wrong.insert(
-                name.clone(),
+                name,
                 format!(
                     "{distance}: {expected:?} gave {:?}, errno {}",
                     got.result, got.error
                 ),
             );
         }
-        let worst = worst.entry(name).or_insert(0.0);
-        *worst = distance.max(*worst);
     }
-    worst.retain(|_, distance| *distance > 1.0);
-    println!("{worst:.2?}");
     assert!(wrong.is_empty(), "{wrong:#?}");
 }
