@@ -9,7 +9,7 @@ macro_rules! methods {
         /// `std`'s methods of `f32` and `f64`, and on a GPU of `f16` too.
         ///
         /// The roundings, `sqrt` and `mul_add` are the hardware's. The builder links the others into
-        /// the kernels that call them; `docs/reference/kernels.md` has their accuracy.
+        /// the kernels that call them; `docs/reference/libc.md` has their accuracy.
         ///
         /// ```
         /// use wavelibc::math::Float;

@@ -8,9 +8,8 @@ use wavelibc_wire::call::FAILED;
 use wavelibc_wire::plan::{PlanEntry, PlanRef};
 
 use super::client;
-use super::words::{MAX_SCAN, read_word};
+use super::words::MAX_SCAN;
 use crate::arch;
-use crate::request::string_len;
 
 const SLOTS: usize = 1024;
 /// A format may use any slot of its set.
@@ -67,24 +66,19 @@ impl Plan {
 /// `format` is a C string.
 #[inline(always)]
 pub unsafe fn hash(format: *const u8) -> (u64, u32) {
-    let mixed = |hash: u64, bytes: u64| {
-        (hash ^ bytes)
+    let mut hash = u64::from(client::attachment().epoch) << 32 | 0x811c_9dc5;
+    let mut next = format;
+    loop {
+        // SAFETY: no NUL came before this byte.
+        let byte = unsafe { next.read() };
+        hash = (hash ^ u64::from(byte))
             .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-            .rotate_left(32)
-    };
-    // SAFETY: the caller's promise, and only bytes below the length are read.
-    unsafe {
-        let len = string_len(format, MAX_SCAN);
-        let mut hash = mixed(
-            0x811c_9dc5,
-            u64::from(client::attachment().epoch) << 32 | u64::from(len),
-        );
-        let mut at = 0;
-        while at < len {
-            hash = mixed(hash, read_word(format.add(at as usize), len - at).into());
-            at += 4;
+            .rotate_left(32);
+        next = next.wrapping_add(1);
+        if byte == 0 {
+            let len = next.addr() - format.addr() - 1;
+            return (hash, len.min(MAX_SCAN as usize) as u32);
         }
-        (hash, len)
     }
 }
 

@@ -40,12 +40,13 @@ extern "gpu-kernel" fn numbered(lines: u32) {
     }
 }
 
+/// The builder cannot see its format, so the first call asks the host for the plan.
 #[unsafe(no_mangle)]
 extern "gpu-kernel" fn numbered_by_c(lines: u32) {
     for line in 0..lines {
         let number = id() * lines + line;
         // SAFETY: the argument matches the format.
-        let length = unsafe { wavelibc::printf(c"%u\n".as_ptr(), number) };
+        let length = unsafe { wavelibc::printf(core::hint::black_box(c"%u\n").as_ptr(), number) };
         if length as u32 != number.max(1).ilog10() + 2 {
             printf!("%u has not %d bytes\n", number, length);
         }

@@ -7,7 +7,7 @@ use wavelibc::printf;
 
 use crate::id;
 
-/// Prints `lines` lines with the macro and one with C's `printf`, whose result it stores.
+/// Prints `lines` lines with the macro and one with C's `printf`, whose result it stores. Its format is no literal.
 #[unsafe(no_mangle)]
 unsafe extern "gpu-kernel" fn print_and_store(lines: u32, results: *mut i32) {
     for line in 0..lines {
@@ -16,7 +16,7 @@ unsafe extern "gpu-kernel" fn print_and_store(lines: u32, results: *mut i32) {
     // SAFETY: the arguments match the format, and `results` has an element for each thread.
     unsafe {
         results.add(id() as usize).write(wavelibc::printf(
-            c"c %u %.2s\n".as_ptr(),
+            core::hint::black_box(c"c %u %.2s\n").as_ptr(),
             id(),
             c"abc".as_ptr(),
         ))

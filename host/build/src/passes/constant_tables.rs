@@ -11,6 +11,8 @@ use crate::llvm::{Emitter, Function, Instruction, Module, Opcode, Value};
 const COST_OF_A_TABLE: usize = 5;
 /// The widest load.
 const ROW_BYTES: usize = 64;
+/// With more, a function runs out of the scalar registers that it need not save on the stack.
+const MOST_BYTES_IN_A_CALL: usize = 80;
 
 /// Of a fused product.
 const ADDEND: usize = 2;
@@ -78,6 +80,9 @@ fn load<'m>(module: &'m Module, uses: &[Use<'m>]) {
         if !constants.contains(&&*each.bytes) {
             constants.push(&each.bytes);
         }
+    }
+    if !uses[0].user.function().is_kernel() {
+        constants.truncate(MOST_BYTES_IN_A_CALL / uses[0].bytes.len());
     }
     let mut bytes = constants.concat();
     if bytes.len() / 4 <= COST_OF_A_TABLE {

@@ -37,8 +37,8 @@ const WITHOUT_A_STREAM: [&str; 3] = ["printf", "putchar", "puts"];
 /// only this many are inlined into one kernel, and this many into all other functions together.
 const MOST_INLINED: usize = 32;
 
-/// The most strings that an inlined call has room for.
-const FEW_STRINGS: usize = 4;
+/// The same for their strings, each of which takes two kilobytes. One call may have them all.
+const MOST_INLINED_STRINGS: usize = 4;
 
 pub fn apply(module: &mut Module, vendor: Vendor) {
     let Some(numbers) = module.function(&format!("{PREFIX}numbers")) else {
@@ -65,10 +65,13 @@ pub fn apply(module: &mut Module, vendor: Vendor) {
         let prints: Vec<Print> = prints.collect();
         let mut crowds = HashMap::new();
         for print in &prints {
-            *crowds.entry(print.kernel()).or_insert(0) += 1;
+            let (calls, strings) = crowds.entry(print.kernel()).or_insert((0, 0));
+            (*calls, *strings) = (*calls + 1, *strings + print.strings);
         }
         for print in prints {
-            print.rewrite(module, crowds[&print.kernel()] <= MOST_INLINED);
+            let (calls, strings) = crowds[&print.kernel()];
+            let has_room = print.strings == 0 || strings <= MOST_INLINED_STRINGS;
+            print.rewrite(module, calls <= MOST_INLINED && has_room);
             replaced.push(print.call);
             formats.insert(print.format);
         }
@@ -148,6 +151,8 @@ struct Print<'m> {
     format: Vec<u8>,
     format_pointer: Value<'m>,
     arguments: Vec<Value<'m>>,
+    /// How many of them the format takes for strings.
+    strings: usize,
 }
 
 impl<'m> Print<'m> {
@@ -166,6 +171,7 @@ impl<'m> Print<'m> {
                 && (kind != Kind::Pointer || argument.ty() == fixed[0].ty())
                 && argument.ty().size() == u64::from(size)
         };
+        let strings = Plan::new(&format, Layout::Packed).ok()?.strings().count();
         let are_pointers = (fixed.iter()).all(|each| each.ty() == module.pointer_type());
         (are_pointers && arguments.iter().zip(sizes).all(fits)).then(|| Self {
             call,
@@ -173,6 +179,7 @@ impl<'m> Print<'m> {
             format,
             format_pointer: fixed[format_index],
             arguments,
+            strings,
         })
     }
 
@@ -184,13 +191,13 @@ impl<'m> Print<'m> {
 
     /// Puts a call that does not wait before the old one.
     fn rewrite(&self, module: &'m Module, inline: bool) {
-        self.with_block(module, Layout::Packed, |emitter, operands, strings| {
+        self.with_block(module, Layout::Packed, |emitter, operands| {
             let site = module
                 .integer_type(64)
                 .constant(descriptor(&self.format).id());
-            let (name, operands) = match strings {
+            let (name, operands) = match self.strings {
                 0 if inline => ("numbers", &operands[..3]),
-                ..=FEW_STRINGS if inline => ("strings", &operands[..]),
+                _ if inline => ("strings", &operands[..]),
                 _ => ("any", &operands[..]),
             };
             emitter.call(
@@ -208,7 +215,7 @@ impl<'m> Print<'m> {
             Vendor::Nvidia => Layout::Natural,
             _ => Layout::Packed,
         };
-        self.with_block(module, layout, |emitter, operands, _| {
+        self.with_block(module, layout, |emitter, operands| {
             let len = module.integer_type(32).constant(self.format.len() as u64);
             emitter.call(
                 PLANNED,
@@ -218,13 +225,13 @@ impl<'m> Print<'m> {
         })
     }
 
-    /// Stores the arguments in a block. `call` gets the stream, the block and its words, the table of its
-    /// strings and their number, and that number again.
+    /// Stores the arguments in a block. `call` gets the stream, the block and its words, and the table of
+    /// its strings and their number.
     fn with_block(
         &self,
         module: &'m Module,
         layout: Layout,
-        call: impl FnOnce(&Emitter<'m>, [Value<'m>; 5], usize) -> Value<'m>,
+        call: impl FnOnce(&Emitter<'m>, [Value<'m>; 5]) -> Value<'m>,
     ) -> Value<'m> {
         let plan = Plan::new(&self.format, layout).expect("the format has been checked");
         let (start, len) = (
@@ -246,7 +253,7 @@ impl<'m> Print<'m> {
             for (&argument, &offset) in self.arguments.iter().zip(plan.offsets()) {
                 emitter.store_aligned(argument, emitter.offset(block, offset.into()), 4);
             }
-            call(&emitter, operands, strings.len())
+            call(&emitter, operands)
         })
     }
 }

@@ -73,3 +73,42 @@ fn a_kernels_own_sine_may_be_built_on_the_builtin() {
         format!("{:.6} {:.6}", 1f64.sin() + 10.0, 1f64.sin())
     );
 }
+
+/// A function that is called from several places stays out of line, and may then have registers to save.
+#[test]
+fn math_needs_no_scratch_out_of_line_either() {
+    if !has_tools("math_needs_no_scratch_out_of_line_either", &["clang-22"]) {
+        return;
+    }
+    let mut source = "#define _GNU_SOURCE\n#include <math.h>\n".to_owned();
+    let names = "sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log log2 \
+        log10 log1p cbrt erf erfc lgamma tgamma atan2 pow hypot fmod";
+    for (index, name) in names.split_whitespace().enumerate() {
+        for (real, suffix) in [("float", "f"), ("double", "")] {
+            let call = |at| {
+                format!(
+                    "{name}{suffix}(x[{at}]{})",
+                    if index < 25 { "" } else { ", x[2]" }
+                )
+            };
+            source += &format!(
+                "__attribute__((amdgpu_kernel)) void use_{name}{suffix}({real} *x) {{
+                    x += 3 * __builtin_amdgcn_workitem_id_x(); x[0] = {} * {};
+                }}\n",
+                call(0),
+                call(1)
+            );
+        }
+    }
+    let dir = folder(&[("k.c", source.as_bytes())]);
+    for gpu in processors() {
+        let mut build = wavelibc(&format!("build k.c --gpu {gpu} -o k.elf"));
+        build.current_dir(&dir).prints();
+        for kernel in wavelibc_host::CodeObject::read(dir.path().join("k.elf"))
+            .unwrap()
+            .kernels()
+        {
+            assert!(kernel.scratch == 0 && kernel.lds == 0, "{gpu}: {kernel:?}");
+        }
+    }
+}

@@ -50,6 +50,55 @@ fn a_literal_is_found_however_c_spells_it() {
 }
 
 #[test]
+fn a_literal_whose_result_is_used_needs_no_plan_from_the_host() {
+    if !has_tools(
+        "a_literal_whose_result_is_used_needs_no_plan",
+        &["clang-22"],
+    ) {
+        return;
+    }
+    // A short one, one with strings, and one that is too long for a wave's record to be one piece.
+    let long = "-".repeat(200);
+    let dir = c_kernel(&format!(
+        r#"int counts[] = {{printf("%c %5.1f\n", 'a', n / 2.0), fprintf(stdout, "%.*s|%s|%ld\n", 2, "abc", "", 1L << 40),
+        printf("{long}%d\n", n)}}; printf("%d %d %d\n", counts[0], counts[1], counts[2]);"#
+    ));
+    let text = format!("a   3.5\nab||1099511627776\n{long}7\n");
+    for (kind, counts, trips) in [("hostcall", "8 18 202\n", 3), ("buffered", "0 0 0\n", 0)] {
+        let (finished, found) = counted(&dir, &format!("k.c --arg i32:7 --printf-kind {kind}"));
+        assert_eq!((finished.stdout, found), (text.clone() + counts, trips));
+    }
+}
+
+#[test]
+fn a_few_strings_of_any_length_are_sent_from_the_call_itself() {
+    if !has_tools("a_few_strings_of_any_length_are_sent", &["clang-22"]) {
+        return;
+    }
+    // In the later rounds the lanes' strings no longer fit one piece.
+    let dir = c_kernel(
+        r#"char text[300]; int lane = __builtin_amdgcn_workitem_id_x();
+        for (int at = 0; at < 300; at++) text[at] = at < 299 ? 'a' + at % 26 : 0;
+        for (int round = 0; round < n; round++)
+            printf("%s|%.*s|%s|%ls\n", text + 299 - lane * round, lane % 9, text + lane, lane % 2 ? "" : NULL, L"\xe9");"#,
+    );
+    let text = String::from_iter((0..299u32).map(|at| char::from(b'a' + (at % 26) as u8)));
+    let line = |lane: usize, round: usize| {
+        let (tail, part) = (&text[299 - lane * round..], &text[lane..][..lane % 9]);
+        format!("{tail}|{part}|{}|é\n", ["(null)", ""][lane % 2])
+    };
+    let lines = (0..40).flat_map(|lane| (0..8).map(move |round| (lane, round)));
+    let expected = String::from_iter(lines.map(|(lane, round)| line(lane, round)));
+    for gpu in processors() {
+        let (finished, trips) = counted(
+            &dir,
+            &format!("k.c --arg i32:8 --block 40 --sort --gpu {gpu}"),
+        );
+        assert_eq!((&finished.stdout, trips), (&expected, 0), "{gpu}");
+    }
+}
+
+#[test]
 fn a_bad_format_a_mismatch_or_a_format_that_can_change_still_asks_the_host() {
     if !has_tools("a_bad_format_a_mismatch_or_a_format", &["clang-22"]) {
         return;

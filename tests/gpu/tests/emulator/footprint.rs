@@ -95,7 +95,7 @@ fn other_calls_and_a_panic_take_few_registers() {
         ("c_puts", 33),
         ("c_two_strings", 47),
         ("c_result_used", 32),
-        ("c_run_time_format", 39),
+        ("c_run_time_format", 42),
         ("in_a_loop", 16),
         ("bounds_check", 34),
     ];

@@ -31,12 +31,18 @@ pub mod single {
 
     #[inline(always)]
     pub fn exp2_estimate(x: f32) -> f32 {
-        estimate(x, f64::exp2)
+        // The system would set `errno` for a result beyond `f64`.
+        estimate(x, |x| x.clamp(-200.0, 200.0).exp2())
     }
 
     #[inline(always)]
     pub fn log2_estimate(x: f32) -> f32 {
-        estimate(x, f64::log2)
+        estimate(x, |x| match x {
+            // The system would set `errno` for these.
+            0.0 => f64::NEG_INFINITY,
+            ..0.0 => f64::NAN,
+            _ => x.log2(),
+        })
     }
 
     /// A NaN gives `low`.
