@@ -11,6 +11,7 @@
 )]
 
 #[rustfmt::skip]
+#[cfg_attr(target_arch = "nvptx64", allow(dead_code, reason = "some serve AMD's estimates"))]
 mod coefficients;
 pub mod double;
 mod hardware;

@@ -18,8 +18,8 @@ pub struct Function {
     pub is_single: bool,
     /// The arguments that programs mostly pass, for each parameter.
     pub usual: &'static [Spread],
-    /// Ours, on the CPU. A function of one argument ignores the second.
-    pub ours: fn(f64, f64) -> f64,
+    /// Ours on the CPU, for many arguments at once. A function of one argument ignores the second.
+    pub ours: fn(&[[f64; 2]]) -> Vec<f64>,
     truth: fn(f64, f64) -> Truth,
 }
 
@@ -62,8 +62,8 @@ macro_rules! functions {
             },
         }
     };
-    (@closure ($x:ident) $body:expr) => { |$x, _| $body };
-    (@closure ($x:ident, $y:ident) $body:expr) => { |$x, $y| $body };
+    (@closure ($x:ident) $body:expr) => { |all| all.iter().map(#[inline(always)] |&[$x, _]| $body).collect() };
+    (@closure ($x:ident, $y:ident) $body:expr) => { |all| all.iter().map(|&[$x, $y]| $body).collect() };
 }
 
 /// Those whose cost is measured beside OCML's.
@@ -136,5 +136,11 @@ impl Function {
             truth = truth.in_units_of_at_least(f64::EPSILON);
         }
         truth.distance(result, self.is_single)
+    }
+
+    /// Whether the truth is the same for both arguments.
+    pub fn is_level(&self, ends: [f64; 2]) -> bool {
+        let [first, last] = ends.map(|x| (self.truth)(x, 0.0));
+        first.is_same(last)
     }
 }

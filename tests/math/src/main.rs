@@ -27,14 +27,27 @@ fn is_exhaustive(function: &Function) -> bool {
 
 fn check_piece(function: &Function, piece: u64) -> Finding {
     let mut random = Rng::with_seed(piece);
-    let findings = (piece * PIECE..(piece + 1) * PIECE).map(|index| {
-        let [x, y] = match is_exhaustive(function) {
-            true => [f32::from_bits(index as u32).into(), 0.0],
-            false => function.any_arguments(&mut random),
-        };
-        (function.error([x, y], (function.ours)(x, y)), [x, y])
-    });
-    findings.fold(Finding::default(), worse)
+    let indices = piece * PIECE..(piece + 1) * PIECE;
+    let arguments: Vec<[f64; 2]> = match is_exhaustive(function) {
+        true => (indices.map(|index| [f32::from_bits(index as u32).into(), 0.0])).collect(),
+        false => indices
+            .map(|_| function.any_arguments(&mut random))
+            .collect(),
+    };
+    let results = (function.ours)(&arguments);
+    // Most floats lie where a function is 1, infinite or undefined to a double's precision. If it is
+    // that at both ends of so short a stretch, and our results are all alike, one of them stands for all.
+    let ends = [arguments[0][0], arguments[arguments.len() - 1][0]];
+    let is_alike = |result: &f64| {
+        result.to_bits() == results[0].to_bits() || result.is_nan() && results[0].is_nan()
+    };
+    let is_level =
+        is_exhaustive(function) && function.is_level(ends) && results.iter().all(is_alike);
+    let pairs = arguments
+        .iter()
+        .zip(&results)
+        .take(if is_level { 1 } else { usize::MAX });
+    (pairs.map(|(&at, &result)| (function.error(at, result), at))).fold(Finding::default(), worse)
 }
 
 /// How many arguments were tried, and the worst.

@@ -21,6 +21,10 @@ impl Truth {
         }
     }
 
+    pub fn is_same(self, other: Truth) -> bool {
+        self.value.to_bits() == other.value.to_bits() || self.value.is_nan() && other.value.is_nan()
+    }
+
     pub fn in_units_of_at_least(self, least: f64) -> Truth {
         let unit = self.unit.max(least);
         let rest = self.rest * self.unit / unit;

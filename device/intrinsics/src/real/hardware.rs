@@ -64,7 +64,7 @@ macro_rules! exponents {
                 let step = match power {
                     _ if power > BIAS => BIAS,
                     _ if power < 1 - BIAS => 1 - BIAS + DIGITS,
-                    _ => break,
+                    _ => 0,
                 };
                 (x, power) = (x * two_to(step), power - step);
             }

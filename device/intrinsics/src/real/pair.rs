@@ -155,6 +155,10 @@ impl Div for Pair {
     type Output = Pair;
 
     #[inline(always)]
+    #[allow(
+        clippy::suspicious_arithmetic_impl,
+        reason = "it multiplies by a reciprocal"
+    )]
     fn div(self, divisor: Pair) -> Pair {
         let inverse = reciprocal(divisor.high);
         let (first, rest) = self.divide(divisor, inverse);

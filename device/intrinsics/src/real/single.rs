@@ -3,6 +3,7 @@
 mod expm1;
 #[path = "functions.rs"]
 mod functions;
+#[cfg(not(target_arch = "nvptx64"))]
 mod quick;
 
 pub use self::expm1::expm1;

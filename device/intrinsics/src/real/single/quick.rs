@@ -3,8 +3,6 @@
 //! Those to base 2 are the estimates. For another base that error would grow beyond one unit, so the
 //! estimate only enters a small correction.
 
-#![cfg(not(target_arch = "nvptx64"))]
-
 use core::f32::consts::FRAC_1_SQRT_2;
 
 use super::constants::{LN_2, LN_10, LOG_RATIO, LOG10_2, LOG10_E, LOG10_RATIO};
