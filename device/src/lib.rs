@@ -54,6 +54,10 @@ mod read_ahead;
 #[cfg(gpu)]
 mod request;
 #[cfg(all(gpu, not(llvm_rpc), not(feature = "no-print")))]
+#[cfg_attr(
+    all(target_arch = "nvptx64", feature = "cuda-vprintf"),
+    expect(dead_code, reason = "`printf` does not use the ring")
+)]
 mod ring;
 #[cfg(all(gpu, feature = "no-print"))]
 mod silent;

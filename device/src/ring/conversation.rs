@@ -9,7 +9,7 @@ use super::mailbox::Mailboxes;
 use super::plan::{self, Plan};
 use super::record::{self, Record};
 use super::request_words::RequestWords;
-use crate::arch::{self, Wave};
+use crate::arch::Wave;
 use crate::errno::report;
 use crate::request::{Answer, Input, Output, Request};
 use crate::stream;
@@ -130,7 +130,7 @@ unsafe extern "C" fn __wavelibc_planned_print(
     let stride = 4 + format.words() + words;
     // SAFETY: the caller's promise.
     unsafe {
-        match count == 0 && record::is_one_piece(stride * arch::wave_size()) {
+        match count == 0 && record::is_one_piece(stride * crate::arch::wave_size()) {
             true => short_print(stream, format, block, 4 * words),
             false => print(stream, format, block, plan),
         }

@@ -44,7 +44,6 @@ impl Inputs {
     ///
     /// # Safety
     /// As for [`Self::new`].
-    #[cfg(not(all(target_arch = "nvptx64", feature = "cuda-vprintf")))]
     #[inline(always)]
     pub unsafe fn of_block(start: *const u8, plan: Plan) -> Self {
         let len = plan.block_len();
