@@ -7,7 +7,7 @@ use wavelibc_wire::record::{REQUEST_SITE, key};
 use super::client;
 use super::mailbox::Mailboxes;
 use super::plan::{self, Plan};
-use super::record::{self, Record};
+use super::record::Record;
 use super::request_words::RequestWords;
 use crate::arch::Wave;
 use crate::errno::report;
@@ -128,9 +128,10 @@ unsafe extern "C" fn __wavelibc_planned_print(
     let plan = Plan::new(4 * words, strings, count as u16);
     // The operation, the stream, the block's length and the lane's own.
     let stride = 4 + format.words() + words;
+    let is_short = count == 0 && super::record::is_one_piece(stride * crate::arch::wave_size());
     // SAFETY: the caller's promise.
     unsafe {
-        match count == 0 && record::is_one_piece(stride * crate::arch::wave_size()) {
+        match is_short {
             true => short_print(stream, format, block, 4 * words),
             false => print(stream, format, block, plan),
         }
