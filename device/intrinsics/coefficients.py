@@ -152,11 +152,11 @@ def error_function(real):
 
 def only_single(real):
     for name, base in [("LOG_RATIO", mp.e), ("LOG10_RATIO", 10)]:
-        def even_part(x):
-            return (x * log(2) / (2**x - 1) - 1 + x * log(2) / 2) / log(base) / x**2
-
-        real.fit_in_square(name, "The even terms of log(2^x) / (2^x - 1) from the second on, over x²,", 2, 0.5,
-                           even_part, lambda x: x**2)
+        real.fit(name, "(log(2^x) / (2^x - 1) - log e) / x", 4, (-0.5, 0.5),
+                 lambda x: (x * log(2) / (2**x - 1) - 1) / log(base) / x, lambda x: x**2)
+    # Rounding errors count most where log10(m) is just within ±1/8. This leaves the least to add there.
+    middle = real.rounded(sum(end / (10**end - 1) for end in (mpf(-1) / 8, mpf(1) / 8)) / 2)
+    real.array("CENTRED_LOG10_E", [middle, real.rounded(1 / log(10) - middle)])
 
 
 def only_double(real):

@@ -119,6 +119,18 @@ fn a_sample_is_within_the_bounds() {
     }
 }
 
+/// A few arguments in a million come close to the bound here, which a sample would miss.
+#[test]
+fn logarithms_near_one_are_within_the_bound() {
+    let piece_of = |x: f32| u64::from(x.to_bits()) / PIECE;
+    for function in all().filter(|each| ["logf", "log10f"].contains(&each.name)) {
+        for piece in piece_of(0.6)..piece_of(1.6) {
+            let (error, at) = check_piece(function, piece);
+            assert!(error <= 1.0, "{}{at:?}: {error}", function.name);
+        }
+    }
+}
+
 #[test]
 #[ignore = "part of `cargo xtask test-all`"]
 fn the_coefficients_are_the_scripts() {

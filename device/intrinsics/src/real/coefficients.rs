@@ -143,15 +143,23 @@ pub mod single {
         -0.0029283976,
         0.00028746756,
     ];
-    /// The even terms of log(2^x) / (2^x - 1) from the second on, over x², in x², to 2^-28.7.
-    pub const LOG_RATIO: [f32; 2] = [
-        0.040037654,
-        -0.0003193388,
+    /// (log(2^x) / (2^x - 1) - log e) / x, to 2^-30.2.
+    pub const LOG_RATIO: [f32; 4] = [
+        -0.3465736,
+        0.040037632,
+        4.3709467e-9,
+        -0.0003192365,
     ];
-    /// The even terms of log(2^x) / (2^x - 1) from the second on, over x², in x², to 2^-30.0.
-    pub const LOG10_RATIO: [f32; 2] = [
-        0.017388131,
-        -0.00013868306,
+    /// (log(2^x) / (2^x - 1) - log e) / x, to 2^-30.5.
+    pub const LOG10_RATIO: [f32; 4] = [
+        -0.150515,
+        0.017388124,
+        3.2864904e-8,
+        -0.0001386488,
+    ];
+    pub const CENTRED_LOG10_E: [f32; 2] = [
+        0.43728852,
+        -0.0029940407,
     ];
 }
 

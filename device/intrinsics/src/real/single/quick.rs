@@ -5,7 +5,7 @@
 
 use core::f32::consts::FRAC_1_SQRT_2;
 
-use super::constants::{LN_2, LN_10, LOG_RATIO, LOG10_2, LOG10_E, LOG10_RATIO};
+use super::constants::{CENTRED_LOG10_E, LN_2, LN_10, LOG_RATIO, LOG10_2, LOG10_RATIO};
 use super::functions::arithmetic::{pick, polynomial};
 use super::functions::exponential::LIMIT;
 use super::hardware::{exp2_estimate, exponent, fma, ldexp, log2_estimate, rint};
@@ -63,7 +63,7 @@ fn power(x: f32, step: [f32; 2], ln_base: f32) -> f32 {
 #[inline]
 pub fn log(x: f32) -> f32 {
     let (count, offset, estimate) = split(x);
-    let excess = ratio(estimate, LOG_RATIO, LN_2[0]) * estimate;
+    let excess = ratio(estimate, LOG_RATIO) * estimate;
     fma(count, LN_2[0], fma(offset, excess, offset))
 }
 
@@ -71,12 +71,12 @@ pub fn log(x: f32) -> f32 {
 #[inline]
 pub fn log10(x: f32) -> f32 {
     let (count, offset, estimate) = split(x);
-    let excess = fma(
-        ratio(estimate, LOG10_RATIO, LOG10_2[0]),
-        estimate,
-        LOG10_E[1],
+    let excess = fma(ratio(estimate, LOG10_RATIO), estimate, CENTRED_LOG10_E[1]);
+    let near = fma(
+        offset,
+        CENTRED_LOG10_E[0],
+        fma(offset, excess, count * LOG10_2[1]),
     );
-    let near = fma(offset, LOG10_E[0], fma(count, LOG10_2[1], offset * excess));
     fma(count, LOG10_2[0], near)
 }
 
@@ -90,8 +90,7 @@ fn split(x: f32) -> (f32, f32, f32) {
 
 /// log(m) / (m - 1) changes slowly with log2(m). This is its change from m = 1, over log2(m).
 #[inline(always)]
-fn ratio(estimate: f32, even_terms: [f32; 2], step: f32) -> f32 {
+fn ratio(estimate: f32, [first, rest @ ..]: [f32; 4]) -> f32 {
     // Only for 0 and infinity is the polynomial negative. Its size gives those their logarithms.
-    let even = polynomial(estimate * estimate, even_terms).abs();
-    fma(even, estimate, -0.5 * step)
+    fma(polynomial(estimate, rest).abs(), estimate, first)
 }
