@@ -176,11 +176,17 @@ fn each_case_fails_without_its_cure() {
     assert!(right.is_empty(), "{right:?}");
 }
 
-/// LLVM 22 crashes on this one under the cure `spill-registers`.
 #[test]
-#[ignore = "part of `cargo xtask test-all`"]
-fn code_that_crashes_the_back_end_is_generated_with_spills_to_memory() {
-    let builder = Builder::new(repository("kernels/workloads")).gpu("gfx942");
-    let built = builder.features(["llvm-rpc"]).build().unwrap();
-    assert_holds(built.warnings(), &["spilled to memory", "failed"]);
+fn code_that_the_back_end_fails_on_is_generated_with_spills_to_memory() {
+    if !has_tools("code_that_the_back_end_fails_on", &["clang-22"]) {
+        return;
+    }
+    let dir = folder(&[]);
+    let finished = wavelibc("run --backend emulator --arg out:4:sum.bin")
+        .arg(repository("host/cli/tests/c/spill_with_no_room.c"))
+        .current_dir(&dir)
+        .ends_with(0);
+    assert_holds(&finished.stderr, &["spilled to memory", "failed"]);
+    let sum = std::fs::read(dir.path().join("sum.bin")).unwrap();
+    assert_eq!(sum, (0..16).sum::<u32>().to_le_bytes());
 }
