@@ -21,6 +21,15 @@ impl<'m> Address<'m> {
             .map(|&(index, _)| index)
             .chain([self.base])
     }
+
+    /// Whether other values of its indices could make it `other`, which may have none.
+    pub fn may_be(&self, other: &Address<'m>) -> bool {
+        let distance = self.offset.abs_diff(other.offset);
+        // Steps of one byte say nothing about the elements.
+        let reaches =
+            |&(_, step): &(_, u64)| distance == 0 || step > 1 && distance.is_multiple_of(step);
+        self.base == other.base && self.indices.iter().any(reaches)
+    }
 }
 
 impl<'m> Value<'m> {

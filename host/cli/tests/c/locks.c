@@ -81,6 +81,24 @@ static void queue(void) {
     }
 }
 
+/* The lock's place is read again for the release, and what follows has releases of its own. */
+struct reader { FILE *stream; int number; };
+static int reread[2];
+static void nothing(void *unused) {}
+static void (*volatile pass_on)(void *) = nothing;
+APART void *renew(void *block) { return free(block), malloc(8); }
+APART void through_memory(int number) {
+    struct reader reader = {stderr, number % 2};
+    flockfile(reader.stream), pass_on(&reader), reread[0]++, funlockfile(reader.stream);
+    static atomic_int locks[2];
+    static int under[2];
+    while (atomic_exchange(&locks[reader.number], 1)) {}
+    pass_on(&reader), under[reader.number]++;
+    atomic_store(&locks[reader.number], 0);
+    free(renew(malloc(8)));
+    flockfile(stderr), reread[1] = under[0] + under[1], funlockfile(stderr);
+}
+
 static void (*volatile take_unseen)(atomic_flag *) = take;
 static atomic_int done;
 
@@ -93,9 +111,10 @@ int main(int argc, char **argv) {
     }
     int number = ticket();
     textbook(), in_other_functions(number), early_return(number), once(), hand_over_hand();
+    through_memory(number);
     if (argc > 2) queue();
     flockfile(stdout), counts[7]++, funlockfile(stdout);
     if (++done < atoi(argv[1])) return 0;
     for (int at = 0; at < 8; at++) printf("%d ", counts[at]);
-    printf("%d %d\n", halves[0], halves[1]);
+    printf("%d %d %d %d\n", halves[0], halves[1], reread[0], reread[1]);
 }

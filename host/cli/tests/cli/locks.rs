@@ -40,7 +40,10 @@ fn cs_locks_count_every_thread() {
                 0,
             )
             .stdout;
-            assert_eq!(stdout, "140 140 140 7 140 140 140 140 140 140\n", "{gpu}");
+            assert_eq!(
+                stdout, "140 140 140 7 140 140 140 140 140 140 140 140\n",
+                "{gpu}"
+            );
         }
         run("--block 70 -- exit early", 5);
         let line = line_of("host/cli/tests/c/locks.c", "atomic_flag_test_and_set");

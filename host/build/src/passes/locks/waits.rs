@@ -26,7 +26,7 @@ pub struct Wait<'m> {
     /// Whether the function also claims that word, or draws a ticket beside it. If not, it may wait for an event.
     pub is_for_a_lock: bool,
     pub is_released: bool,
-    /// Whether that release is known to be at the same address.
+    /// Whether that release is at the same address, or in the same array.
     pub is_surely_released: bool,
 }
 
@@ -73,6 +73,13 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
                 .into_iter()
                 .map(|node| *graph.first(node)),
         );
+        // The index may have come back from memory, if no other wait is for that element.
+        let alike = those(&|each| {
+            each.address.may_be(&word.address)
+                && each.bytes == word.bytes
+                && each.surely_releases()
+                && words.iter().all(|other| other.address != each.address)
+        });
         // The address may have come back from memory, or be that of the next waiter.
         let possible = those(&|each| {
             let base = each.address.base.as_instruction();
@@ -105,6 +112,7 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
                 !claims.is_empty() || !tickets.is_empty() && spin.iter().any(has_ticket);
             let is_short = |region: &Nodes| region.len() <= LONGEST_GUESS;
             let sure = (lock.region(own, &others, &exact))
+                .or_else(|| lock.region(own, &others, &(&exact | &alike)))
                 .filter(|region| is_for_a_lock || is_short(region));
             let is_surely_released = sure.is_some();
             let region = sure.or_else(|| lock.region(own, &others, &possible).filter(is_short));
@@ -121,7 +129,7 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
         });
         Vec::from_iter(waits)
     };
-    words.into_iter().flat_map(of_word).collect()
+    words.iter().copied().flat_map(of_word).collect()
 }
 
 struct Lock<'a, 'm> {
