@@ -17,6 +17,8 @@ use crate::llvm::{Call, Function, Instruction, Module, Opcode, Value};
 
 /// How many levels of calls may lie between a wait and its release.
 const MOST_LEVELS: usize = 10;
+/// How many of those are searched for a lock's name. The search branches at each.
+const LEVELS_SEARCHED: usize = 3;
 /// Inlining adds no more instructions than this, and a quarter of the program's.
 const MOST_COPIED: usize = 20_000;
 /// A function that takes or releases a lock for its caller has no more.
@@ -76,8 +78,13 @@ fn calls_to_inline<'m>(
         return Vec::new();
     };
     let for_wait = |wait: Wait<'m>| {
+        let is_releaser = |call: &Call<'m>| releasers.contains(&(call.target(), wait.bytes));
         // It gets the lock, or a guard on the stack, or knows the lock by name.
         let may_find_it = |call: &Call<'m>| {
+            // Only a call that is about this very array outweighs a likely release.
+            if wait.is_likely_released {
+                return mentions(**call, wait.base, LEVELS_SEARCHED, &is_releaser);
+            }
             let is_local = |base: Value| {
                 base.as_instruction()
                     .is_some_and(|each| each.opcode() == Opcode::Local)
@@ -90,7 +97,7 @@ fn calls_to_inline<'m>(
         };
         let releasing = |node| {
             let mut calls = graph.instructions(node).filter_map(Instruction::as_call);
-            calls.find(|call| releasers.contains(&(call.target(), wait.bytes)) && may_find_it(call))
+            calls.find(|call| is_releaser(call) && may_find_it(call))
         };
         let is_passed = |node| wait.attempts.contains(&node) || releasing(node).is_none();
         let before = reach(&graph.after, wait.attempts.clone(), is_passed);
@@ -110,6 +117,24 @@ fn calls_to_inline<'m>(
         .into_iter()
         .filter(|wait| wait.is_for_a_lock && !wait.is_surely_released);
     open.flat_map(for_wait).collect()
+}
+
+/// Whether it has a pointer into `base`, or leads to an instruction that has through calls of releasers.
+fn mentions<'m>(
+    instruction: Instruction<'m>,
+    base: Value<'m>,
+    levels: usize,
+    is_releaser: &dyn Fn(&Call<'m>) -> bool,
+) -> bool {
+    let call = instruction
+        .as_call()
+        .filter(|call| levels > 0 && is_releaser(call));
+    let mut inner = call
+        .and_then(|call| call.callee())
+        .into_iter()
+        .flat_map(|callee| callee.instructions());
+    (instruction.operands().into_iter()).any(|each| each.as_address().base == base)
+        || inner.any(|each| mentions(each, base, levels - 1, is_releaser))
 }
 
 /// The small functions that may release a lock which they have not taken, each with the lock's size.

@@ -99,6 +99,24 @@ APART void through_memory(int number) {
     flockfile(stderr), reread[1] = under[0] + under[1], funlockfile(stderr);
 }
 
+/* A store to another element of the lock's array is no release. */
+static atomic_int mixed[4];
+static int beside[2];
+APART void clear(atomic_int *lock) { *lock = 0; }
+APART void clear_number(int number) { mixed[number] = 0; }
+APART void among_data(int number) {
+    int other = number + 2;
+    pass_on(&other);
+    while (atomic_exchange(&mixed[number], 1)) {}
+    mixed[other] = 1, beside[number]++, clear(&mixed[number]);
+}
+APART void among_data_by_number(int number) {
+    int other = number + 2;
+    pass_on(&other);
+    while (atomic_exchange(&mixed[number], 1)) {}
+    mixed[other] = 1, beside[number]++, clear_number(number);
+}
+
 static void (*volatile take_unseen)(atomic_flag *) = take;
 static atomic_int done;
 
@@ -111,10 +129,10 @@ int main(int argc, char **argv) {
     }
     int number = ticket();
     textbook(), in_other_functions(number), early_return(number), once(), hand_over_hand();
-    through_memory(number);
+    through_memory(number), among_data(number % 2), among_data_by_number(number % 2);
     if (argc > 2) queue();
     flockfile(stdout), counts[7]++, funlockfile(stdout);
     if (++done < atoi(argv[1])) return 0;
     for (int at = 0; at < 8; at++) printf("%d ", counts[at]);
-    printf("%d %d %d %d\n", halves[0], halves[1], reread[0], reread[1]);
+    printf("%d %d %d %d %d %d\n", halves[0], halves[1], reread[0], reread[1], beside[0], beside[1]);
 }

@@ -26,8 +26,10 @@ pub struct Wait<'m> {
     /// Whether the function also claims that word, or draws a ticket beside it. If not, it may wait for an event.
     pub is_for_a_lock: bool,
     pub is_released: bool,
-    /// Whether that release is at the same address, or in the same array.
+    /// Whether that release is known to be at the same address.
     pub is_surely_released: bool,
+    /// Whether it is at least in the same array.
+    pub is_likely_released: bool,
 }
 
 pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
@@ -112,10 +114,14 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
                 !claims.is_empty() || !tickets.is_empty() && spin.iter().any(has_ticket);
             let is_short = |region: &Nodes| region.len() <= LONGEST_GUESS;
             let sure = (lock.region(own, &others, &exact))
-                .or_else(|| lock.region(own, &others, &(&exact | &alike)))
                 .filter(|region| is_for_a_lock || is_short(region));
             let is_surely_released = sure.is_some();
-            let region = sure.or_else(|| lock.region(own, &others, &possible).filter(is_short));
+            let likely = sure.or_else(|| {
+                (lock.region(own, &others, &(&exact | &alike)))
+                    .filter(|region| is_for_a_lock || is_short(region))
+            });
+            let is_likely_released = likely.is_some();
+            let region = likely.or_else(|| lock.region(own, &others, &possible).filter(is_short));
             Wait {
                 base: word.address.base,
                 bytes: word.bytes,
@@ -124,6 +130,7 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
                 is_for_a_lock,
                 is_released: region.is_some(),
                 is_surely_released,
+                is_likely_released,
                 region: region.unwrap_or_default(),
             }
         });
