@@ -117,6 +117,15 @@ APART void among_data_by_number(int number) {
     mixed[other] = 1, beside[number]++, clear_number(number);
 }
 
+/* The wait itself reads the lock's place from a local on each trip. */
+APART void through_locals(int number) {
+    atomic_int *lock = &mixed[number];
+    while (atomic_exchange(lock, 1)) {}
+    pass_on(&lock), beside[number]++, *lock = 0;
+    while (atomic_exchange(&mixed[number], 1)) {}
+    pass_on(&number), beside[number]++, mixed[number] = 0;
+}
+
 static void (*volatile take_unseen)(atomic_flag *) = take;
 static atomic_int done;
 
@@ -130,6 +139,7 @@ int main(int argc, char **argv) {
     int number = ticket();
     textbook(), in_other_functions(number), early_return(number), once(), hand_over_hand();
     through_memory(number), among_data(number % 2), among_data_by_number(number % 2);
+    through_locals(number % 2);
     if (argc > 2) queue();
     flockfile(stdout), counts[7]++, funlockfile(stdout);
     if (++done < atoi(argv[1])) return 0;

@@ -41,7 +41,7 @@ fn cs_locks_count_every_thread() {
             )
             .stdout;
             assert_eq!(
-                stdout, "140 140 140 7 140 140 140 140 140 140 140 140 140 140\n",
+                stdout, "140 140 140 7 140 140 140 140 140 140 140 140 280 280\n",
                 "{gpu}"
             );
         }

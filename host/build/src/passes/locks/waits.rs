@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::graph::{self, Access, Graph, Nodes, reach};
-use crate::llvm::{Address, Opcode, Value};
+use crate::llvm::{Address, Instruction, Opcode, Value};
 
 /// A first attempt at a lock lies at most this many branches before its loop.
 const MOST_BRANCHES: usize = 4;
@@ -175,10 +175,19 @@ impl<'m> Lock<'_, 'm> {
                 .any(graph::is_for_whole_waves);
             let mut exits = cycle.iter().filter(leaves).peekable();
             // A loop that goes from word to word is a search.
-            let instructions = cycle.iter().flat_map(|&node| graph.instructions(node));
+            let instructions = || cycle.iter().flat_map(|&node| graph.instructions(node));
+            // But a local whose address is taken is read on each trip, even if the loop leaves it alone.
+            let stores = instructions().any(|each| each.opcode() == Opcode::Store);
+            let is_steady = |load: &Instruction| {
+                let base = load.operands()[0].as_address().base.as_instruction();
+                !stores && base.is_some_and(|base| base.opcode() == Opcode::Local)
+            };
             let varying = HashSet::from_iter(
-                instructions
-                    .filter(|each| matches!(each.opcode(), Opcode::Phi | Opcode::Load))
+                instructions()
+                    .filter(|each| {
+                        each.opcode() == Opcode::Phi
+                            || each.opcode() == Opcode::Load && !is_steady(each)
+                    })
                     .map(|phi| *phi),
             );
             let moves = self
