@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::tables::lanes_of;
 use crate::turns::Slot;
 use crate::wave::{Snapshot, Wave};
 
@@ -13,6 +14,8 @@ const VAIN_SWAPS: u64 = 1 << 21;
 
 /// The words of a ticket lock lie within this many bytes.
 const LOCK_SIZE: u64 = 64;
+/// A node of a queue lock, with its padding.
+const NODE_SIZE: u64 = 256;
 
 /// The locks that a wave's lanes may hold, and what it has read last.
 pub(crate) struct Claims {
@@ -20,6 +23,8 @@ pub(crate) struct Claims {
     pub lanes: u64,
     /// Where each did so last.
     addresses: [u64; 64],
+    /// What each left there. In a queue lock, that is the address of its node.
+    values: [u64; 64],
     reads: [u64; 16],
     count: usize,
 }
@@ -29,6 +34,7 @@ impl Default for Claims {
         Self {
             lanes: 0,
             addresses: [0; _],
+            values: [0; _],
             reads: [u64::MAX; _],
             count: 0,
         }
@@ -36,9 +42,9 @@ impl Default for Claims {
 }
 
 impl Claims {
-    pub fn add(&mut self, lane: usize, address: u64) {
+    pub fn add(&mut self, lane: usize, address: u64, value: u64) {
         self.lanes |= 1 << lane;
-        self.addresses[lane] = address;
+        (self.addresses[lane], self.values[lane]) = (address, value);
     }
 
     #[inline]
@@ -47,15 +53,18 @@ impl Claims {
         self.reads[self.count] = address;
     }
 
-    /// Whether the wave reads what a lane that is not active has claimed.
+    /// Whether the wave reads what a lane that is not active has claimed, or waits behind that lane in a queue.
     fn is_awaited(&self, exec: u64) -> bool {
-        let mut masked = (0..64).filter(|lane| (self.lanes & !exec) >> lane & 1 != 0);
-        self.lanes & !exec != 0
-            && masked.any(|lane| {
-                self.reads
-                    .iter()
-                    .any(|read| read.abs_diff(self.addresses[lane]) < LOCK_SIZE)
-            })
+        let reads = |address, size| self.reads.iter().any(|read| read.abs_diff(address) < size);
+        let waiter = lanes_of(self.lanes & exec).next();
+        lanes_of(self.lanes & !exec).any(|holder| {
+            let lock = self.addresses[holder];
+            let is_behind = |waiter: usize| {
+                let nodes = [self.values[waiter], self.values[holder]];
+                self.addresses[waiter] == lock && nodes.iter().any(|&node| reads(node, NODE_SIZE))
+            };
+            reads(lock, LOCK_SIZE) || waiter.is_some_and(is_behind)
+        })
     }
 }
 

@@ -67,18 +67,24 @@ static void hand_over_hand(void) {
 
 struct node { struct node *_Atomic next; atomic_int waits; };
 static struct node *_Atomic tail;
-static void queue(void) {
+static struct node *join(void) {
     struct node *mine = calloc(1, sizeof *mine), *before;
     mine->waits = 1;
     if ((before = atomic_exchange(&tail, mine))) {
         before->next = mine;
         while (mine->waits) {}
     }
-    counts[6]++;
+    return mine;
+}
+static void leave(struct node *mine) {
     if (!atomic_compare_exchange_strong(&tail, &(struct node *){mine}, 0)) {
         while (!mine->next) {}
         mine->next->waits = 0;
     }
+}
+static void queue(void) {
+    struct node *mine = join();
+    counts[6]++, leave(mine);
 }
 
 /* The lock's place is read again for the release, and what follows has releases of its own. */
@@ -126,11 +132,26 @@ APART void through_locals(int number) {
     pass_on(&number), beside[number]++, mixed[number] = 0;
 }
 
+/* Another queue, in which each waits on the node of the one before. */
+struct padded { char line[128]; atomic_int is_held; };
+static struct padded first, *_Atomic last = &first;
+static struct padded *follow(void) {
+    struct padded *mine = malloc(sizeof *mine), *before = last;
+    mine->is_held = 1;
+    while (!atomic_compare_exchange_weak(&last, &before, mine)) {}
+    while (before->is_held) {}
+    return mine;
+}
+
 static void (*volatile take_unseen)(atomic_flag *) = take;
+static struct node *(*volatile join_unseen)(void) = join;
+static struct padded *(*volatile follow_unseen)(void) = follow;
 static atomic_int done;
 
 int main(int argc, char **argv) {
     if (!strcmp(argv[1], "lost")) return take_unseen(flags), give(flags), 0;
+    if (!strcmp(argv[1], "lost-queue")) return leave(join_unseen()), 0;
+    if (!strcmp(argv[1], "lost-chain")) return follow_unseen()->is_held = 0;
     if (!strcmp(argv[1], "exit")) {
         take(flags);
         if (argc > 2) exit(5);

@@ -46,11 +46,17 @@ fn cs_locks_count_every_thread() {
             );
         }
         run("--block 70 -- exit early", 5);
-        let line = line_of("host/cli/tests/c/locks.c", "atomic_flag_test_and_set");
-        assert_holds(
-            &run("--block 2 -- lost", 1).stderr,
-            &["deadlock", &format!("locks.c:{line}:")],
-        );
+        for (flags, wait) in [
+            ("--block 2 -- lost", "atomic_flag_test_and_set"),
+            ("--block 2 -- lost-queue", "while (mine->waits)"),
+            ("--block 70 -- lost-chain", "while (before->is_held)"),
+        ] {
+            let line = line_of("host/cli/tests/c/locks.c", wait);
+            assert_holds(
+                &run(flags, 1).stderr,
+                &["deadlock", &format!("locks.c:{line}:")],
+            );
+        }
     }
 }
 

@@ -326,8 +326,9 @@ impl Atomic {
             Space::Lds => in_place(bus.lds(&mut wave.lds_stores, address as u32, self.bytes)?),
             _ => bus.update(address, self.bytes, self.crosses_link, update)?,
         };
-        if (update(old) ^ old) << (64 - 8 * self.bytes) != 0 {
-            wave.claims.add(lane, address);
+        let new = update(old) & (u64::MAX >> (64 - 8 * self.bytes));
+        if new != old {
+            wave.claims.add(lane, address, new);
             bus.note_change();
         }
         if let Some(row) = self.result {
