@@ -122,7 +122,7 @@ impl<'c> Module<'c> {
         call!(LLVMDisposeTargetMachine(machine));
     }
 
-    /// Runs passes on the functions that `chosen` lists.
+    /// Runs passes on the functions that `chosen` lists, even on those of `-O0`, which LLVM would skip.
     pub fn run_passes_on(
         &mut self,
         chosen: impl for<'m> FnOnce(&'m Module<'m>) -> Vec<Function<'m>>,
@@ -130,6 +130,8 @@ impl<'c> Module<'c> {
     ) {
         let options = call!(LLVMCreatePassBuilderOptions());
         for function in chosen(self) {
+            let is_unoptimised = function.is_marked("optnone");
+            function.unmark("optnone");
             let error = call!(LLVMRunPassesOnFunction(
                 function.raw,
                 passes.as_ptr(),
@@ -137,6 +139,9 @@ impl<'c> Module<'c> {
                 options
             ));
             assert!(error.is_null(), "LLVM does not know the passes {passes:?}");
+            if is_unoptimised {
+                function.mark("optnone");
+            }
         }
         call!(LLVMDisposePassBuilderOptions(options));
     }
