@@ -9,6 +9,7 @@ mod turns;
 mod waits;
 
 use std::collections::HashSet;
+use std::ffi::CStr;
 
 use self::graph::{Graph, reach};
 use self::waits::Wait;
@@ -23,8 +24,16 @@ const LEVELS_SEARCHED: usize = 3;
 const MOST_COPIED: usize = 20_000;
 /// A function that takes or releases a lock for its caller has no more.
 const LARGEST_HELPER: usize = 500;
+/// These bring a lock's address out of its guard, or out of the locals of `-O0`.
+const TIDYING: &CStr =
+    c"sroa,early-cse<memssa>,instsimplify,simplifycfg,jump-threading,instsimplify,simplifycfg";
 
 pub fn apply(module: &mut Module) {
+    let is_untidy = |each: &Function| each.is_marked("optnone") && Graph::of(*each).is_some();
+    module.run_passes_on(
+        |module| module.functions().filter(is_untidy).collect(),
+        TIDYING,
+    );
     let mut changed: Option<HashSet<String>> = None;
     let mut budget = MOST_COPIED + module.instructions().count() / 4;
     for _ in 0..MOST_LEVELS {
@@ -60,10 +69,14 @@ pub fn apply(module: &mut Module) {
             call.mark("alwaysinline");
         }
         module.run_passes(c"always-inline,globaldce");
-        // This brings the lock's address out of its guard.
         module.run_passes_on(
-            |module| callers.iter().filter_map(|name| module.function(name)).collect(),
-            c"sroa,early-cse<memssa>,instsimplify,simplifycfg,jump-threading,instsimplify,simplifycfg",
+            |module| {
+                callers
+                    .iter()
+                    .filter_map(|name| module.function(name))
+                    .collect()
+            },
+            TIDYING,
         );
     }
     turns::apply(module);
@@ -93,7 +106,9 @@ fn calls_to_inline<'m>(
                 .operands()
                 .into_iter()
                 .map(|argument| argument.as_address().base);
-            wait.base.is_variable() || bases.any(|base| base == wait.base || is_local(base))
+            wait.is_in_a_queue
+                || wait.base.is_variable()
+                || bases.any(|base| base == wait.base || is_local(base))
         };
         let releasing = |node| {
             let mut calls = graph.instructions(node).filter_map(Instruction::as_call);
@@ -142,8 +157,8 @@ fn releasers<'m>(module: &'m Module) -> HashSet<(Value<'m>, u64)> {
     let may_be_one = |function: Function| {
         let takes = |each: Instruction| {
             graph::is_for_whole_waves(each)
-                || matches!(each.opcode(), Opcode::CompareAndSwap | Opcode::Update)
-                    && graph::access(each).is_some_and(|it| !it.releases())
+                || graph::access(each)
+                    .is_some_and(|it| it.is_update() && !it.releases() && !it.empties())
         };
         is_small(function) && !function.instructions().any(takes)
     };

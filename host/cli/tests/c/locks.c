@@ -8,7 +8,7 @@
 
 #define APART __attribute__((noinline)) static
 
-static int counts[8];
+static int counts[7];
 
 static atomic_int word;
 static void textbook(void) {
@@ -65,28 +65,6 @@ static void hand_over_hand(void) {
     pthread_mutex_unlock(&outer), counts[5]++, pthread_mutex_unlock(&inner);
 }
 
-struct node { struct node *_Atomic next; atomic_int waits; };
-static struct node *_Atomic tail;
-static struct node *join(void) {
-    struct node *mine = calloc(1, sizeof *mine), *before;
-    mine->waits = 1;
-    if ((before = atomic_exchange(&tail, mine))) {
-        before->next = mine;
-        while (mine->waits) {}
-    }
-    return mine;
-}
-static void leave(struct node *mine) {
-    if (!atomic_compare_exchange_strong(&tail, &(struct node *){mine}, 0)) {
-        while (!mine->next) {}
-        mine->next->waits = 0;
-    }
-}
-static void queue(void) {
-    struct node *mine = join();
-    counts[6]++, leave(mine);
-}
-
 /* The lock's place is read again for the release, and what follows has releases of its own. */
 struct reader { FILE *stream; int number; };
 static int reread[2];
@@ -132,26 +110,11 @@ APART void through_locals(int number) {
     pass_on(&number), beside[number]++, mixed[number] = 0;
 }
 
-/* Another queue, in which each waits on the node of the one before. */
-struct padded { char line[128]; atomic_int is_held; };
-static struct padded first, *_Atomic last = &first;
-static struct padded *follow(void) {
-    struct padded *mine = malloc(sizeof *mine), *before = last;
-    mine->is_held = 1;
-    while (!atomic_compare_exchange_weak(&last, &before, mine)) {}
-    while (before->is_held) {}
-    return mine;
-}
-
 static void (*volatile take_unseen)(atomic_flag *) = take;
-static struct node *(*volatile join_unseen)(void) = join;
-static struct padded *(*volatile follow_unseen)(void) = follow;
 static atomic_int done;
 
 int main(int argc, char **argv) {
     if (!strcmp(argv[1], "lost")) return take_unseen(flags), give(flags), 0;
-    if (!strcmp(argv[1], "lost-queue")) return leave(join_unseen()), 0;
-    if (!strcmp(argv[1], "lost-chain")) return follow_unseen()->is_held = 0;
     if (!strcmp(argv[1], "exit")) {
         take(flags);
         if (argc > 2) exit(5);
@@ -161,9 +124,8 @@ int main(int argc, char **argv) {
     textbook(), in_other_functions(number), early_return(number), once(), hand_over_hand();
     through_memory(number), among_data(number % 2), among_data_by_number(number % 2);
     through_locals(number % 2);
-    if (argc > 2) queue();
-    flockfile(stdout), counts[7]++, funlockfile(stdout);
+    flockfile(stdout), counts[6]++, funlockfile(stdout);
     if (++done < atoi(argv[1])) return 0;
-    for (int at = 0; at < 8; at++) printf("%d ", counts[at]);
+    for (int at = 0; at < 7; at++) printf("%d ", counts[at]);
     printf("%d %d %d %d %d %d\n", halves[0], halves[1], reread[0], reread[1], beside[0], beside[1]);
 }

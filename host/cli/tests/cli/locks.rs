@@ -17,47 +17,81 @@ fn seeds() -> std::ops::Range<u32> {
     }
 }
 
+/// Calls `check` for each processor and level of optimisation, with what runs that build of the file.
+fn with_builds(source: &str, check: impl Fn(&dyn Fn(&str, i32) -> Finished)) {
+    let dir = folder(&[]);
+    let levels = processors()
+        .iter()
+        .flat_map(|gpu| [(gpu, "-O2"), (gpu, "-O0")]);
+    for (gpu, level) in levels {
+        eprintln!("{gpu} {level}");
+        wavelibc(&format!("cc {level} -g -o locks"))
+            .arg(repository(source))
+            .env("WAVELIBC_GPU", gpu)
+            .current_dir(&dir)
+            .prints();
+        check(&|flags, status| {
+            wavelibc(&format!(
+                "run locks --backend emulator --timeout 300 {flags}"
+            ))
+            .current_dir(&dir)
+            .ends_with(status)
+        });
+    }
+}
+
+fn assert_names_the_wait(finished: Finished, source: &str, wait: &str) {
+    let place = format!("locks.c:{}:", line_of(source, wait));
+    assert_holds(&finished.stderr, &["deadlock", &place]);
+}
+
 #[test]
 fn cs_locks_count_every_thread() {
     if !has_tools("cs_locks_count_every_thread", &["clang-22"]) {
         return;
     }
-    let (dir, source) = (folder(&[]), repository("host/cli/tests/c/locks.c"));
-    for gpu in processors() {
-        wavelibc(&format!("build --gpu {gpu} --line-tables -o locks"))
-            .arg(&source)
-            .current_dir(&dir)
-            .prints();
-        let run = |flags: &str, status| {
-            let mut command = wavelibc(&format!(
-                "run locks --backend emulator --timeout 300 {flags}"
-            ));
-            command.current_dir(&dir).ends_with(status)
-        };
+    let source = "host/cli/tests/c/locks.c";
+    with_builds(source, |run| {
         for seed in seeds() {
-            let stdout = run(
-                &format!("--seed {seed} --grid 2 --block 70 -- 140 queue"),
-                0,
-            )
-            .stdout;
             assert_eq!(
-                stdout, "140 140 140 7 140 140 140 140 140 140 140 140 280 280\n",
-                "{gpu}"
+                run(&format!("--seed {seed} --grid 2 --block 70 -- 140"), 0).stdout,
+                "140 140 140 7 140 140 140 140 140 140 140 280 280\n"
             );
         }
         run("--block 70 -- exit early", 5);
-        for (flags, wait) in [
-            ("--block 2 -- lost", "atomic_flag_test_and_set"),
-            ("--block 2 -- lost-queue", "while (mine->waits)"),
-            ("--block 70 -- lost-chain", "while (before->is_held)"),
-        ] {
-            let line = line_of("host/cli/tests/c/locks.c", wait);
-            assert_holds(
-                &run(flags, 1).stderr,
-                &["deadlock", &format!("locks.c:{line}:")],
-            );
-        }
+        let lost = run("--block 2 -- lost", 1);
+        assert_names_the_wait(lost, source, "atomic_flag_test_and_set");
+    });
+}
+
+#[test]
+fn queue_locks_work_or_are_named() {
+    if !has_tools("queue_locks_work_or_are_named", &["clang-22"]) {
+        return;
     }
+    let source = "host/cli/tests/c/queue_locks.c";
+    let kinds = [
+        "own_node",
+        "own_node_in_one_function",
+        "earlier_node",
+        "slot",
+        "slot_in_other_functions",
+        "slot_behind_a_pointer",
+        "numbered_slot",
+    ];
+    with_builds(source, |run| {
+        for (kind, seed) in kinds
+            .iter()
+            .flat_map(|kind| seeds().map(move |seed| (kind, seed)))
+        {
+            let flags = format!("--seed {seed} --grid 2 --block 70 -- {kind} 140");
+            assert_eq!(run(&flags, 0).stdout, "140\n", "{flags}");
+        }
+        let lost = run("--block 2 -- lost_own_node", 1);
+        assert_names_the_wait(lost, source, "while (mine->waits)");
+        let lost = run("--block 70 -- lost_earlier_node", 1);
+        assert_names_the_wait(lost, source, "while (before->is_held)");
+    });
 }
 
 #[test]

@@ -69,6 +69,23 @@ impl Access<'_> {
         self.releases() && (it.scope().is_some() || it.is_volatile_store()) && !is_count
     }
 
+    /// Whether it swaps in a zero, as the last in a queue does when it leaves.
+    pub fn empties(&self) -> bool {
+        self.instruction.opcode() == Opcode::CompareAndSwap
+            && self.instruction.operands()[2].is_zero()
+    }
+
+    pub fn is_update(&self) -> bool {
+        matches!(
+            self.instruction.opcode(),
+            Opcode::CompareAndSwap | Opcode::Update
+        )
+    }
+
+    pub fn stores_a_constant(&self) -> bool {
+        self.instruction.opcode() == Opcode::Store && self.instruction.operands()[0].is_constant()
+    }
+
     /// A swap of whatever was just read fails only if another thread has got on, so it is no wait.
     pub fn is_lock_free(&self) -> bool {
         self.instruction.opcode() == Opcode::CompareAndSwap
@@ -177,6 +194,18 @@ impl<'m> Graph<'m> {
             }
         }
         doomed
+    }
+
+    /// Those of these nodes that no other follows without a branch or a call between.
+    pub fn last_in_line(&self, nodes: &Nodes) -> Nodes {
+        let is_last = |&&node: &&usize| {
+            let mut line = (node + 1..self.nodes.len()).take_while(|&next| {
+                self.last(next - 1).next().is_some()
+                    && self.instructions(next).all(|each| each.as_call().is_none())
+            });
+            !line.any(|next| nodes.contains(&next))
+        };
+        nodes.iter().filter(is_last).copied().collect()
     }
 
     /// This many of the nodes that follow `start` most closely, through those that are allowed.

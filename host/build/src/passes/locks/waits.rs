@@ -23,8 +23,10 @@ pub struct Wait<'m> {
     pub attempts: Nodes,
     /// Those, and all that a winner runs up to the release.
     pub region: Nodes,
-    /// Whether the function also claims that word, or draws a ticket beside it. If not, it may wait for an event.
+    /// Whether the function also claims that word, or draws a ticket for it. If not, it may wait for an event.
     pub is_for_a_lock: bool,
+    /// Whether each waiter has a word of its own, so that the release is to another.
+    pub is_in_a_queue: bool,
     pub is_released: bool,
     /// Whether that release is known to be at the same address.
     pub is_surely_released: bool,
@@ -48,6 +50,8 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
         }
     }
     let doomed = graph.doomed();
+    let updates = accesses.iter().filter(|(_, each)| each.is_update());
+    let updates = HashSet::from_iter(updates.map(|(_, each)| *each.instruction));
     let of_word = |word: &Access<'m>| {
         let those = |test: &dyn Fn(&Access) -> bool| {
             Nodes::from_iter(
@@ -59,14 +63,8 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
         };
         let exact = those(&|each| each.address == word.address && each.releases());
         let reads = &those(&|each| each.address == word.address) - &exact;
-        let is_update = |each: &Access| {
-            matches!(
-                each.instruction.opcode(),
-                Opcode::CompareAndSwap | Opcode::Update
-            )
-        };
         let claims =
-            &those(&|each| is_update(each) && !each.instruction.adds_atomically()) & &reads;
+            &those(&|each| each.is_update() && !each.instruction.adds_atomically()) & &reads;
         let tickets = those(&|each| {
             each.instruction.adds_atomically() && each.address.base == word.address.base
         });
@@ -75,6 +73,12 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
                 .into_iter()
                 .map(|node| *graph.first(node)),
         );
+        let is_in_a_queue = claims.is_empty() && is_queued(&word.address, &updates);
+        // The waiter resets that word for its next use, and releases another.
+        let resets = those(&|each| {
+            is_in_a_queue && each.address == word.address && each.stores_a_constant()
+        });
+        let releases = &exact - &resets;
         // The index may have come back from memory, if no other wait is for that element.
         let alike = those(&|each| {
             each.address.may_be(&word.address)
@@ -87,8 +91,12 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
             let base = each.address.base.as_instruction();
             each.bytes == word.bytes
                 && each.surely_releases()
-                && base.is_some_and(|base| base.opcode() != Opcode::Local)
+                && base.map_or(is_in_a_queue, |base| base.opcode() != Opcode::Local)
         });
+        let (alike, possible) = (
+            graph.last_in_line(&alike),
+            graph.last_in_line(&(&possible - &resets)),
+        );
         let lock = Lock {
             graph,
             doomed: &doomed,
@@ -110,24 +118,29 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
                     .copied(),
             );
             let has_ticket = |&node: &usize| depends_within(*graph.last(node), &tickets, &|_| true);
-            let is_for_a_lock =
-                !claims.is_empty() || !tickets.is_empty() && spin.iter().any(has_ticket);
+            let is_for_a_lock = is_in_a_queue
+                || !claims.is_empty()
+                || !tickets.is_empty() && spin.iter().any(has_ticket);
             let is_short = |region: &Nodes| region.len() <= LONGEST_GUESS;
-            let sure = (lock.region(own, &others, &exact))
+            let sure = (lock.region(own, &others, &releases))
                 .filter(|region| is_for_a_lock || is_short(region));
             let is_surely_released = sure.is_some();
             let likely = sure.or_else(|| {
-                (lock.region(own, &others, &(&exact | &alike)))
+                (lock.region(own, &others, &(&releases | &alike)))
                     .filter(|region| is_for_a_lock || is_short(region))
             });
             let is_likely_released = likely.is_some();
-            let region = likely.or_else(|| lock.region(own, &others, &possible).filter(is_short));
+            let region = likely.or_else(|| {
+                (lock.region(own, &others, &possible))
+                    .filter(|region| is_in_a_queue || is_short(region))
+            });
             Wait {
                 base: word.address.base,
                 bytes: word.bytes,
                 spin,
                 attempts: own.clone(),
                 is_for_a_lock,
+                is_in_a_queue,
                 is_released: region.is_some(),
                 is_surely_released,
                 is_likely_released,
@@ -176,20 +189,12 @@ impl<'m> Lock<'_, 'm> {
             let mut exits = cycle.iter().filter(leaves).peekable();
             // A loop that goes from word to word is a search.
             let instructions = || cycle.iter().flat_map(|&node| graph.instructions(node));
-            // But a local whose address is taken is read on each trip, even if the loop leaves it alone.
+            // But one that stores nothing may read the same place from memory on each trip.
             let stores = instructions().any(|each| each.opcode() == Opcode::Store);
-            let is_steady = |load: &Instruction| {
-                let base = load.operands()[0].as_address().base.as_instruction();
-                !stores && base.is_some_and(|base| base.opcode() == Opcode::Local)
+            let varies = |each: &Instruction| {
+                each.opcode() == Opcode::Phi || stores && each.opcode() == Opcode::Load
             };
-            let varying = HashSet::from_iter(
-                instructions()
-                    .filter(|each| {
-                        each.opcode() == Opcode::Phi
-                            || each.opcode() == Opcode::Load && !is_steady(each)
-                    })
-                    .map(|phi| *phi),
-            );
+            let varying = HashSet::from_iter(instructions().filter(varies).map(|each| *each));
             let moves = self
                 .address
                 .parts()
@@ -289,6 +294,18 @@ impl<'m> Lock<'_, 'm> {
         );
         (!held.is_empty()).then(|| &(&held | attempts) | &failing)
     }
+}
+
+/// Whether an update chooses the word: a slot by its ticket, the node before, or the node that it adds.
+fn is_queued<'m>(word: &Address<'m>, updates: &HashSet<Value<'m>>) -> bool {
+    let is_computed = |value: Value<'m>| {
+        let is_load = |each: Instruction| each.opcode() == Opcode::Load;
+        !updates.contains(&value) && !value.as_instruction().is_some_and(is_load)
+    };
+    let base = HashSet::from([word.base]);
+    let mut added = updates.iter().filter_map(|update| update.parts().pop());
+    added.any(|node| depends_within(node, &base, &is_computed))
+        || (word.parts()).any(|part| depends_within(part, updates, &|_| true))
 }
 
 /// Whether one of these values goes into it, other than through memory or what lies outside.
