@@ -23,7 +23,7 @@ pub fn apply(module: &mut Module) {
         local.set_alignment(local.alignment().max(2));
         // The address of a variable-length array is in a register already, and may differ by lane.
         if local.operands()[0].is_constant() && local.is_in_first_block() {
-            hide_from_users(*local, &chosen_from);
+            hide_from_users(*local, *local, &chosen_from);
         }
     }
 }
@@ -35,7 +35,8 @@ fn is_local(address: Value) -> bool {
     })
 }
 
-fn hide_from_users<'m>(address: Value<'m>, chosen_from: &HashSet<Value<'m>>) {
+/// `address` is that of `local`, perhaps as a generic pointer.
+fn hide_from_users<'m>(local: Value<'m>, address: Value<'m>, chosen_from: &HashSet<Value<'m>>) {
     for user in address
         .users()
         .into_iter()
@@ -45,7 +46,7 @@ fn hide_from_users<'m>(address: Value<'m>, chosen_from: &HashSet<Value<'m>>) {
         let is_same_address = user.calls_intrinsic(&[CAST])
             || user.opcode() == Opcode::Offset && operands[1..].iter().all(|each| each.is_zero());
         match user.opcode() {
-            _ if is_same_address => hide_from_users(*user, chosen_from),
+            _ if is_same_address => hide_from_users(local, *user, chosen_from),
             Opcode::Call | Opcode::Compare => {}
             Opcode::Store if operands[0] != address => {}
             // LLVM moves a choice inwards, through what its two sides have in common, loads too.
@@ -54,7 +55,12 @@ fn hide_from_users<'m>(address: Value<'m>, chosen_from: &HashSet<Value<'m>>) {
                 for index in (0..operands.len()).filter(|&index| user.operands()[index] == address)
                 {
                     user.map_operand(index, |emitter, value| {
-                        emitter.through_assembly(value, "=s,0")
+                        // A cast that has other users may be kept in vector registers, so this one is new.
+                        let hidden = emitter.through_assembly(local, "=s,0");
+                        match value.ty() == local.ty() {
+                            true => hidden,
+                            false => emitter.call(CAST, &[hidden], value.ty()),
+                        }
                     });
                 }
             }

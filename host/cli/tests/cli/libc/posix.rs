@@ -25,6 +25,21 @@ fn options_variables_signals_and_memory_streams_are_glibcs() {
 
 #[test]
 #[ignore = "part of `cargo xtask test-all`"]
+fn programs_agree_without_optimisation() {
+    if has_clang("programs_agree_without_optimisation") {
+        for (name, gpu) in [
+            ("posix.c", "gfx1100"),
+            ("posix.c", "gfx942"),
+            ("jumps.c", "gfx942"),
+        ] {
+            let program = Program::build(name, gpu, &["-O0"]);
+            seeds().for_each(|seed| program.assert_agrees(&[&seed], &[]));
+        }
+    }
+}
+
+#[test]
+#[ignore = "part of `cargo xtask test-all`"]
 fn wide_characters_are_glibcs() {
     if let Some(program) = assert_seeds_agree("wide.c", "gfx1100", &[]) {
         program.assert_agrees(&["1", "console"], &[("input", "1é2x".as_bytes())]);
