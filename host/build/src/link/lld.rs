@@ -123,7 +123,7 @@ impl<'a> Lld<'a> {
     pub fn generate(&mut self, module: &Module, objects: &Objects) -> Result<Vec<u8>, Error> {
         let amd = self.job.gpu.vendor() == Vendor::Amd;
         let mut plain_calls = amd && module.instructions().nth(spills::LARGE_MODULE).is_some();
-        let again = || self.run(module, objects, Output::Code, &[spills::SPILL_TO_MEMORY]);
+        let again = || self.spill_to_memory(module, objects);
         let (mut written, reason) = loop {
             let flags = Vec::from_iter(plain_calls.then_some(spills::PLAIN_CALLS));
             break match self.run(module, objects, Output::Code, &flags) {
@@ -158,6 +158,18 @@ impl<'a> Lld<'a> {
             written.bytes.truncate(end);
         }
         Ok(written.bytes)
+    }
+
+    fn spill_to_memory(&self, module: &Module, objects: &Objects) -> Result<Written, Error> {
+        let attempt = |more: &[&str]| {
+            let flags = [&[spills::SPILL_TO_MEMORY], more].concat();
+            self.run(module, objects, Output::Code, &flags)
+        };
+        let others = spills::OTHER_PRESSURES.into_iter();
+        others.fold(attempt(&[]), |result, more| match result {
+            Err(error) if error.to_string().contains(spills::NONE_FREE) => attempt(more),
+            other => other,
+        })
     }
 
     /// The first function of the code just generated that does.

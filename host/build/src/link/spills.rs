@@ -15,6 +15,13 @@ use crate::llvm::Module;
 /// The cure, which costs too much to give to code that does not need it.
 pub const SPILL_TO_MEMORY: &str = "-amdgpu-spill-sgpr-to-vgpr=false";
 
+/// What LLVM says when such a spill finds no scalar register free.
+pub const NONE_FREE: &str = "unhandled SGPR spill to memory";
+/// Each of these changes which are in use there.
+pub const OTHER_PRESSURES: [&[&str]; 3] =
+    [&[PLAIN_CALLS], &[NO_HOISTING], &[PLAIN_CALLS, NO_HOISTING]];
+const NO_HOISTING: &str = "-disable-machine-licm";
+
 /// The step of the code generator that chooses the registers.
 pub const CHOICE: &str = "si-pre-allocate-wwm-regs";
 

@@ -45,14 +45,14 @@ fn run_cpp(source: &str, flags: &str) -> (TempDir, Command) {
 #[test]
 #[ignore = "part of `cargo xtask test-all`"]
 fn containers_and_algorithms() {
-    assert_prints_as_gxx("containers.cpp", "", &["gfx942"], "");
+    assert_prints_as_gxx("containers.cpp", "", &processors()[..2], "");
 }
 
 #[test]
 #[ignore = "part of `cargo xtask test-all`"]
 fn streams() {
     let input = "1 2 -30 +4 wo\"rd  next a=12; bb=3;\nlast x=9.\n";
-    assert_prints_as_gxx("streams.cpp", "", &["gfx1100"], input);
+    assert_prints_as_gxx("streams.cpp", "", &processors()[..2], input);
 }
 
 #[test]
