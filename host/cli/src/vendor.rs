@@ -36,6 +36,11 @@ pub static HASH: LazyLock<u64> = LazyLock::new(|| {
 
 /// Writes every crate under `dir`. They need no workspace.
 pub fn write(dir: &Path) -> io::Result<()> {
+    write_file(
+        &dir.join("LICENSE-APACHE"),
+        include_str!("../LICENSE-APACHE"),
+    )?;
+    write_file(&dir.join("LICENSE-MIT"), include_str!("../LICENSE-MIT"))?;
     for (folder, source) in CRATES {
         let manifest = manifest(folder, source);
         let files = source.contents().into_iter();

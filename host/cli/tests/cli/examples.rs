@@ -93,6 +93,10 @@ fn an_upgrade_replaces_the_copy_and_keeps_the_old_one() {
         .current_dir(&dir)
         .is_refused(&["no project", "vendor/wavelibc"]);
     wavelibc("new .").current_dir(&dir).prints();
+    assert_eq!(
+        fs::read(dir.path().join("vendor/wavelibc/LICENSE-MIT")).unwrap(),
+        fs::read(repository("LICENSE-MIT")).unwrap()
+    );
     let file = dir.path().join("vendor/wavelibc/device/src/lib.rs");
     fs::write(&file, "edited").unwrap();
     let said = wavelibc("upgrade").current_dir(&dir).ends_with(0).stderr;
