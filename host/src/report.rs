@@ -41,3 +41,9 @@ pub struct Report {
     /// The first failure of the sink or of a file.
     pub output_error: Option<String>,
 }
+
+/// As in `1 call was dropped` and `2 posted calls were dropped`.
+pub(crate) fn dropped(count: u64, noun: &str) -> String {
+    let verb = if count == 1 { " was" } else { "s were" };
+    format!("{count} {noun}{verb} dropped")
+}

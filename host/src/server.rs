@@ -34,6 +34,7 @@ use self::service::{Service, Setup};
 use self::thread::{ServingThread, Shared};
 use crate::Error;
 use crate::process::{abort, orphans, servers};
+use crate::report;
 use crate::report::Report;
 
 /// How long posted calls may still take once a launch has been given up.
@@ -93,7 +94,10 @@ impl Owner {
         }
         let unread = orphans::take_unread_calls(before.ring.base);
         console.tell_dropped(before.dropped.saturating_add(unread), |calls| {
-            format!("{calls} earlier calls were dropped because no server was attached")
+            format!(
+                "{} because no server was attached",
+                report::dropped(calls, "earlier call")
+            )
         });
 
         // SAFETY: `drop` and `abandon` take the service away before they part with the memory.

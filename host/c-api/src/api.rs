@@ -77,8 +77,9 @@ fn status(drain: impl FnOnce() -> Option<Result<Report, Error>>) -> c_int {
                 ..
             } => Err(format!("cannot write the kernel's output: {why}")),
             Report { panics: 1.., .. } => Err("the kernel panicked or aborted".into()),
+            Report { dropped: 1, .. } => Err("1 call was dropped".into()),
             Report {
-                dropped: calls @ 1..,
+                dropped: calls @ 2..,
                 ..
             } => Err(format!("{calls} calls were dropped")),
             _ => Ok(()),

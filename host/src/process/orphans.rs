@@ -7,6 +7,7 @@
 use parking_lot::Mutex;
 
 use super::{exit, stdout};
+use crate::report;
 
 /// Such a ring.
 pub(crate) trait Unread: Send {
@@ -49,7 +50,8 @@ pub(super) fn report() {
     if calls > 0 {
         // There is nowhere else to say it.
         _ = stdout::report(&format!(
-            "at least {calls} calls were dropped because their server had gone"
+            "at least {} because the server had gone",
+            report::dropped(calls, "call")
         ));
     }
 }

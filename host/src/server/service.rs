@@ -21,6 +21,7 @@ use super::print::backlog::Backlog;
 use super::ring::mailboxes::Mailboxes;
 use super::ring::region::Region;
 use super::ring::{Offer, Ring};
+use crate::report;
 use crate::report::Report;
 
 /// How many pieces are read before others get a turn at the service.
@@ -273,14 +274,16 @@ impl Service {
         if overflowed {
             let needed = main.reserved.next_power_of_two();
             console.report.needed_buffer = Some(needed);
-            console.tell_dropped(dropped, |calls| format!("the buffer was full, and {calls} calls were dropped: a buffer of {needed} bytes would have sufficed"));
+            console.tell_dropped(dropped, |calls| {
+let lost = report::dropped(calls, "call");
+format!("the buffer was full, and {lost}: a buffer of {needed} bytes would have sufficed")});
         } else if dropped > 0 {
             let why = match self.stopped || self.setup.live {
                 true => "the server had stopped",
                 false => "the buffer for panics was full",
             };
             self.console().tell_dropped(dropped, |calls| {
-                format!("{calls} calls were dropped because {why}")
+                format!("{} because {why}", report::dropped(calls, "call"))
             });
         } else if client.is_none() && !self.setup.live && main.nearly_full {
             self.console().tell("the buffer was nearly full, and the GPU can no longer say whether calls were dropped");

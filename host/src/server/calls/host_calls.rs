@@ -14,6 +14,7 @@ use super::scan::PendingStores;
 use super::uploads::Uploads;
 use super::workers::{Finished, Waiting, Workers};
 use crate::output::Origin;
+use crate::report;
 use crate::server::io::console::Console;
 use crate::server::io::streams::Streams;
 use crate::server::print::macro_calls::too_long;
@@ -219,7 +220,10 @@ impl HostCalls {
             console.tell("a posted call of a host function has not returned, and is left running");
         }
         console.tell_dropped(never_ran, |calls| {
-            format!("{calls} posted calls were dropped because the launch was given up before their turn")
+            format!(
+                "{} because the launch was given up first",
+                report::dropped(calls, "posted call")
+            )
         });
         mem::take(&mut self.unheard)
     }

@@ -8,6 +8,7 @@ use wavelibc_wire::call::errno;
 
 use crate::output::{Call, FailedStreams, Sink, Stream};
 use crate::process::core_dumps::NoCoreDumps;
+use crate::report;
 use crate::report::Report;
 use crate::server::options::OnLoss;
 
@@ -165,7 +166,10 @@ impl Console {
         self.report.calls += delivered.as_flattened().iter().sum::<u64>();
         let unwritten = mem::take(&mut self.unwritten);
         self.tell_dropped(unwritten, |calls| {
-            format!("{calls} calls were dropped because their text could not be written")
+            format!(
+                "{} because the text could not be written",
+                report::dropped(calls, "call")
+            )
         });
         if unwritten > 0 {
             self.guard(|sink| sink.flush());

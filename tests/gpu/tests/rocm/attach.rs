@@ -226,7 +226,7 @@ fn calls_after_the_printer_is_dropped_are_reported_at_exit() {
             (
                 Some(0),
                 "",
-                "wavelibc: at least 320 calls were dropped because their server had gone\n"
+                "wavelibc: at least 320 calls were dropped because the server had gone\n"
             )
         );
     }

@@ -230,11 +230,7 @@ fn a_panic_has_room_in_a_full_buffer() {
                 "{}",
                 remains.reports
             );
-            assert!(
-                remains.reports.contains("calls were dropped"),
-                "{}",
-                remains.reports
-            );
+            assert!(remains.reports.contains(" dropped"), "{}", remains.reports);
         },
     );
 }
