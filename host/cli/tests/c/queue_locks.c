@@ -1,4 +1,5 @@
 /* Locks that serve their threads in order. Every thread counts under the one that is named. */
+#pragma clang diagnostic ignored "-Wignored-attributes"
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -8,6 +9,11 @@
 #define SLOTS 256
 
 static int count;
+static atomic_int latest, *volatile shown = &latest;
+
+/* The atomic store is no release, though it looks like one. */
+APART void add(void) { count++; }
+__attribute__((always_inline)) static inline void work(void) { *shown = count, add(); }
 
 /* Each waits on a node of its own. */
 struct node { struct node *_Atomic next; atomic_int waits; };
@@ -29,12 +35,12 @@ APART void leave(struct node *mine) {
 }
 APART void own_node(void) {
     struct node *mine = join();
-    count++, leave(mine);
+    work(), leave(mine);
 }
 APART void own_node_in_one_function(void) {
     struct node *mine;
     [[clang::always_inline]] mine = join();
-    count++;
+    work();
     [[clang::always_inline]] leave(mine);
 }
 
@@ -50,7 +56,7 @@ APART struct padded *follow(void) {
 }
 APART void earlier_node(void) {
     struct padded *mine = follow();
-    count++, mine->is_held = 0;
+    work(), mine->is_held = 0;
 }
 
 /* Each waits on the slot that its ticket chooses, and resets it at once. */
@@ -59,7 +65,7 @@ static atomic_uint drawn;
 APART void slot(void) {
     unsigned mine = drawn++ % SLOTS;
     while (!slots[mine].is_open) {}
-    slots[mine].is_open = 0, count++, slots[(mine + 1) % SLOTS].is_open = 1;
+    slots[mine].is_open = 0, work(), slots[(mine + 1) % SLOTS].is_open = 1;
 }
 
 APART unsigned enter(void) {
@@ -70,7 +76,7 @@ APART unsigned enter(void) {
 APART void open_next(unsigned mine) { slots[(mine + 1) % SLOTS].is_open = 1; }
 APART void slot_in_other_functions(void) {
     unsigned mine = enter();
-    count++, open_next(mine);
+    work(), open_next(mine);
 }
 
 /* The slots lie behind a pointer, and the release resets. */
@@ -88,7 +94,7 @@ APART void give(struct slots *lock, unsigned mine) {
 APART void slot_behind_a_pointer(void) {
     struct slots *lock = indirect;
     unsigned mine = take(lock);
-    count++, give(lock, mine);
+    work(), give(lock, mine);
 }
 
 /* A slot says whose turn it is, so the store to it is the release. */
@@ -97,7 +103,7 @@ static volatile unsigned size = 1;
 APART void numbered_slot(void) {
     unsigned ticket = drawn++, mine = ticket % size;
     while (rounds[mine] != ticket / size) {}
-    count++, rounds[mine] = ticket / size + 1;
+    work(), rounds[mine] = ticket / size + 1;
 }
 
 static struct node *(*volatile join_unseen)(void) = join;

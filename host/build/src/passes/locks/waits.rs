@@ -30,7 +30,7 @@ pub struct Wait<'m> {
     pub is_released: bool,
     /// Whether that release is known to be at the same address.
     pub is_surely_released: bool,
-    /// Whether it is at least in the same array.
+    /// Whether it is at least in the same array or queue.
     pub is_likely_released: bool,
 }
 
@@ -93,8 +93,15 @@ pub fn all<'m>(graph: &Graph<'m>) -> Vec<Wait<'m>> {
                 && each.surely_releases()
                 && base.map_or(is_in_a_queue, |base| base.opcode() != Opcode::Local)
         });
+        // A queue's release is to the holder's own node, or to one that the node leads to.
+        let own_node = HashSet::from([word.address.base]);
+        let to_a_node = those(&|each| {
+            let base = each.address.base;
+            is_in_a_queue
+                && (is_added(base, &updates) || depends_within(base, &own_node, &|_| true))
+        });
         let (alike, possible) = (
-            graph.last_in_line(&alike),
+            graph.last_in_line(&(&alike | &(&(&possible & &to_a_node) - &resets))),
             graph.last_in_line(&(&possible - &resets)),
         );
         let lock = Lock {
@@ -298,14 +305,18 @@ impl<'m> Lock<'_, 'm> {
 
 /// Whether an update chooses the word: a slot by its ticket, the node before, or the node that it adds.
 fn is_queued<'m>(word: &Address<'m>, updates: &HashSet<Value<'m>>) -> bool {
+    is_added(word.base, updates)
+        || (word.parts()).any(|part| depends_within(part, updates, &|_| true))
+}
+
+/// Whether an update stores a pointer into `node`.
+fn is_added<'m>(node: Value<'m>, updates: &HashSet<Value<'m>>) -> bool {
     let is_computed = |value: Value<'m>| {
         let is_load = |each: Instruction| each.opcode() == Opcode::Load;
         !updates.contains(&value) && !value.as_instruction().is_some_and(is_load)
     };
-    let base = HashSet::from([word.base]);
-    let mut added = updates.iter().filter_map(|update| update.parts().pop());
-    added.any(|node| depends_within(node, &base, &is_computed))
-        || (word.parts()).any(|part| depends_within(part, updates, &|_| true))
+    let mut stored = updates.iter().filter_map(|update| update.parts().pop());
+    stored.any(|value| depends_within(value, &HashSet::from([node]), &is_computed))
 }
 
 /// Whether one of these values goes into it, other than through memory or what lies outside.
